@@ -1,0 +1,25 @@
+"""Exact odds for games of chance, with working that a machine has checked."""
+
+from exactodds._derivation.derivation import Derivation
+from exactodds._derivation.step import Step
+from exactodds._derivation.table import Table
+from exactodds._models.chains.chain import MarkovChain
+from exactodds._models.counting import comb, derangements, multinomial, perm
+from exactodds._models.dice import dice, die
+from exactodds._models.distributions.distribution import Distribution, draw, joint
+
+__all__ = [
+    "Derivation",
+    "Distribution",
+    "MarkovChain",
+    "Step",
+    "Table",
+    "comb",
+    "derangements",
+    "dice",
+    "die",
+    "draw",
+    "joint",
+    "multinomial",
+    "perm",
+]

@@ -1,0 +1,4 @@
+from exactodds._cli import main
+
+if __name__ == "__main__":
+    main(prog_name="exactodds")

@@ -1,0 +1,1 @@
+"""Exact numbers: reading them, comparing them, and the kernels that compute with them."""

@@ -1,0 +1,117 @@
+"""Sums of independent outcomes. Each kernel has a twin that `check()` uses, by another method."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+import sympy as sp
+from flint import fmpz
+
+from exactodds._arithmetic import limits
+from exactodds._arithmetic.field import Number, ratio
+from exactodds._arithmetic.weights import DenseWeights, Weights
+
+_CURE = "Use fewer or smaller parts, or ask about each part alone."
+
+
+def as_key(number: Any) -> Any:
+    """The one spelling of a number as an outcome: `int`, `Fraction` or expanded sympy expression."""
+    if isinstance(number, sp.Basic):
+        number = number if number.is_Rational else sp.expand(number)
+        return as_key(Fraction(number.p, number.q)) if number.is_Rational else number
+    return int(number) if number.denominator == 1 else number
+
+
+def require_table(outcomes: float, digits: float) -> None:
+    """Refuse a distribution of so many outcomes, each weight having so many digits."""
+    limits.require(outcomes, limits.OUTCOMES, "The distribution would have {} outcomes", _CURE)
+    limits.require_digits(digits, "Each probability")
+    limits.require(outcomes * digits, limits.TABLE_DIGITS, "Its probabilities would have {} digits", _CURE)
+
+
+def scale_digits(law: Weights, copies: int = 1) -> float:
+    """About how long the weights of `copies` independent copies are."""
+    return limits.digits_of_power(law.scale if law.is_whole else 10**6, copies)
+
+
+def combine(first: Weights, second: Weights, operation: Callable[[Any, Any], Any]) -> Weights:
+    """Any operation on two independent outcomes, pair by pair."""
+    limits.require(len(first) * len(second), limits.PAIRS, "That combines {} pairs of outcomes", _CURE)
+    entries: dict[Any, Number] = {}
+    for x, weight in first.entries.items():
+        for y, other in second.entries.items():
+            key = operation(x, y)
+            entries[key] = entries.get(key, 0) + weight * other
+        require_table(len(entries), 1)
+    return Weights(entries, first.scale * second.scale)
+
+
+def _add_pairwise(first: Weights, second: Weights) -> Weights:
+    return combine(first, second, lambda x, y: as_key(x + y))
+
+
+def add(first: Weights, second: Weights) -> Weights:
+    a, b = first.dense, second.dense
+    if a is None or b is None:
+        return _add_pairwise(first, second)
+    require_table(a.polynomial.length() + b.polynomial.length(), scale_digits(a) + scale_digits(b))
+    return DenseWeights(a.polynomial * b.polynomial, a.low + b.low, a.scale * b.scale)
+
+
+def _by_doubling(law: Weights, copies: int, plus: Callable[[Weights, Weights], Weights]) -> Weights:
+    result = Weights({0: 1})
+    for bit in f"{copies:b}":
+        result = plus(result, result)
+        if bit == "1":
+            result = plus(result, law)
+    return result
+
+
+def repeat(law: Weights, copies: int) -> Weights:
+    """The sum of `copies` independent outcomes."""
+    dense = law.dense
+    if dense is None:
+        require_table(copies * (len(law) - 1) + 1, scale_digits(law, copies))
+        return _by_doubling(law, copies, _add_pairwise)
+    require_table(copies * dense.polynomial.degree() + 1, scale_digits(law, copies))
+    if dense.scale == 1:
+        return Weights({dense.low * copies: 1})
+    return DenseWeights(dense.polynomial**copies, dense.low * copies, fmpz(dense.scale) ** copies)
+
+
+def add_again(first: Weights, second: Weights) -> Weights:
+    """`add` with no polynomials: each table is packed into one long integer, and the two multiplied."""
+    if len(first) * len(second) < 1000 or first.dense is None or second.dense is None:
+        return _add_pairwise(first, second)
+    scale = first.scale * second.scale
+    width = math.ceil(int(scale).bit_length() / 8)
+    packed, low, length = fmpz(1), 0, 1
+    for law in (first, second):
+        keys = range(min(law.entries), max(law.entries) + 1)
+        packed *= int.from_bytes(b"".join(int(law.weight(k)).to_bytes(width, "little") for k in keys), "little")
+        low, length = low + keys[0], length + len(keys) - 1
+    data = int(packed).to_bytes(width * length, "little")
+    weights = (int.from_bytes(data[i * width : (i + 1) * width], "little") for i in range(length))
+    return Weights({key: fmpz(weight) for key, weight in enumerate(weights, low) if weight}, scale)
+
+
+def repeat_again(law: Weights, copies: int) -> Weights:
+    return _by_doubling(law, copies, add_again)
+
+
+def mix(parts: list[tuple[Number, Weights]], scale: Number) -> Weights:
+    """Pick one of the laws, each with its weight over `scale`, and take an outcome of that."""
+    shared: Number = fmpz(1)
+    for _, law in parts:
+        if law.is_whole:
+            shared = shared.lcm(law.scale)
+    entries: dict[Any, Number] = {}
+    for weight, law in parts:
+        share = weight * (shared // law.scale if law.is_whole else ratio(shared, law.scale))
+        for key, other in law.entries.items():
+            entries[key] = entries.get(key, 0) + share * other
+        require_table(len(entries), 1)
+    return Weights(entries, scale * shared)

@@ -1,0 +1,44 @@
+"""The sizes past which a request is refused. docs/limits.md states each one."""
+
+import math
+
+from exactodds.errors import LimitError
+
+DIGITS = 2_000_000
+"""Digits in one exact number."""
+TABLE_DIGITS = 1_000_000_000
+"""Digits in all the probabilities of one distribution."""
+OUTCOMES = 2_000_000
+"""Outcomes of one distribution."""
+PAIRS = 20_000_000
+"""Pairs of outcomes that are combined one by one."""
+TERMS = 200_000
+"""Terms of a formula once it is multiplied out."""
+ROOT_DIGITS = 1_000
+"""Digits under a root that is not exact."""
+WORK = 10**11
+"""Operations on single digits, for a computation that goes step by step."""
+STATES = 1_000_000
+"""States that a rule may reach, unless the caller allows more."""
+TEXT_LENGTH = 500_000
+TEXT_TOKENS = 5_000
+NOTATION_LENGTH = 1_000
+NESTING = 50
+
+DIGITS_PER_BIT = math.log10(2)
+
+
+def require(size: float, limit: int, what: str, cure: str) -> None:
+    """Refuse `size` if it is over `limit`. `what` names the excess, with {} for its size."""
+    if size > limit:
+        amount = f"{int(size):,}" if size < 10**15 else "more than 10^15"
+        raise LimitError(f"{what.replace('{}', amount)}, and the limit is {limit:,}. {cure}")
+
+
+def digits_of_power(base: int, exponent: int) -> float:
+    """About how many digits `base ** exponent` has, without working it out."""
+    return math.log10(abs(int(base)) or 1) * min(abs(int(exponent)), 10**18)
+
+
+def require_digits(digits: float, what: str) -> None:
+    require(digits, DIGITS, what + " would have about {} digits", "Use smaller numbers.")

@@ -1,0 +1,98 @@
+"""Where a chain stands after so many moves, by two methods."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from flint import fmpq_mat, fmpz, fmpz_mat
+
+from exactodds._arithmetic import limits
+from exactodds._arithmetic.elimination import Row
+from exactodds._arithmetic.field import Number, common_denominator, is_symbolic, ratio, total
+from exactodds._arithmetic.linear import transposed
+from exactodds._arithmetic.weights import Weights
+
+_OVERHEAD = 3_000  # one product in Python costs about as much as this many digits
+
+
+class Stepper:
+    """start·Qᵏ. Fractions are cleared first, so that no step has to reduce one."""
+
+    def __init__(self, rows: Sequence[Row], start: Row) -> None:
+        entries = [entry for row in (*rows, start) for entry in row.values()]
+        self.symbolic = any(map(is_symbolic, entries))
+        self.unit = fmpz(1) if self.symbolic else common_denominator(entries)
+        *self.rows, self.start = (
+            row if self.symbolic else {j: (entry * self.unit).p for j, entry in row.items()} for row in (*rows, start)
+        )
+        self.edges = len(entries)
+        self._moves, self._vector = 0, self.start
+        self._totals: list[Number] = [total(self.start.values())]
+
+    def _by_squaring(self, moves: int) -> bool:
+        """Whether powers of the matrix are quicker than moving. Refuses the work if neither will do."""
+        digits = min(moves, 10**9) ** 2 if self.symbolic else limits.digits_of_power(self.unit, moves)
+        limits.require_digits(digits, "After so many moves, each chance")
+        stepping = min(moves, 10**18) * self.edges * (digits / 2 + _OVERHEAD)
+        squaring = len(self.rows) ** 3 * (200 * digits + 100 * moves.bit_length())
+        cost = stepping if self.symbolic else min(stepping, squaring)
+        limits.require(cost, 10 * limits.WORK, "So many moves would take about {} operations", "Ask about fewer.")
+        return cost < stepping
+
+    def _advance(self, moves: int) -> None:
+        if moves < self._moves:
+            self._moves, self._vector = 0, self.start
+        while self._moves < moves:
+            following: Row = {}
+            for i, weight in self._vector.items():
+                for j, entry in self.rows[i].items():
+                    following[j] = following[j] + weight * entry if j in following else weight * entry
+            self._moves, self._vector = self._moves + 1, following
+            if self._moves == len(self._totals):
+                self._totals.append(sum(following.values()))
+
+    def after(self, moves: int) -> Weights:
+        if self._by_squaring(moves):
+            size = range(len(self.rows))
+            matrix = fmpz_mat([[row.get(j, 0) for j in size] for row in self.rows])
+            vector = (fmpz_mat([[self.start.get(j, 0) for j in size]]) * _power(matrix, moves)).entries()
+            entries = {j: weight for j, weight in enumerate(vector) if weight}
+        else:
+            self._advance(moves)
+            entries = self._vector
+        return Weights(entries, self._scale(moves))
+
+    def _scale(self, moves: int) -> fmpz:
+        return self.unit if self.unit == 1 else self.unit ** (moves + 1)
+
+    def remaining(self, moves: int) -> Number:
+        """The weight that has not yet leaked out."""
+        weight = self._totals[moves] if moves < len(self._totals) else total(self.after(moves).entries.values())
+        return ratio(weight, self._scale(moves))
+
+
+def _power(matrix: fmpz_mat, exponent: int) -> fmpz_mat:
+    if exponent < 2**62:
+        return matrix**exponent
+    return _power(matrix, exponent >> 32) ** (1 << 32) * matrix ** (exponent % (1 << 32))
+
+
+def after_again(rows: Sequence[Row], start: Row, moves: int) -> Weights:
+    """`Stepper.after` by other code: doubling on fractions if the chain is small, else gathering into each state."""
+    numeric = not any(is_symbolic(entry) for row in (*rows, start) for entry in row.values())
+    if (numeric and 0 < len(rows) <= 12) or (numeric and moves > 20 * len(rows) ** 2 > 0):
+        size = range(len(rows))
+        matrix = fmpq_mat([[row.get(j, 0) for j in size] for row in rows])
+        position = fmpq_mat([[start.get(j, 0) for j in size]])
+        for place, bit in enumerate(reversed(f"{moves:b}")):
+            matrix = matrix * matrix if place else matrix
+            position = position * matrix if bit == "1" else position
+        return Weights.of(dict(enumerate(position.entries())))
+    unit = common_denominator(entry for row in rows for entry in row.values())
+    sources = [{i: entry * unit for i, entry in column.items()} for column in transposed(rows)]
+    initial = Weights.of(start)
+    vector = initial.entries
+    for _ in range(moves):
+        reached = {j for i in vector for j in rows[i]}
+        vector = {j: sum(entry * vector[i] for i, entry in sources[j].items() if i in vector) for j in reached}
+    return Weights(vector, initial.scale * unit**moves)

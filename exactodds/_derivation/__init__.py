@@ -1,0 +1,1 @@
+"""Steps, their check, their renderers, and the derivations and tables that hold them."""

@@ -1,0 +1,225 @@
+"""An exact value together with its working."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+import sympy as sp
+
+from exactodds._arithmetic.digits import brief, in_full
+from exactodds._arithmetic.reader import Exact, read, read_form
+from exactodds._arithmetic.written import Form, evaluate
+from exactodds._derivation import as_json, check
+from exactodds._derivation.assumptions import Assumptions, essential, joined
+from exactodds._derivation.combination import Combination, CombinedWorking, apply
+from exactodds._derivation.page import Working, premise
+from exactodds._derivation.rendered import Rendered
+from exactodds._derivation.standin import StandIn
+from exactodds._derivation.step import Step, as_steps
+from exactodds._derivation.substitution import Substitution
+from exactodds.errors import InputError
+
+
+class Derivation(StandIn, Rendered):
+    """An exact value, the steps that lead to it, and a check of those steps.
+
+    Every question returns one, and you can write your own. The last form of the last step is the
+    value. `assumptions` are relations, such as `"0 < p"`, that the steps may rely on.
+
+    A derivation stands in for its value in `float`, `int`, `round`, comparisons and f-strings, and
+    arithmetic on derivations gives a derivation.
+
+    >>> from exactodds import Step
+    >>> d = Derivation("A six in four throws", [
+    ...     Step("No six in one throw.", "q", "5/6"),
+    ...     Step("Take the complement.", "P", "1 - q^4", "671/1296"),
+    ... ])
+    >>> d.value, d.check(), f"{d:.1%}"
+    (671/1296, True, '51.8%')
+    """
+
+    _formula: Form | None = None  # a count's own notation, which arithmetic uses in place of a letter
+    _combination: Combination | None = None
+    _percent = False
+    _op_priority = 100.0  # so that sympy leaves `expression * derivation` to us
+    __array_ufunc__ = None  # and NumPy too
+
+    def __init__(self, title: str, steps: Iterable[Step], *, assumptions: Iterable[Exact] = ()) -> None:
+        if not isinstance(title, str):
+            raise InputError(f"A derivation starts with its title, not {brief(title)}. Put that first.")
+        listed = as_steps(steps)
+        value = check.value_of(listed, {})
+        if not isinstance(value, sp.Basic):
+            raise InputError("A derivation needs a value. End it with a step such as Step(reason, 'P', '1/6').")
+        self._begin(lambda: title, value, lambda: listed, _read_assumptions(assumptions))
+
+    def _begin(
+        self, title: Callable[[], str], value: Any, steps: Callable[[], Iterable[Step]], needs: Assumptions
+    ) -> None:
+        self._write_title, self._value, self._write_steps, self._needs = title, value, steps, needs
+
+    @property
+    def value(self) -> Any:  # type: ignore[override]
+        """The exact answer, a sympy expression."""
+        return self._value
+
+    @property
+    def title(self) -> str:
+        return self._write_title()
+
+    @cached_property
+    def _steps(self) -> tuple[Step, ...]:
+        return tuple(self._write_steps())
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        """The working, built when it is first read. Its wording and shape may change between versions."""
+        return self._steps
+
+    @cached_property
+    def _assumptions(self) -> Assumptions:
+        return essential(self._needs)
+
+    @property
+    def assumptions(self) -> Assumptions:  # type: ignore[override]
+        """The sympy relations that the value needs, such as `0 < p`."""
+        return self._assumptions
+
+    def check(self) -> bool:
+        """Prove every equality and relation of the working, apart from the code that found the value.
+
+        Returns True, or raises `DerivationError` naming the first step that fails or cannot be
+        decided. This checks the algebra, not whether the model fits the game.
+        """
+        check.check(self.steps, self.value, self.assumptions)
+        return True
+
+    def subs(self, values: Mapping[Any, Exact]) -> Derivation:
+        """Put values in for symbols, given as symbols or by name. They must meet the assumptions."""
+        change = Substitution(self.value, self.assumptions, values)
+        if not change.numbers:
+            return self
+        result = derive(
+            lambda: change.title(self.title),
+            change.result,
+            lambda: change.steps(self.steps),
+            change.assumptions,
+        )
+        result._percent = self._percent
+        return result
+
+    def json(self) -> str:
+        page = self._page()
+        return as_json.document(
+            title=str(self.title),
+            value=in_full(self.value),
+            assumptions=[in_full(condition) for condition in self.assumptions],
+            steps=[as_json.step_record(shown, page.percent) for shown in page.shown],
+        )
+
+    def _page(self) -> Working:
+        return Working(self.title, premise(self.assumptions), self.steps, self._percent)
+
+    def __repr__(self) -> str:
+        return f"<Derivation {brief(str(self.title), 80)}: {brief(self.value)}>"
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Derivation:
+        return self
+
+    def __add__(self, other: Exact) -> Derivation:
+        return _combine("+", self, other)
+
+    def __radd__(self, other: Exact) -> Derivation:
+        return self if type(other) is int and other == 0 else _combine("+", other, self)  # as sum() starts
+
+    def __sub__(self, other: Exact) -> Derivation:
+        return _combine("-", self, other)
+
+    def __rsub__(self, other: Exact) -> Derivation:
+        return _combine("-", other, self)
+
+    def __mul__(self, other: Exact) -> Derivation:
+        return _combine("*", self, other)
+
+    def __rmul__(self, other: Exact) -> Derivation:
+        return _combine("*", other, self)
+
+    def __truediv__(self, other: Exact) -> Derivation:
+        return _combine("/", self, other)
+
+    def __rtruediv__(self, other: Exact) -> Derivation:
+        return _combine("/", other, self)
+
+    def __pow__(self, other: Exact) -> Derivation:
+        return _combine("^", self, other)
+
+    def __rpow__(self, other: Exact) -> Derivation:
+        return _combine("^", other, self)
+
+    def __neg__(self) -> Derivation:
+        return _combine("negate", self, 0)
+
+    def __pos__(self) -> Derivation:
+        return self
+
+    def __abs__(self) -> Derivation:
+        return -self if self < 0 else self
+
+
+def derive(
+    title: str | Callable[[], str],
+    value: sp.Basic,
+    steps: Callable[[], Iterable[Step]],
+    assumptions: Assumptions = (),
+    *,
+    percent: bool = False,
+) -> Derivation:
+    """A kernel's value, with working that is written only when it is read."""
+    derivation = object.__new__(Derivation)
+    derivation._begin((lambda: title) if isinstance(title, str) else title, value, steps, assumptions)
+    derivation._percent = percent
+    return derivation
+
+
+def retitled(derivation: Derivation, title: str, *, opening: Iterable[Step] = ()) -> Derivation:
+    """The same working under a game's own title, after its own first steps."""
+    return derive(
+        title,
+        derivation.value,
+        lambda: (*opening, *derivation.steps),
+        derivation._needs,
+        percent=derivation._percent,
+    )
+
+
+def _read_assumptions(conditions: Iterable[Exact]) -> Assumptions:
+    relations: list[sp.Basic] = []
+    for condition in [conditions] if isinstance(conditions, str | sp.Basic) else conditions:
+        relation = evaluate(read_form(condition))
+        links = relation.args if isinstance(relation, sp.Tuple | sp.And) else [relation]
+        if not all(link.is_Relational or link is sp.true for link in links):
+            raise InputError(f"{brief(condition)} is not a relation. Write an assumption as in '0 < p'.")
+        relations += [link.reversed if link.rel_op[0] == ">" else link for link in links if link.is_Relational]
+    return tuple(relations)
+
+
+def _combine(sign: str, left: Exact, right: Exact) -> Any:
+    sides = (left, right)
+    if any(hasattr(side, "_source") for side in sides):
+        return NotImplemented  # a distribution knows what to do with a derivation
+    values = [side.value if isinstance(side, Derivation) else read(side) for side in sides]
+    value = apply(sign, *values)
+    derivations = [side for side in sides if isinstance(side, Derivation)]
+    combination = Combination.of(sign, *(s if isinstance(s, Derivation) else read_form(s) for s in sides))
+    result = derive(
+        lambda: CombinedWorking(combination, value).title(),
+        value,
+        lambda: CombinedWorking(combination, value).steps(),
+        joined(*(side._needs for side in derivations)),
+    )
+    result._combination = combination
+    counts_or_chances = all(d._percent or d.value.is_Integer for d in derivations)
+    result._percent = bool(counts_or_chances and value.is_Rational and 0 < value < 1)
+    return result

@@ -1,0 +1,94 @@
+"""Forms as plain text, and a ruler for how wide they are once typeset."""
+
+from __future__ import annotations
+
+import unicodedata
+
+import sympy as sp
+
+from exactodds._arithmetic.digits import brief
+from exactodds._arithmetic.written import Form, Holder, Written
+from exactodds._derivation.printer import ATOM, POWER, PRODUCT, QUOTIENT, Printer, visible
+
+_RAISED = str.maketrans("0123456789-nk", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ⁿᵏ")
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def cells(text: str) -> int:
+    """How many terminal columns a text fills."""
+    if text.isascii():
+        return len(text)
+    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+
+
+class TextPrinter(Printer):
+    def words(self, text: str) -> str:
+        return text
+
+    def sign(self, sign: str) -> str:
+        return sign
+
+    def brackets(self, inside: str) -> str:
+        return f"({inside})"
+
+    def quotient(self, top: Form, bottom: Form) -> str:
+        above = self.within(top, POWER if self.rank(top) == QUOTIENT else PRODUCT)
+        return f"{above}/{self.within(bottom, POWER)}"
+
+    def power(self, base: str, exponent: Form) -> str:
+        text = self(exponent)
+        if text in ("n", "k") or (text.removeprefix("-").isdigit() and len(text) < 8):
+            return base + text.translate(_RAISED)
+        return f"{base}^{self.within(exponent, ATOM)}"
+
+    def subscript(self, index: str) -> str:
+        return index.translate(_LOWERED) if index.isdigit() else f"_{index}"
+
+    def choose(self, items: str, chosen: str) -> str:
+        return f"C({items}, {chosen})"
+
+    def root(self, inside: Form) -> str:
+        return "√" + self.within(inside, ATOM)
+
+    def abridged(self, start: str, end: str, length: int) -> str:
+        return f"{start}…{end}[{length:,} digits]"
+
+    def cases(self, cases: list[tuple[str, str]]) -> str:
+        return "; ".join(f"{value} {condition}" for value, condition in cases)
+
+    def big_operator(self, name: str, below: str, above: str) -> str:
+        return f"{name}[{below}..{above}] " if above else f"{name}[{below}] "
+
+    def other(self, form: sp.Basic) -> str:
+        if isinstance(form, sp.MatrixBase):
+            return "[" + "; ".join(", ".join(map(self, row)) for row in form.tolist()) + "]"
+        return "(a table)" if isinstance(form, Holder) else visible(brief(form, 400))
+
+    def length(self, form: Form) -> int:
+        return len(TextPrinter(self.digits)(form))
+
+
+class Ruler(TextPrinter):
+    """Prints a text about as long as the typeset form is wide, in digits."""
+
+    def _stack(self, *rows: str) -> str:
+        return "0" * (max(map(cells, rows)) + 1)
+
+    def sign(self, sign: str) -> str:
+        return {"·": "  ", "⋯": "   ", "Σ": "   "}.get(sign, "  " if sign.isupper() else sign)
+
+    def quotient(self, top: Form, bottom: Form) -> str:
+        return self._stack(self(top), self(bottom))
+
+    def choose(self, items: str, chosen: str) -> str:
+        return f"({self._stack(items, chosen)})"
+
+    def cases(self, cases: list[tuple[str, str]]) -> str:
+        return "   " + "".join(self._stack(*column) for column in zip(*cases, strict=True))
+
+    def big_operator(self, name: str, below: str, above: str) -> str:
+        return self._stack(below, "   ")
+
+
+# So that a form also reads well in `print` and in sympy's own messages.
+Written._sympystr = lambda form, _: TextPrinter()(form)

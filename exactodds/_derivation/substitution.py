@@ -1,0 +1,66 @@
+"""Putting values in for the symbols of a derivation."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import sympy as sp
+
+from exactodds._arithmetic import proof
+from exactodds._arithmetic.digits import brief
+from exactodds._arithmetic.reader import Exact, read
+from exactodds._arithmetic.written import Scope, evaluate
+from exactodds._derivation.assumptions import Assumptions, positive
+from exactodds._derivation.combination import tidy
+from exactodds._derivation.exhibits import PREVIOUS, Computed
+from exactodds._derivation.phrase import listed, say
+from exactodds._derivation.plain import TextPrinter
+from exactodds._derivation.shapes import put_in
+from exactodds._derivation.step import Step
+from exactodds.errors import InputError
+
+
+class Substitution:
+    def __init__(self, formula: sp.Basic, assumptions: Assumptions, values: Mapping[Any, Exact]) -> None:
+        if not isinstance(values, Mapping):
+            raise InputError(f"subs() takes a mapping, not {brief(values)}. Write subs({{p: '1/2'}}).")
+        symbols = {s.name: s for part in (formula, *assumptions) for s in part.free_symbols}
+        given = {getattr(key, "name", key): read(value) for key, value in values.items()}
+        self.numbers = {name: value for name, value in given.items() if name in symbols}
+        if symbols and given and not self.numbers:
+            known = ", ".join(sorted(symbols))
+            raise InputError(f"There is no symbol {brief(next(iter(given)))} here. Use one of: {known}.")
+        self.formula = formula
+        self.setting = listed([sp.Eq(symbols[n], v, evaluate=False) for n, v in self.numbers.items()] or [""])
+        for name, value in self.numbers.items():
+            if not proof.fits(symbols[name], value):
+                raise InputError(f"{name} was declared in a way that rules out {brief(value)}. Give another value.")
+        inherited = [condition for value in values.values() for condition in getattr(value, "assumptions", ())]
+        self.assumptions = (*self._remaining(assumptions), *inherited)
+        self.result = tidy(evaluate(formula, Scope(self.numbers)))
+        if self.result.has(sp.nan, sp.zoo, sp.I):
+            raise InputError(f"{brief(formula)} has no real value at {self.setting}. Give another value.")
+
+    def _remaining(self, assumptions: Assumptions) -> list[sp.Basic]:
+        """The assumptions that still hold a symbol. The others must be true."""
+        remaining = []
+        for condition in assumptions:
+            left = evaluate(condition, Scope(self.numbers))
+            if left.free_symbols:
+                is_order = isinstance(left, sp.Lt | sp.Le)
+                remaining.append(positive(left.rhs - left.lhs, strict=left.rel_op == "<") if is_order else left)
+            elif not proof.holds(left):
+                raise InputError(
+                    f"The result assumes that {TextPrinter()(condition)}, which fails for {self.setting}. "
+                    "Give a value that fits, or build the model with that number in place of the symbol."
+                )
+        return remaining
+
+    def title(self, title: str) -> str:
+        return say("{}, at {}", title, self.setting)
+
+    def steps(self, steps: Sequence[Step]) -> list[Step]:
+        carried = Computed(None, lambda scope: evaluate(scope.names[PREVIOUS], Scope(self.numbers)))
+        filled = put_in(self.formula, self.numbers)
+        return [*steps, Step(say("Put in {}.", self.setting), None, carried, filled, self.result)]

@@ -1,0 +1,209 @@
+"""An ordered mapping to derivations, displayed as a table."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import sympy as sp
+
+from exactodds._arithmetic.digits import brief, in_full, to_places, to_significant
+from exactodds._arithmetic.field import to_number
+from exactodds._arithmetic.written import Figure, Ratio
+from exactodds._derivation import as_json
+from exactodds._derivation.assumptions import Assumptions, essential, joined
+from exactodds._derivation.decimals import decimal_for
+from exactodds._derivation.derivation import Derivation
+from exactodds._derivation.exhibits import Label
+from exactodds._derivation.page import Sheet, premise
+from exactodds._derivation.phrase import say
+from exactodds._derivation.plain import TextPrinter
+from exactodds._derivation.rendered import Rendered
+from exactodds.errors import DerivationError, InputError
+
+_ALL_ROWS_UP_TO = 120
+
+
+@dataclass(frozen=True)
+class Column:
+    """A head, and how to get a row's cell from its key and its derivation."""
+
+    head: str
+    cell: Callable[[Any, Derivation], Any]
+
+
+def decimal_cell(value: sp.Basic, *, percent: bool = True) -> Any:
+    decimal = decimal_for(value, percent=percent)
+    return "" if decimal is None else decimal[1]
+
+
+def _one_in(_: Any, derivation: Derivation) -> Any:
+    if not derivation.value.is_Rational or derivation.value == 0:
+        return ""
+    odds = 1 / to_number(derivation.value)
+    if odds >= 10**15:
+        return Figure(to_significant(odds, 4))
+    return f"{to_places(odds, 0 if odds.q == 1 else 2):,f}"
+
+
+def value_column(head: str) -> Column:
+    return Column(head, lambda _, derivation: derivation.value)
+
+
+PERCENT = Column("Percent", lambda _, derivation: decimal_cell(derivation.value))
+ONE_IN = Column("1 in", _one_in)
+
+
+def as_csv_text(text: str) -> str:
+    """Text that a spreadsheet will not take for a formula."""
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) or text[:1] in ("\t", "\r") else text
+
+
+class Table(Rendered, Mapping[Any, Derivation]):
+    """An ordered mapping to derivations: print it for the figures, or index it for one entry's working.
+
+    >>> from exactodds import die
+    >>> table = die(4).table()
+    >>> list(table), table[3].value
+    ([1, 2, 3, 4], 1/4)
+    """
+
+    _remark = ""
+    _needs: Assumptions | None = None
+
+    def __init__(self, title: str, entries: Mapping[Any, Derivation]) -> None:
+        if not isinstance(entries, Mapping) or not all(isinstance(d, Derivation) for d in entries.values()):
+            raise InputError("A table maps keys to derivations. Write Table(title, {key: derivation, ...}).")
+        entries = dict(entries)
+        decimal = Column("Decimal", lambda _, d: decimal_cell(d.value, percent=d._percent))
+        self._begin(title, list(entries), entries.__getitem__, "", [value_column("Value"), decimal])
+
+    def _begin(
+        self,
+        title: str,
+        keys: Sequence[Any],
+        entry: Callable[[Any], Derivation],
+        head: str,
+        columns: list[Column],
+    ) -> None:
+        self._title, self._keys, self._entry, self._head, self._columns = title, keys, entry, head, columns
+
+    @property
+    def title(self) -> str:
+        return self._title
+
+    @cached_property
+    def _known(self) -> dict[Any, Any]:
+        return {key: key for key in self._keys}
+
+    def __getitem__(self, key: Any) -> Derivation:
+        if isinstance(key, sp.Rational) and key not in self._known:
+            key = Fraction(key.p, key.q)
+        if key not in self._known:
+            examples = ", ".join(brief(known) for known in self._keys[:12]) + ", …" * (len(self) > 12)
+            raise _NoSuchRow(f"The table has no row {brief(key)}. Its rows are {examples}.")
+        return self._entry(self._known[key])
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._known
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._keys)
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def __repr__(self) -> str:
+        return f"<Table {brief(str(self.title), 80)}: {len(self):,} rows>"
+
+    def check(self) -> bool:
+        """Check every entry. Returns True, or raises `DerivationError` naming the row and the step."""
+        for key, derivation in self.items():
+            try:
+                derivation.check()
+            except DerivationError as error:
+                raise DerivationError(f"Row {Label(key)}: {error}") from None
+        return True
+
+    def _assumptions(self) -> Assumptions:
+        return essential(joined(*(d._needs for d in self.values())) if self._needs is None else self._needs)
+
+    def _cells(self, key: Any) -> list[Any]:
+        derivation = self._entry(key)
+        return [Label(key), *(column.cell(key, derivation) for column in self._columns)]
+
+    def _page(self) -> Sheet:
+        count, remark = len(self), self._remark
+        places: list[int | None] = list(range(count))
+        if count > _ALL_ROWS_UP_TO:
+            places = [
+                *range(10),
+                None,
+                *range(count // 2 - 10, count // 2 + 11),
+                None,
+                *range(count - 10, count),
+            ]
+            remark += f" Of {count:,} rows, 41 are shown; CSV and JSON have them all."
+        rows = [None if place is None else self._cells(self._keys[place]) for place in places]
+        heads = [self._head, *(column.head for column in self._columns)]
+        kept = [c for c in range(len(heads)) if any(row and row[c] != "" for row in rows)]
+        assumed = premise(self._assumptions())
+        note = say("{}" + " " * bool(assumed and remark) + "{}", assumed, remark.strip())
+        return Sheet(self.title, note, [heads[c] for c in kept], [row and [row[c] for c in kept] for row in rows])
+
+    def csv(self) -> str:
+        """The table as CSV text, with every row and every digit."""
+        output = io.StringIO()
+        writer = csv.writer(output, lineterminator="\n")
+        writer.writerow([self._head or "Key", *(column.head for column in self._columns)])
+        writer.writerows([_in_csv(cell) for cell in self._cells(key)] for key in self)
+        return output.getvalue()
+
+    def json(self) -> str:
+        return as_json.document(
+            title=str(self.title),
+            assumptions=[in_full(condition) for condition in self._assumptions()],
+            rows=[{"key": str(Label(key)), "value": in_full(entry.value)} for key, entry in self.items()],
+        )
+
+
+class _NoSuchRow(InputError, KeyError):
+    """A `KeyError` too, which is what `Mapping.get` expects."""
+
+    __str__ = InputError.__str__
+
+
+def _in_csv(cell: Any) -> str:
+    if isinstance(cell, Label):
+        return str(cell) if cell.number is not None and cell.number.is_Rational else as_csv_text(str(cell))
+    if isinstance(cell, str):
+        return as_csv_text(cell)
+    if isinstance(cell, Ratio):
+        return "/".join(map(in_full, cell.args))
+    if isinstance(cell, Figure):
+        return f"{cell.digits}{'%' * cell.percent}"
+    if cell.free_symbols:
+        return as_csv_text(in_full(cell))
+    return in_full(cell) if cell.is_number else TextPrinter()(cell)
+
+
+def tabulate(
+    title: str,
+    head: str,
+    keys: Sequence[Hashable],
+    entry: Callable[[Any], Derivation],
+    columns: list[Column],
+    *,
+    remark: str = "",
+    assumptions: Assumptions | None = None,
+) -> Table:
+    """A table whose entries are derived only when they are read."""
+    table = object.__new__(Table)
+    table._begin(title, keys, entry, head, columns)
+    table._remark, table._needs = remark, assumptions
+    return table

@@ -1,0 +1,1 @@
+"""The models that games are built from: counts, distributions and Markov chains."""

@@ -1,0 +1,1 @@
+"""Markov chains: their moves, the systems that answer questions on them, and the working of each."""

@@ -1,0 +1,233 @@
+"""A chain's states and moves, and how they are read from a mapping, a matrix or a rule."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from flint import fmpq, fmpz
+
+from exactodds._arithmetic import graphs
+from exactodds._arithmetic.digits import brief
+from exactodds._arithmetic.elimination import Row
+from exactodds._arithmetic.field import ONE, ZERO, Number, is_symbolic, total
+from exactodds._arithmetic.reader import read_number
+from exactodds._arithmetic.written import Form
+from exactodds._derivation.assumptions import Assumptions
+from exactodds._derivation.exhibits import Label, fraction
+from exactodds._models.chances import ChanceReader, is_one, not_one
+from exactodds._models.distributions.arithmetic import finite
+from exactodds._models.distributions.distribution import Distribution
+from exactodds._models.distributions.source import Finite
+from exactodds._models.events import Outcome, canonical
+from exactodds._models.working import Working
+from exactodds.errors import InputError, LimitError
+
+_THROWS_KEPT = 16  # rows whose distributions are kept, to open the working of a small chain
+
+
+@dataclass(frozen=True)
+class Wording:
+    """A game's own words for its chain."""
+
+    game: str = "The game"
+    move: str = "move"
+    rules: str = ""
+
+
+@dataclass(frozen=True)
+class Again:
+    """A state that is met again after the event that a chain was conditioned on."""
+
+    state: Hashable
+
+    def __str__(self) -> str:
+        return f"{Label(self.state)} (afterwards)"
+
+
+@dataclass(eq=False)
+class Moves:
+    """States by number. An ending has an empty row, and no row holds a zero."""
+
+    states: list[Hashable] = field(default_factory=list)
+    index: dict[Hashable, int] = field(default_factory=dict)
+    rows: list[Row] = field(default_factory=list)
+    labels: dict[Hashable, None] = field(default_factory=dict)
+    """States that are known but cannot be reached."""
+    assumptions: Assumptions = ()
+    throws: dict[int, Finite] = field(default_factory=dict)
+    denominator: fmpz | None = None
+    """If every row is a count over the same total, as 6/36 is, that total."""
+    wording: Wording = Wording()
+    preface: Callable[[Working], None] | None = None
+    likelihood: Callable[[int], Number] | None = None
+    """In a conditioned chain, the chance of the condition from each state."""
+
+    def plain(self, state: int) -> Hashable:
+        label = self.states[state]
+        while type(label) is Again:
+            label = label.state
+        return label
+
+    def label(self, state: int) -> Label:
+        return Label(self.states[state])
+
+    def written(self, chance: Number) -> Form:
+        scale = self.denominator
+        if scale is None or is_symbolic(chance):
+            return fraction(chance, 1, reduced=True)
+        return fraction(chance * scale, scale)
+
+    @cached_property
+    def classes(self) -> list[list[int]]:
+        return sorted(map(sorted, graphs.components(self.rows)))
+
+    @cached_property
+    def closed_classes(self) -> list[list[int]]:
+        """The classes that cannot be left, endings included."""
+        closed = []
+        for members in self.classes:
+            inside = set(members)
+            if all(following in inside for state in members for following in self.rows[state]):
+                closed.append(members)
+        return closed
+
+
+class MovesReader:
+    def __init__(self) -> None:
+        self.moves, self.chances = Moves(), ChanceReader()
+        self.scales: set[Any] = set()
+
+    def number(self, state: Outcome) -> int:
+        """The state's number, which is a new one if it has not been met."""
+        state = canonical(state)
+        number = self.moves.index.get(state)
+        if number is None:
+            number = self.moves.index[state] = len(self.moves.states)
+            self.moves.states.append(state)
+        return number
+
+    def _pairs(self, here: int, moves: Any) -> Iterable[tuple[Outcome, Any]]:
+        if isinstance(moves, Distribution):
+            source = finite(moves._source, "A move")
+            self.chances.assume(source.assumptions)
+            self.moves.labels.update(dict.fromkeys(source.labels))
+            self.scales.add(source.law.scale if source.law.is_whole and not source.reduced else None)
+            if here < _THROWS_KEPT:
+                self.moves.throws[here] = source
+            return [(outcome, _Trusted(source.law.value(outcome))) for outcome in source.outcomes]
+        if isinstance(moves, Mapping):
+            return moves.items()
+        pairs = list(moves) if isinstance(moves, Iterable) and not isinstance(moves, str) else [moves]
+        if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
+            raise InputError(
+                f"The moves from {brief(self.moves.states[here])} are {brief(moves)}. Give a mapping from next "
+                "state to probability, a Distribution, (state, probability) pairs, or None for an ending."
+            )
+        return pairs
+
+    def row(self, here: int, moves: Any) -> Row:
+        row: Row = {}
+        if moves is None:
+            return row
+        index, whole, listed = self.moves.index, ZERO, False
+        for following, value in moves.items() if type(moves) is dict else self._pairs(here, moves):
+            listed = True
+            try:
+                chance = value.chance if type(value) is _Trusted else read_number(value)
+            except InputError as error:
+                raise InputError(f"{self._place(here, following)}: {error}") from None
+            if type(chance) is not fmpq or chance <= 0:
+                if type(value) is not _Trusted:
+                    self.chances.require_positive(chance, lambda: self._place(here, following))  # noqa: B023
+                if chance == 0:
+                    self.moves.labels[canonical(following)] = None
+                    continue
+            number = index.get(following) if type(following) is int else None
+            if number is None:
+                number = self.number(following)
+            row[number] = row[number] + chance if number in row else chance
+            whole += chance
+        if whole != ONE and listed and not is_one(whole):
+            raise not_one(f"The probabilities of the moves from {brief(self.moves.states[here])}", whole, "")
+        return {} if len(row) == 1 and here in row else row
+
+    def _place(self, here: int, following: Outcome) -> str:
+        return f"The probability of the move from {brief(self.moves.states[here])} to {brief(following)}"
+
+    def finish(self, rows: list[Row]) -> Moves:
+        moves = self.moves
+        moves.rows = rows + [{} for _ in range(len(moves.states) - len(rows))]
+        moves.assumptions = self.chances.assumptions
+        moves.denominator = next(iter(self.scales)) if len(self.scales) == 1 else None
+        return moves
+
+
+@dataclass(frozen=True)
+class _Trusted:
+    """A probability from a distribution, which has been read and checked already."""
+
+    chance: Number
+
+
+def from_mapping(transitions: Mapping[Outcome, Any]) -> Moves:
+    if not isinstance(transitions, Mapping) or not transitions:
+        raise InputError(
+            f"A chain maps each state to its moves, and {brief(transitions)} does not. Write it as in "
+            "{'start': {'win': '1/2', 'lose': '1/2'}}, or use MarkovChain.from_matrix."
+        )
+    reader = MovesReader()
+    for place, state in enumerate(transitions):
+        if reader.number(state) != place:
+            raise InputError(f"The state {brief(state)} has two rows. Merge them.")
+    return reader.finish([reader.row(here, moves) for here, moves in enumerate(transitions.values())])
+
+
+def from_rule(starts: Iterable[Outcome], rule: Callable[[Outcome], Any], max_states: int) -> Moves:
+    if not callable(rule):
+        raise InputError(f"The rule must be a function of the state, not {brief(rule)}. Write from_rule(start, rule).")
+    reader = MovesReader()
+    for start in starts:
+        reader.number(start)
+    states, rows = reader.moves.states, []
+    for here, state in enumerate(states):
+        if len(states) > max_states:
+            raise LimitError(
+                f"The rule has reached more than {max_states:,} states, the latest being {brief(states[-1])}. "
+                "Have it return None where the game ends, merge states that play alike, or raise max_states."
+            )
+        rows.append(reader.row(here, rule(state)))
+    return reader.finish(rows)
+
+
+def from_matrix(matrix: Any, states: Sequence[Outcome] | None) -> Moves:
+    try:
+        rows = [list(row) for row in (matrix.tolist() if getattr(matrix, "is_Matrix", False) else matrix)]
+    except TypeError:
+        raise InputError(f"A matrix is a list of rows, and {brief(matrix)} is not. Write [[...], [...]].") from None
+    names = [canonical(state) for state in (range(len(rows)) if states is None else states)]
+    if not rows or len(names) != len(rows) or len(set(names)) != len(names):
+        raise InputError(
+            f"The matrix has {len(rows):,} rows and {len(set(names)):,} different states. Give one state to each row."
+        )
+    for name, row in zip(names, rows, strict=True):
+        if len(row) != len(rows):
+            raise InputError(f"The row of {brief(name)} has {len(row):,} entries. Give it {len(rows):,}, one a state.")
+    try:
+        return from_mapping({name: dict(zip(names, row, strict=True)) for name, row in zip(names, rows, strict=True)})
+    except InputError as error:
+        if "not 1." in str(error) and _columns_sum_to_one(rows):
+            fault = str(error).partition("not 1.")[0]
+            raise InputError(
+                f"{fault}not 1, but every column sums to 1. Transpose the matrix: a row holds the moves from a state."
+            ) from None
+        raise
+
+
+def _columns_sum_to_one(rows: list[list[Any]]) -> bool:
+    try:
+        return all(is_one(total(map(read_number, column))) for column in zip(*rows, strict=True))
+    except InputError:
+        return False

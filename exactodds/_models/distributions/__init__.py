@@ -1,0 +1,1 @@
+"""Distributions. A source holds the numbers and explains them; `Distribution` is its public face."""

@@ -1,0 +1,151 @@
+"""Distributions that are built from nothing else: a table, a die, repeated trials, a draw."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable, Mapping
+
+import sympy as sp
+from flint import fmpz, fmpz_poly
+
+from exactodds._arithmetic import convolution, limits
+from exactodds._arithmetic.field import Number, to_number, to_sympy
+from exactodds._arithmetic.weights import DenseWeights, Weights
+from exactodds._arithmetic.written import Choose, Factors, Form, Power, Ratio, evaluate, minus, product_of
+from exactodds._derivation.assumptions import Assumptions
+from exactodds._derivation.exhibits import Computed, Label, Notation
+from exactodds._derivation.phrase import Name, counted, listed, say
+from exactodds._models.distributions.source import Finite
+from exactodds._models.working import Working
+
+
+class Stated(Finite):
+    """Chances as the user gave them. `reason` has a {} for the letter."""
+
+    def __init__(
+        self, subject: str, reason: str, law: Weights, assumptions: Assumptions = (), *, reduced: bool = False
+    ) -> None:
+        super().__init__(subject, (), assumptions)
+        self.reason, self.law, self.reduced = reason, law, reduced
+
+    def explain_table(self, working: Working) -> tuple[str, list[Form]]:
+        return say(self.reason, self.letter(working)), []
+
+
+class Die(Finite):
+    wish = "D"
+
+    def __init__(self, faces: range, subject: str) -> None:
+        super().__init__(subject)
+        sides = faces.stop - faces.start
+        limits.require(sides, limits.OUTCOMES, "The die has {} faces", "Group its faces into fewer outcomes.")
+        self.faces, self.law = faces, DenseWeights(fmpz_poly([1] * sides), faces.start, fmpz(sides))
+
+    @property
+    def identity(self) -> Hashable:
+        return self.faces
+
+    def explain_table(self, working: Working) -> tuple[str, list[Form]]:
+        faces = "It has one face." if len(self.faces) == 1 else f"Its {len(self.faces):,} faces are equally likely."
+        return say("Let {} be the throw of one {}. {}", self.letter(working), self.subject, faces), []
+
+
+class ByFormula(Finite):
+    has_formula = True
+
+    def explain_table(self, working: Working) -> tuple[str, list[Form]]:
+        working.once((self.identity, "formula"), lambda: self.introduce(working))
+
+        def again(_: object) -> Weights:
+            return Weights.of({key: to_number(evaluate(self.formula(working, key))) for key in self.outcomes})
+
+        return "Work that out for every outcome.", [Computed(None, again)]
+
+
+class Binomial(ByFormula):
+    def __init__(self, trials: int, chance: Number, assumptions: Assumptions) -> None:
+        self.trials, self.chance = trials, to_sympy(chance)
+        super().__init__(say("successes in {} at {}", counted(trials, "trial"), self.chance), (), assumptions)
+        trial = Weights.of({0: 1 - chance, 1: chance})
+        if trial.is_whole:
+            self.law = convolution.repeat(trial, trials)
+        else:
+            convolution.require_table(trials**2, trials)
+            self.law = Weights(
+                {k: math.comb(trials, k) * chance**k * (1 - chance) ** (trials - k) for k in range(trials + 1)}
+            )
+
+    def _term(self, successes: Form, failures: Form) -> Form:
+        miss = to_sympy(1 - to_number(self.chance))
+        return Factors(Choose(self.trials, successes), Power(self.chance, successes), Power(miss, failures))
+
+    def formula(self, working: Working, outcome: Hashable) -> Form:
+        assert isinstance(outcome, int)
+        return self._term(outcome, self.trials - outcome)
+
+    def introduce(self, working: Working) -> None:
+        k = Notation("k")
+        reason = say(
+            "Let {} count the successes in {}, each of which succeeds with chance {}. For {} of them, choose "
+            "which trials succeed; those must succeed and the rest fail, so {}.",
+            self.letter(working),
+            counted(self.trials, "independent trial"),
+            self.chance,
+            k,
+            Notation("P({} = k) = {}", self.letter(working), self._term(k, minus(self.trials, k))),
+        )
+        working.add(reason)
+
+    def explain_mean(self, working: Working, name: Name) -> None:
+        letter, trials = self.letter(working), counted(self.trials, "trial")
+        working.add(say("Let {} count the successes in {}, each with chance {}.", letter, trials, self.chance))
+        reason = "On average each trial adds its chance of success to the count, and means add."
+        working.add(reason, name, Factors(self.trials, self.chance), self.mean)
+
+    def explain_variance(self, working: Working, name: Name) -> None:
+        one = working.fact(
+            say(
+                "One trial counts 1 with chance {}, and otherwise 0, so its mean square equals its mean.",
+                self.chance,
+            ),
+            Name("Var(trial)"),
+            minus(self.chance, Power(self.chance, 2)),
+            to_sympy(to_number(self.chance - self.chance**2)),
+        )
+        reason = say(
+            "{} adds up {}, and their variances add.",
+            self.letter(working),
+            counted(self.trials, "independent trial"),
+        )
+        working.add(reason, name, Factors(self.trials, one.name.form), Factors(self.trials, one.value), self.variance)
+
+
+class Draw(ByFormula):
+    def __init__(self, stock: Mapping[Hashable, int], size: int) -> None:
+        self.stock, self.size, self.whole = stock, size, sum(stock.values())
+        self.contents = listed([say("{} {}", count, Label(kind)) for kind, count in stock.items()])
+        super().__init__(say("{} drawn from {}", size, self.contents))
+        scale = to_number(evaluate(Choose(self.whole, size))).p
+        hands: dict[tuple[int, ...], fmpz] = {(): fmpz(1)}
+        left = self.whole
+        for count in stock.values():
+            left -= count
+            spans = {hand: range(max(size - sum(hand) - left, 0), min(size - sum(hand), count) + 1) for hand in hands}
+            convolution.require_table(sum(map(len, spans.values())), limits.digits_of_power(scale, 1))
+            hands = {(*hand, k): ways * fmpz.bin_uiui(count, k) for hand, ways in hands.items() for k in spans[hand]}
+        self.law = Weights(hands, scale)
+
+    def formula(self, working: Working, outcome: Hashable) -> Form:
+        assert isinstance(outcome, tuple)
+        ways = product_of(Choose(count, taken) for count, taken in zip(self.stock.values(), outcome, strict=True))
+        return Ratio(ways, Choose(self.whole, self.size))
+
+    def introduce(self, working: Working) -> None:
+        reason = say(
+            "Draw {} from {}, without replacement, and let {} list how many of each kind come. Every selection "
+            "is equally likely. Those that give an outcome choose its number from each kind, out of this many:",
+            self.size,
+            self.contents,
+            self.letter(working),
+        )
+        working.add(reason, None, Choose(self.whole, self.size), sp.Integer(int(self.law.scale)))

@@ -1,0 +1,190 @@
+"""Outcomes and events: one spelling for each outcome, and one reading of what a question asks for."""
+
+from __future__ import annotations
+
+import difflib
+import enum
+import numbers
+from collections.abc import Callable, Collection, Hashable, Iterable, Set
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+import sympy as sp
+
+from exactodds._arithmetic import proof
+from exactodds._arithmetic.convolution import as_key
+from exactodds._arithmetic.digits import brief
+from exactodds._arithmetic.reader import read
+from exactodds._arithmetic.written import Form
+from exactodds._derivation.assumptions import Assumptions
+from exactodds._derivation.exhibits import Label, Notation
+from exactodds._derivation.phrase import labels, say
+from exactodds.errors import InputError
+
+Outcome: TypeAlias = Any
+"""Any hashable value."""
+EventLike: TypeAlias = Any
+"""One outcome, a `set` or `range` of outcomes, or a predicate."""
+
+
+def canonical(outcome: Outcome) -> Hashable:
+    """Whole numbers as `int`, other rational ones as `Fraction`, and everything else as it is."""
+    kind = type(outcome)
+    if kind is int or kind is str or kind is bool or isinstance(outcome, enum.Enum):
+        return outcome
+    if outcome is sp.true or outcome is sp.false or kind.__name__ in ("bool", "bool_"):
+        return bool(outcome)
+    if isinstance(outcome, numbers.Real | Decimal | sp.Expr) or hasattr(outcome, "_write_steps"):
+        return as_key(read(outcome, infinite=True))
+    try:
+        hash(outcome)
+    except TypeError:
+        raise InputError(
+            f"{brief(outcome)} cannot be an outcome or a state, because it is not hashable. "
+            "Use a tuple for a list, and a frozenset for a set."
+        ) from None
+    return str(outcome) if isinstance(outcome, str) else outcome
+
+
+def is_number(outcome: Outcome) -> bool:
+    return isinstance(outcome, int | Fraction | sp.Expr)
+
+
+def as_form(outcome: Outcome) -> Form:
+    return outcome if isinstance(outcome, sp.Expr) else sp.Rational(outcome.numerator, outcome.denominator)
+
+
+def unknown(what: str, label: Hashable, known: Iterable[Hashable], cure: str = "") -> InputError:
+    """The error for a label that a model lacks, with the nearest one that it has."""
+    sample = [key for key, _ in zip(known, range(2_000), strict=False)]
+    texts = {str(Label(key)).casefold(): key for key in sample}
+    near = difflib.get_close_matches(str(Label(label)).casefold()[:200], texts, n=1)
+    choices = ", ".join(brief(key, 30) for key in sample[:24]) + ", …" * (len(sample) > 24)
+    hint = cure or (f"Did you mean {brief(texts[near[0]])}? " if near else "")
+    return InputError(f"There is no {what} {brief(label)}. {hint}Choose from {choices}.")
+
+
+def _could_be(outcome: Outcome, known: Collection[Hashable]) -> bool:
+    """Whether an outcome that the model lacks is still of its kind, and so merely impossible."""
+    if isinstance(outcome, tuple):
+        alike = [key for key in known if isinstance(key, tuple) and len(key) == len(outcome)]
+        columns = [set(column) for column in zip(*alike, strict=True)]
+        return bool(alike) and all(
+            part in column or _could_be(canonical(part), column) for part, column in zip(outcome, columns, strict=True)
+        )
+    return is_number(outcome)
+
+
+class Event:
+    """What a question asks about. `members` is None for a predicate."""
+
+    members: Collection[Hashable] | None = None
+
+    def __init__(self, event: EventLike, known: Collection[Hashable], what: str = "outcome") -> None:
+        if isinstance(event, range):
+            self.members = event
+        elif isinstance(event, list):
+            raise InputError("An event cannot be a list. Use a set for several outcomes, as in {7, 11}.")
+        elif isinstance(event, Set) and not isinstance(event, frozenset):
+            self.members = dict.fromkeys(_in_order(self._member(member, known, what) for member in event))
+        elif callable(event) and not isinstance(event, sp.Basic) and not (isinstance(event, type) and event in known):
+            self.test: Callable[[Outcome], Any] = event
+        else:
+            self.members = (self._member(event, known, what),)
+
+    @classmethod
+    def of_known(cls, outcome: Hashable) -> Event:
+        """One outcome that the model is known to have, even if it could be taken for something else."""
+        event = object.__new__(cls)
+        event.members = (outcome,)
+        return event
+
+    @staticmethod
+    def _member(outcome: Outcome, known: Collection[Hashable], what: str) -> Hashable:
+        outcome = canonical(outcome)
+        if isinstance(outcome, bool):
+            if not any(isinstance(key, bool) for key in known):
+                raise InputError(
+                    f"The event is a bare {outcome}, probably from a comparison such as `dice == 7`. "
+                    f"Give the {what} itself, a set of them, or a predicate such as `lambda x: x > 7`."
+                )
+        elif outcome not in known and not _could_be(outcome, known):
+            several = isinstance(outcome, tuple | frozenset) and outcome and all(key in known for key in outcome)
+            raise unknown(what, outcome, known, "For several, use a set, as in {7, 11}. " * bool(several))
+        return outcome
+
+    def __contains__(self, outcome: Outcome) -> bool:
+        if isinstance(self.members, range):
+            return isinstance(outcome, int) and outcome in self.members
+        if self.members is not None:
+            return outcome in self.members
+        verdict = self.test(outcome)
+        if isinstance(verdict, sp.Rel):
+            raise InputError(f"Whether {verdict} depends on its symbols. Put numbers in for them first.")
+        return bool(verdict)
+
+    def among(self, outcomes: Collection[Hashable]) -> list[Hashable]:
+        if isinstance(self.members, tuple | dict):
+            return [member for member in self.members if member in outcomes]
+        return [outcome for outcome in outcomes if outcome in self]
+
+    def _ends(self) -> list[Any] | None:
+        """The members, with the middle of a long run left out."""
+        if not isinstance(self.members, range):
+            return None if self.members is None else list(self.members)
+        return [*self.members[:9], *self.members[9:][-1:]]
+
+    @property
+    def words(self) -> str:
+        """As in "the chance of 7 or 11"."""
+        ends = self._ends()
+        if isinstance(self.members, range) and self.members.step == 1 and self.members[2:]:
+            return say("{} to {}", Label(self.members[0]), Label(self.members[-1]))
+        return "the event" if ends is None else labels(ends, "or") if ends else "nothing"
+
+    def statement(self, letter: Form) -> Notation:
+        """As in P(X = 7)."""
+        ends = self._ends()
+        if not ends or (len(ends) > 4 and not isinstance(self.members, range)):
+            return Notation("event")
+        if isinstance(self.members, range) and self.members.step == 1 and len(ends) > 2:
+            return Notation("{} ≤ {} ≤ {}", ends[0], letter, ends[-1])
+        if len(ends) > 4:
+            return Notation("{} = {}, {}, …, {}", letter, ends[0], ends[1], ends[-1])
+        return Notation("{} = " + " or ".join(["{}"] * len(ends)), letter, *map(Label, ends))
+
+
+class Bound(Event):
+    """The outcomes on one side of a number."""
+
+    def __init__(self, sign: str, limit: Any, assumptions: Assumptions) -> None:
+        self.sign, self.assumptions = sign, assumptions
+        self.limit = as_key(read(limit, infinite=True) if not isinstance(limit, Fraction) else limit)
+
+    def __contains__(self, outcome: Outcome) -> bool:
+        order = compare_outcomes(outcome, self.limit, self.assumptions)
+        return order in {"≥": (0, 1), "≤": (-1, 0), "<": (-1,)}[self.sign]
+
+    @property
+    def words(self) -> str:
+        return say({"≥": "{} or more", "≤": "{} or less", "<": "less than {}"}[self.sign], Label(self.limit))
+
+    def statement(self, letter: Form) -> Notation:
+        return Notation("{} " + self.sign + " {}", letter, Label(self.limit))
+
+
+def compare_outcomes(first: Outcome, second: Outcome, assumptions: Assumptions = ()) -> int:
+    if not isinstance(first, sp.Expr) and not isinstance(second, sp.Expr):
+        return int(first > second) - int(first < second)
+    for order, sign in ((0, "=="), (-1, "<"), (1, ">")):
+        if proof.holds(sp.Rel(as_form(first), as_form(second), sign, evaluate=False), assumptions):
+            return order
+    raise InputError(
+        f"Which of {brief(first)} and {brief(second)} is larger depends on the symbols. Put numbers in for them."
+    )
+
+
+def _in_order(outcomes: Iterable[Hashable]) -> list[Hashable]:
+    """A set's members in an order that does not change from run to run."""
+    return sorted(outcomes, key=lambda key: (0, key) if isinstance(key, int | Fraction) else (1, str(Label(key))))
