@@ -67,7 +67,7 @@ def enclose(value: sp.Expr, digits: int) -> tuple[fmpq, fmpq] | None:
         if ball is None or not ball.is_finite():
             return None
         ends = [end.man_exp() for end in (ball.lower(), ball.upper())]
-    if any(abs(exponent) * limits.DIGITS_PER_BIT > 2 * limits.DIGITS for _, exponent in ends):
+    if any(abs(int(exponent)) * limits.DIGITS_PER_BIT > 2 * limits.DIGITS for _, exponent in ends):
         return None
     low, high = (mantissa * fmpq(2) ** int(exponent) for mantissa, exponent in ends)
     return low, high
@@ -101,7 +101,11 @@ def to_places(number: fmpq, places: int) -> Decimal:
 
 
 def to_significant(number: fmpq, digits: int) -> Decimal:
-    return to_places(number, digits - 1 - magnitude(number)) if number else Decimal(0)
+    if not number:
+        return Decimal(0)
+    rounded = to_places(number, digits - 1 - magnitude(number))
+    carried = len(rounded.as_tuple().digits) > digits
+    return to_places(number, digits - 2 - magnitude(number)) if carried else rounded
 
 
 def from_decimal(number: Decimal) -> fmpq:

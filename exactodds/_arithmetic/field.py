@@ -13,7 +13,8 @@ from flint import fmpq, fmpz, fmpz_mpoly
 from exactodds._arithmetic.functions import RationalFunction, Variables
 from exactodds.errors import InputError
 
-Number: TypeAlias = "fmpq | fmpz | RationalFunction"
+Number: TypeAlias = Any
+"""An `int`, `fmpz`, `fmpq` or `RationalFunction`. They mix freely, which FLINT's stubs cannot express."""
 T = TypeVar("T")
 
 ZERO, ONE = fmpq(0), fmpq(1)
@@ -77,6 +78,10 @@ def to_sympy(number: Number) -> sp.Expr:
         return sp.Rational.from_coprime_ints(int(number.numerator), int(number.denominator))
     above, top = _factors(number.numerator, number.variables)
     below, bottom = _factors(number.denominator, number.variables)
+    odd = [(side, place) for side in (top, bottom) for place, (base, n) in enumerate(side) if n % 2 and base.is_Add]
+    if above * below < 0 and odd:
+        side, place = odd[0]
+        side[place], above = (-side[place][0], side[place][1]), -above
     constant = to_sympy(fmpq(above, below))
     factors = [base**power for base, power in top] + [base**-power for base, power in bottom]
     if len(factors) == 1 and factors[0].is_Add and constant.q != 1:
@@ -94,11 +99,6 @@ def _factors(polynomial: fmpz_mpoly, variables: Variables) -> tuple[fmpz, list[t
         if factor.coefficient(len(factor) - 1) < 0:
             factor, constant = -factor, constant * (-1) ** power
         written.append((_polynomial(factor, variables), int(power)))
-    if constant < 0:
-        for place, (base, power) in enumerate(written):
-            if power % 2 and base.is_Add:
-                written[place], constant = (-base, power), -constant
-                break
     return constant, written
 
 

@@ -17,7 +17,8 @@ from exactodds.errors import InputError
 
 def digits_in(value: Any) -> float:
     """About how many digits the numbers in a value have."""
-    return sum(math.log10(max(abs(number.p), number.q)) for number in value.atoms(sp.Rational))
+    numbers = [value] if isinstance(value, sp.Rational) else value.atoms(sp.Rational)
+    return sum(math.log10(max(abs(number.p), number.q)) for number in numbers)
 
 
 def multiply(factors: list[Any]) -> Any:

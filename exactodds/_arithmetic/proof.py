@@ -94,6 +94,12 @@ def _by_cases(difference: sp.Expr, assumptions: Assumptions) -> bool | None:
     return True if all(verdicts) else False if _trial_signs(difference, assumptions) - {0} else None
 
 
+def _alternating_sum(n: sp.Expr) -> sp.Expr:
+    """The number of derangements, in the form that sympy can relate to other sums."""
+    k = sp.Dummy("k")
+    return sp.factorial(n) * sp.Sum((-1) ** k / sp.factorial(k), (k, 0, n))
+
+
 def equal(left: sp.Expr, right: sp.Expr, assumptions: Assumptions = ()) -> bool | None:
     if left.has(sp.nan, sp.zoo) or right.has(sp.nan, sp.zoo):
         return False
@@ -101,6 +107,8 @@ def equal(left: sp.Expr, right: sp.Expr, assumptions: Assumptions = ()) -> bool 
         return bool(left == right)
     same = unify([left, right, *assumptions])
     left, right, *assumptions = (part.xreplace(same) for part in (left, right, *assumptions))
+    if left.has(sp.Sum) or right.has(sp.Sum):
+        left, right = (side.replace(sp.subfactorial, _alternating_sum) for side in (left, right))
     left, right = (side.doit() if side.has(*_UNDONE) else side for side in (left, right))
     if left.is_infinite or right.is_infinite:
         return bool(left == right)

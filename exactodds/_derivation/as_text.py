@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 import textwrap
 from collections.abc import Iterator
 
 from exactodds._derivation.layout import Array, Layout, Lines
 from exactodds._derivation.page import Page, Sheet, Shown
+from exactodds._derivation.phrase import parts_of
 from exactodds._derivation.plain import TextPrinter, cells
 from exactodds._derivation.printer import visible
 
@@ -15,10 +17,17 @@ LAYOUT = Layout(TextPrinter, TextPrinter, lambda answer: answer)
 
 
 def _prose(text: str, first: str = "") -> list[str]:
-    words = visible(" ".join(text.split()))
+    # A short formula or label is not split across lines.
+    parts = [part if isinstance(part, str) else TextPrinter()(part) for part in parts_of(text)]
+    whole = [
+        part.replace(" ", "\0")
+        if not isinstance(source, str) and len(part) < 50
+        else visible(re.sub(r"\s+", " ", part))
+        for source, part in zip(parts_of(text), parts, strict=True)
+    ]
     indent = " " * len(first)
-    lines = textwrap.wrap(words, WIDTH, initial_indent=first, subsequent_indent=indent, break_on_hyphens=False)
-    return lines or [first.rstrip()] * bool(first)
+    lines = textwrap.wrap("".join(whole), WIDTH, initial_indent=first, subsequent_indent=indent, break_on_hyphens=False)
+    return [line.replace("\0", " ") for line in lines] or [first.rstrip()] * bool(first)
 
 
 def _padded(rows: list[list[str]], left: set[int]) -> list[list[str]]:
@@ -48,7 +57,7 @@ def block_lines(block: Lines | Array) -> list[str]:
     if isinstance(block, Array):
         return _array(block)
     width = max(cells(left) for left, _, _ in block.rows)
-    lines = []
+    lines: list[str] = []
     for left, sign, rest in block.rows:
         start = " " * (width - cells(left)) + left + " " * bool(width)
         lines.append((start + (f"{sign} " if sign else "  " * bool(lines)) + rest).rstrip())

@@ -15,7 +15,8 @@ from exactodds._arithmetic import operations
 from exactodds._arithmetic.field import add_values, to_number, to_sympy
 from exactodds._arithmetic.reader import unify
 from exactodds._arithmetic.written import Factors, Form, Negative, Power, Ratio, Terms, evaluate
-from exactodds._derivation.phrase import Name, say
+from exactodds._derivation.phrase import Name, counted, say
+from exactodds._derivation.plain import rough_length
 from exactodds._derivation.step import Borrowed, Folded, Step
 from exactodds.errors import InputError
 
@@ -31,7 +32,7 @@ _OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "negate": lambda a, _: operator.neg(a),
 }
 _RUNS = {"+": Terms, "-": Terms, "*": Factors}
-_DEEPEST, _LARGEST = 20, 200  # past these, an operand is quoted whole and not opened up
+_DEEPEST, _LARGEST = 20, 40  # past these, an operand is quoted whole and not opened up
 _OPERANDS_SHOWN = 12
 
 
@@ -131,6 +132,8 @@ class CombinedWorking:
         return self.names[id(operand)].form if operand._formula is None else operand._formula
 
     def title(self) -> str:
+        if rough_length(self.formula, 30) > 70:
+            return f"A formula in {counted(len(self.operands), 'result')}"
         return say("The value of {}", self.formula)
 
     def _operand_steps(self, operand: Derivation) -> list[Step]:

@@ -43,6 +43,7 @@ class Derivation(StandIn, Rendered):
     _formula: Form | None = None  # a count's own notation, which arithmetic uses in place of a letter
     _combination: Combination | None = None
     _percent = False
+    _premises: Assumptions = ()  # on symbols that have since been given values, for the earlier steps
     _op_priority = 100.0  # so that sympy leaves `expression * derivation` to us
     __array_ufunc__ = None  # and NumPy too
 
@@ -61,7 +62,7 @@ class Derivation(StandIn, Rendered):
         self._write_title, self._value, self._write_steps, self._needs = title, value, steps, needs
 
     @property
-    def value(self) -> Any:  # type: ignore[override]
+    def value(self) -> Any:
         """The exact answer, a sympy expression."""
         return self._value
 
@@ -83,7 +84,7 @@ class Derivation(StandIn, Rendered):
         return essential(self._needs)
 
     @property
-    def assumptions(self) -> Assumptions:  # type: ignore[override]
+    def assumptions(self) -> Assumptions:
         """The sympy relations that the value needs, such as `0 < p`."""
         return self._assumptions
 
@@ -93,7 +94,7 @@ class Derivation(StandIn, Rendered):
         Returns True, or raises `DerivationError` naming the first step that fails or cannot be
         decided. This checks the algebra, not whether the model fits the game.
         """
-        check.check(self.steps, self.value, self.assumptions)
+        check.check(self.steps, self.value, joined(self.assumptions, self._premises))
         return True
 
     def subs(self, values: Mapping[Any, Exact]) -> Derivation:
@@ -107,7 +108,7 @@ class Derivation(StandIn, Rendered):
             lambda: change.steps(self.steps),
             change.assumptions,
         )
-        result._percent = self._percent
+        result._percent, result._premises = self._percent, joined(self._premises, self.assumptions)
         return result
 
     def json(self) -> str:
@@ -168,6 +169,26 @@ class Derivation(StandIn, Rendered):
         return -self if self < 0 else self
 
 
+class MatrixDerivation(Derivation):
+    """A derivation whose value is a matrix, which it stands in for too."""
+
+    @classmethod
+    def of(cls, derivation: Derivation) -> MatrixDerivation:
+        matrix = object.__new__(cls)
+        vars(matrix).update(vars(derivation))
+        return matrix
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.value.shape
+
+    def __getitem__(self, place: Any) -> Any:
+        return self.value[place]
+
+    def __array__(self, *options: Any, **named: Any) -> Any:
+        return self.value.__array__(*options, **named)
+
+
 def derive(
     title: str | Callable[[], str],
     value: sp.Basic,
@@ -185,13 +206,9 @@ def derive(
 
 def retitled(derivation: Derivation, title: str, *, opening: Iterable[Step] = ()) -> Derivation:
     """The same working under a game's own title, after its own first steps."""
-    return derive(
-        title,
-        derivation.value,
-        lambda: (*opening, *derivation.steps),
-        derivation._needs,
-        percent=derivation._percent,
-    )
+    result = derive(title, derivation.value, lambda: (*opening, *derivation.steps), derivation._needs)
+    result._percent, result._premises = derivation._percent, derivation._premises
+    return result
 
 
 def _read_assumptions(conditions: Iterable[Exact]) -> Assumptions:
@@ -219,7 +236,7 @@ def _combine(sign: str, left: Exact, right: Exact) -> Any:
         lambda: CombinedWorking(combination, value).steps(),
         joined(*(side._needs for side in derivations)),
     )
-    result._combination = combination
+    result._combination, result._premises = combination, joined(*(side._premises for side in derivations))
     counts_or_chances = all(d._percent or d.value.is_Integer for d in derivations)
     result._percent = bool(counts_or_chances and value.is_Rational and 0 < value < 1)
     return result

@@ -57,6 +57,11 @@ class Notation(Holder):
         self.parts = [sp.Integer(part) if isinstance(part, int) else part for part in parts]
 
 
+def applied(head: Form, label: Label) -> Notation:
+    """h(4), and for a tuple h(2, 3)."""
+    return Notation("{}{}" if isinstance(label.key, tuple) else "{}({})", head, label)
+
+
 class Computed(Holder):
     """A quantity that `check()` works out afresh from earlier steps. It is displayed as `shown`, if at all."""
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._arithmetic.written import Factors, Figure, Form, LongSum, Negative, Ratio, Terms
+from exactodds._arithmetic.written import Comparison, Factors, Figure, Form, LongSum, Negative, Ratio, Terms
 from exactodds._derivation.check import is_relation
 from exactodds._derivation.decimals import decimal_for
 from exactodds._derivation.exhibits import (
@@ -23,7 +23,7 @@ from exactodds._derivation.exhibits import (
 )
 from exactodds._derivation.phrase import Name
 from exactodds._derivation.plain import TextPrinter, cells
-from exactodds._derivation.printer import ANSWER_DIGITS, ELISION, POWER, PRODUCT, Printer, unwrap
+from exactodds._derivation.printer import ANSWER_DIGITS, ELISION, POWER, PRODUCT, SIGNS, Printer, unwrap
 from exactodds._derivation.step import Step
 
 _LISTED_UP_TO = 32
@@ -75,9 +75,13 @@ def shown_forms(step: Step) -> list[Form]:
     return forms
 
 
+def _is_abridged(form: Form) -> bool:
+    return not isinstance(form, Exhibit) and " digits]" in TextPrinter()(form)
+
+
 def table_cell(form: Form) -> Form:
     """A value for a table, where a decimal says more than a long fraction does."""
-    if len(TextPrinter()(form)) <= _EXACT_CELL or form.free_symbols:
+    if form.free_symbols or not (_is_abridged(form) or len(TextPrinter()(form)) > _EXACT_CELL):
         return form
     decimal = decimal_for(form.doit())
     return form if decimal is None else Notation("≈ {}", decimal[1])
@@ -127,11 +131,13 @@ class Layout:
             pieces[-1] += Piece(")", 1)
         return pieces
 
-    def _equation(self, sides: list[tuple[str, Form]], room: int, *, answer: int | None = None) -> Lines:
+    def _equation(
+        self, sides: list[tuple[str, Form]], room: int, *, answer: int | None = None, whole_room: int = 0
+    ) -> Lines:
         """A first side, then each further one after its sign. The side at `answer` is marked."""
         left = self._whole(sides[0][1])
         lines = Lines()
-        alone = len(sides) == 1 or left.width > room // 3
+        alone = len(sides) == 1 or left.width > max(room, whole_room) // 3
         if alone:
             left = Piece("", 0)
         room -= left.width + 3
@@ -161,6 +167,16 @@ class Layout:
                 lines.rows[-1] = (before, relation, text + (piece.text if used else piece.text.lstrip()))
                 used += piece.width
         return lines
+
+    def _aligned(self, equations: list[list[tuple[str, Form]]], room: int) -> Lines:
+        """Several equations, each with the room that the widest left side leaves."""
+        widths = [self._whole(sides[0][1]).width for sides in equations]
+        widest = max(width if width <= room // 3 else 0 for width in widths)
+        lines = (
+            self._equation(sides, room - max(widest - width, 0), whole_room=room)
+            for sides, width in zip(equations, widths, strict=True)
+        )
+        return Lines([row for line in lines for row in line.rows])
 
     def _columns(self, rows: list[list[Any]], room: int, *, headed: bool, sided: bool, name: str = "") -> list[Array]:
         """A table, cut into runs of columns if it is too wide."""
@@ -208,7 +224,7 @@ class Layout:
         if isinstance(form, Listing):
             yield from self._listing(form, room)
         elif isinstance(form, Equations):
-            rows = [row for left, right in form.shown for row in self._equation([("", left), ("=", right)], room).rows]
+            rows = self._aligned([[("", left), ("=", right)] for left, right in form.shown], room).rows
             yield Lines(rows + [("", self.printer.sign("⋮"), "")] * (form.count > len(form.shown)))
         elif isinstance(form, LabelledMatrix):
             table = [[Label(side), *row] for side, row in zip(form.sides, form.entries, strict=True)]
@@ -225,14 +241,35 @@ class Layout:
         inline = [form for form in forms if not isinstance(form, Exhibit | sp.MatrixBase) and not is_relation(form)]
         name = [] if step.name is None else [name_form(step.name)]
         blocks: list[Lines | Array] = []
+        lead = self.printer(name[0]) if name else ""
+        if name and len(inline) == 1 and exhibits and not isinstance(exhibits[0], Listing | Equations):
+            # N = (I - Q)⁻¹ = [matrix] is one display, if that fits.
+            joined = self._whole(Notation("{} = {}", name[0], inline[0]))
+            together = list(self._exhibit(exhibits[0], joined.text, room - joined.width + 1))
+            if len(together) == 1:
+                blocks, inline, exhibits = together, [], exhibits[1:]
         if inline:
-            sides = [("=", form) for form in name + inline]
+            sides = [("=", form) for form in name + _without_walls(inline)]
             answer = len(sides) - 1 if last and not exhibits else None
             decimal = None if exhibits else _decimal_after(inline[-1], last=last, percent=percent)
+            if decimal and not last and len(sides) > 1 and _is_abridged(inline[-1]):
+                sides.pop()
             blocks.append(self._equation(sides + ([decimal] if decimal else []), room, answer=answer))
         for exhibit in exhibits:
-            blocks += self._exhibit(exhibit, self.printer(name[0]) if name else "", room)
-        return blocks + [self._equation([("", relation)], room) for relation in relations]
+            blocks += self._exhibit(exhibit, lead, room)
+        return blocks + ([self._aligned([_sides(relation) for relation in relations], room)] if relations else [])
+
+
+def _without_walls(forms: list[Form]) -> list[Form]:
+    """Leave out the middle forms that are mostly abridged digits, since nobody can follow those."""
+    return [form for place, form in enumerate(forms) if place in (0, len(forms) - 1) or not _is_abridged(form)]
+
+
+def _sides(relation: Form) -> list[tuple[str, Form]]:
+    links = relation.args if isinstance(relation, Comparison) else [relation]
+    if not all(link.is_Relational for link in links):
+        return [("", relation)]
+    return [("", links[0].lhs), *((SIGNS[link.rel_op], link.rhs) for link in links)]
 
 
 def _corner(matrix: sp.MatrixBase, most: int = 12) -> list[list[Form]]:

@@ -10,7 +10,7 @@ from exactodds._arithmetic.digits import brief
 from exactodds._arithmetic.written import Form, Holder, Written
 from exactodds._derivation.printer import ATOM, POWER, PRODUCT, QUOTIENT, Printer, visible
 
-_RAISED = str.maketrans("0123456789-nk", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ⁿᵏ")
+_RAISED = str.maketrans("0123456789-nkx", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ⁿᵏˣ")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -37,7 +37,7 @@ class TextPrinter(Printer):
 
     def power(self, base: str, exponent: Form) -> str:
         text = self(exponent)
-        if text in ("n", "k") or (text.removeprefix("-").isdigit() and len(text) < 8):
+        if text in ("n", "k", "x") or (text.removeprefix("-").isdigit() and len(text) < 8):
             return base + text.translate(_RAISED)
         return f"{base}^{self.within(exponent, ATOM)}"
 
@@ -65,7 +65,18 @@ class TextPrinter(Printer):
         return "(a table)" if isinstance(form, Holder) else visible(brief(form, 400))
 
     def length(self, form: Form) -> int:
-        return len(TextPrinter(self.digits)(form))
+        return rough_length(form, self.digits)
+
+
+class _Unmeasured(TextPrinter):
+    """Elides by count alone, since measuring inside every measurement would take exponential time."""
+
+    def length(self, form: Form) -> int:
+        return 0
+
+
+def rough_length(form: Form, digits: int) -> int:
+    return len(_Unmeasured(digits)(form))
 
 
 class Ruler(TextPrinter):

@@ -41,7 +41,7 @@ def label_text(label: Label) -> str:
 def unwrap(form: Form) -> Form:
     while isinstance(form, Computed):
         form = Notation("…") if form.shown is None else form.shown
-    return shape(form)
+    return shape(sp.Integer(form) if isinstance(form, int) else form)
 
 
 class Printer(ABC):

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 import sympy as sp
 
 from exactodds._arithmetic import written
+from exactodds._arithmetic.series import VARIABLE
 from exactodds._arithmetic.written import Factors, Form, Negative, Power, Ratio, Scope, Terms, Written
 
 
@@ -27,6 +29,7 @@ def _adjacent(factors: list[Form]) -> Form:
     return Adjacent(*factors) if len(factors) > 1 else factors[0] if factors else sp.S.One
 
 
+@lru_cache(maxsize=256)
 def _product(form: sp.Expr) -> Form:
     coefficient, rest = form.as_coeff_Mul()
     if not coefficient.is_Rational:
@@ -42,10 +45,12 @@ def _product(form: sp.Expr) -> Form:
     return Negative(shaped) if coefficient < 0 else shaped
 
 
+@lru_cache(maxsize=256)
 def _sum(form: sp.Add) -> Terms:
     terms = form.as_ordered_terms()
-    in_series = any(symbol.is_Dummy for symbol in form.free_symbols)
-    if in_series or (terms[0].could_extract_minus_sign() and not terms[-1].could_extract_minus_sign()):
+    if VARIABLE in form.free_symbols:
+        terms.sort(key=lambda term: term.as_coeff_exponent(VARIABLE)[1])
+    elif terms[0].could_extract_minus_sign() and not terms[-1].could_extract_minus_sign():
         terms.reverse()
     return Terms(*terms)
 

@@ -20,6 +20,8 @@ from exactodds._derivation.shapes import put_in
 from exactodds._derivation.step import Step
 from exactodds.errors import InputError
 
+_LONGEST_FORMULA = 160  # characters; a longer one teaches nothing with its numbers put in
+
 
 class Substitution:
     def __init__(self, formula: sp.Basic, assumptions: Assumptions, values: Mapping[Any, Exact]) -> None:
@@ -63,4 +65,5 @@ class Substitution:
     def steps(self, steps: Sequence[Step]) -> list[Step]:
         carried = Computed(None, lambda scope: evaluate(scope.names[PREVIOUS], Scope(self.numbers)))
         filled = put_in(self.formula, self.numbers)
-        return [*steps, Step(say("Put in {}.", self.setting), None, carried, filled, self.result)]
+        shown = [filled] if len(TextPrinter()(filled)) <= _LONGEST_FORMULA else []
+        return [*steps, Step(say("Put in {}.", self.setting), None, carried, *shown, self.result)]

@@ -7,7 +7,7 @@ import re
 import sympy as sp
 
 from exactodds._arithmetic.written import Form, Holder, Written
-from exactodds._derivation.plain import TextPrinter
+from exactodds._derivation.plain import TextPrinter, rough_length
 from exactodds._derivation.printer import GREEK_NAMES, Printer
 
 SIGNS = {letter: f"\\{name} " for letter, name in GREEK_NAMES.items()} | {
@@ -112,7 +112,7 @@ class TexPrinter(Printer):
         return self.words(TextPrinter()(form))
 
     def length(self, form: Form) -> int:
-        return len(TextPrinter(self.digits)(form))
+        return rough_length(form, self.digits)
 
 
 Written._latex = lambda form, _: TexPrinter()(form)

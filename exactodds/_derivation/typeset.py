@@ -35,7 +35,8 @@ class Typesetter:
         if isinstance(part, str):
             return self.escape(visible(re.sub(r"\s+", " ", part)))
         if isinstance(part, Label) and part.number is None:
-            return self.emphasis(self.escape(label_text(part)))
+            text = label_text(part)
+            return self.escape(text) if re.fullmatch(r"[(), \d]+", text) else self.emphasis(self.escape(text))
         formula = self.layout.printer(part).strip()
         return formula if formula.isdigit() else self.inline(formula)
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import sympy as sp
 
 from exactodds._arithmetic import operations
-from exactodds._arithmetic.field import fold
+from exactodds._arithmetic.field import fold, product, to_number, to_sympy
 from exactodds._arithmetic.reader import Exact, read, unify
 from exactodds._arithmetic.written import (
     Arrange,
@@ -60,7 +60,8 @@ def _falling(n: sp.Expr, k: int) -> Form:
     if k <= _SPELLED_OUT:
         return product_of(n - i for i in range(k))
     shown = Notation("{}·{} ⋯ {}", n, n - 1, n - k + 1)
-    return Computed(shown, lambda _: operations.multiply([n - i for i in range(k)]))
+    top = to_number(n)
+    return Computed(shown, lambda _: to_sympy(product(top - i for i in range(k))))
 
 
 def comb(n: Exact, k: Exact) -> Derivation:

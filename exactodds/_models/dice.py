@@ -76,7 +76,8 @@ def dice(notation: str) -> Distribution:
         raise InputError(f"Dice notation is text, not {brief(notation)}. {_ADVICE}")
     limits.require(len(notation), limits.NOTATION_LENGTH, "The notation has {} characters", "Shorten it.")
     text = " ".join(unicodedata.normalize("NFKC", notation).replace("−", "-").replace("–", "-").lower().split())
-    terms, position = [], 0
+    terms: list[re.Match[str]] = []
+    position = 0
     while position < len(text) or not terms:
         term = _TERM.match(text, position)
         if term is None or (terms and not term["sign"]):

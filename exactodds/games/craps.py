@@ -59,7 +59,8 @@ def _points(throw: Distribution) -> list[int]:
 
 
 def _game(throw: Distribution, rule: Callable[[State, int], State], endings: list[str], rules: str) -> MarkovChain:
-    moves = {state: throw.map(partial(rule, state)) for state in [COME_OUT, *_points(throw)]}
+    states: list[State] = [COME_OUT, *_points(throw)]
+    moves = {state: throw.map(partial(rule, state)) for state in states}
     return worded(MarkovChain(moves | dict.fromkeys(endings), start=COME_OUT), Wording("Craps", "throw", rules))
 
 

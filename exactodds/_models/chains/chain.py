@@ -12,7 +12,7 @@ from exactodds._arithmetic.elimination import Row
 from exactodds._arithmetic.field import ONE, Number, ratio, total
 from exactodds._arithmetic.reader import Exact, read_count
 from exactodds._derivation.assumptions import Assumptions, joined
-from exactodds._derivation.derivation import Derivation
+from exactodds._derivation.derivation import Derivation, MatrixDerivation
 from exactodds._derivation.exhibits import Label
 from exactodds._derivation.phrase import counted, say
 from exactodds._models.chains import moves as reading
@@ -201,7 +201,7 @@ class MarkovChain:
         subject = say("the {}s to return to {}", moves.wording.move, moves.label(home))
         return of(Wait(Play(split, {home: ONE}, moves.assumptions, {back}), self._subject(subject)))
 
-    def fundamental_matrix(self) -> Derivation:
+    def fundamental_matrix(self) -> MatrixDerivation:
         """N = (I - Q)⁻¹: the expected visits among the states that play leaves for good, in the order of `.states`."""
         moves = self._moves
         settled = {state for members in moves.closed_classes for state in members}
@@ -210,7 +210,7 @@ class MarkovChain:
             raise InputError("Play leaves no state for good, so there is no fundamental matrix. Ask for .stationary().")
         limits.require(passing, _MATRIX_SIDE, "The matrix would have {} rows", "Ask for .visits() to one state.")
         everywhere = dict.fromkeys(range(len(moves.states)), ONE)
-        return questions.fundamental_matrix(Play(moves, everywhere, moves.assumptions, settled))
+        return questions.fundamental_matrix(Play(replace(moves, sorts=False), everywhere, moves.assumptions, settled))
 
     def classes(self) -> list[frozenset[Outcome]]:
         """The groups of states that all lead to each other, in the order of their first states."""

@@ -65,7 +65,7 @@ class Conditioning:
             rows + [afterwards(state) for state in changed],
             {**before.labels, **dict.fromkeys(before.index)},
             before.assumptions,
-            wording=replace(before.wording, game=say("{}, given {}", before.wording.game, self.event.words), rules=""),
+            wording=replace(before.wording, game=say("{} given {}", before.wording.game, self.event.words), rules=""),
             preface=self._explain,
             likelihood=likelihood,
         )

@@ -60,6 +60,8 @@ class Moves:
     throws: dict[int, Finite] = field(default_factory=dict)
     denominator: fmpz | None = None
     """If every row is a count over the same total, as 6/36 is, that total."""
+    sorts: bool = True
+    """Whether the working may list the states in their natural order."""
     wording: Wording = Wording()
     preface: Callable[[Working], None] | None = None
     likelihood: Callable[[int], Number] | None = None
@@ -70,6 +72,15 @@ class Moves:
         while type(label) is Again:
             label = label.state
         return label
+
+    def in_order(self, states: list[int]) -> list[int]:
+        """Numbers and tuples of them ascending, as a reader expects. Words stay in the order given."""
+        if not self.sorts or not all(type(self.states[state]) in (int, tuple) for state in states):
+            return states
+        try:
+            return sorted(states, key=self.states.__getitem__)  # type: ignore[arg-type]
+        except TypeError:
+            return states
 
     def label(self, state: int) -> Label:
         return Label(self.states[state])

@@ -28,10 +28,10 @@ class Play:
     ) -> None:
         self.moves, self.start, self.assumptions, self.goals = moves, start, assumptions, goals
         stops = goals if stop else ()
-        self.reached = sorted(graphs.reachable(moves.rows, start, stops))
-        going = [state for state in self.reached if state not in stops and moves.rows[state]]
+        reached = sorted(graphs.reachable(moves.rows, start, stops))
+        going = [state for state in reached if state not in stops and moves.rows[state]]
         hopeful = set(graphs.reachable(graphs.predecessors(moves.rows, going), goals))
-        self.live = [state for state in going if state in hopeful]
+        self.live = moves.in_order([state for state in going if state in hopeful])
         self.place = place = {state: number for number, state in enumerate(self.live)}
         self.rows = [{place[j]: p for j, p in moves.rows[state].items() if j in place} for state in self.live]
         self.entry = {place[state]: chance for state, chance in start.items() if state in place}
@@ -40,7 +40,8 @@ class Play:
     def exits(self) -> list[int]:
         """The states at which live play can stop, goals first."""
         after = {j for state in self.live for j in self.moves.rows[state]} | set(self.start)
-        return sorted((state for state in after if state not in self.place), key=lambda s: (s not in self.goals, s))
+        ordered = self.moves.in_order(sorted(state for state in after if state not in self.place))
+        return sorted(ordered, key=lambda state: state not in self.goals)
 
     @cached_property
     def may_miss(self) -> bool:

@@ -11,7 +11,7 @@ from exactodds._arithmetic.stepping import Stepper, after_again
 from exactodds._arithmetic.weights import Weights
 from exactodds._arithmetic.written import Factors, Form, Power, Scope, sum_of, sum_over
 from exactodds._derivation.assumptions import Assumptions
-from exactodds._derivation.exhibits import Computed, Equations, LabelledMatrix, Notation
+from exactodds._derivation.exhibits import Computed, Equations, LabelledMatrix, Notation, applied
 from exactodds._derivation.phrase import Name, counted, labels, say
 from exactodds._models.chains.matrices import SHOWN_UP_TO, Matrices
 from exactodds._models.chains.moves import Moves
@@ -47,7 +47,7 @@ class Position(Finite):
         return [Factors(self.moves.written(p), self.at(name, source)) for source, p in sources.items()]
 
     def at(self, name: Name, state: int) -> Notation:
-        return Notation("{}({})", name.notation, self.moves.label(state))
+        return applied(name.notation, self.moves.label(state))
 
 
 class Absorption(Position):
@@ -114,7 +114,7 @@ class Absorption(Position):
 class After(Position):
     def __init__(self, moves: Moves, start: Row, steps: int, subject: str, assumptions: Assumptions) -> None:
         super().__init__(moves, subject, assumptions)
-        self.steps, self.reached = steps, sorted(graphs.reachable(moves.rows, start))
+        self.steps, self.reached = steps, moves.in_order(sorted(graphs.reachable(moves.rows, start)))
         place = {state: number for number, state in enumerate(self.reached)}
         self.rows = [{place[j]: p for j, p in (moves.rows[s] or {s: ONE}).items()} for s in self.reached]
         self.start = {place[state]: chance for state, chance in start.items()}
@@ -143,7 +143,8 @@ class After(Position):
             terms = sum_over(self.inflow(Name("u"), sources), lambda term: term)
             working.add(
                 say(
-                    "The chain has {} states. One {} passes each state's chance {} on along its moves: the new chance of {}, for example, is {}.",
+                    "The chain has {} states. One {} passes each state's chance {} on along its moves: "
+                    "the new chance of {}, for example, is {}.",
                     len(keys),
                     move,
                     Notation("u(s)"),
@@ -159,7 +160,7 @@ class After(Position):
 class Stationary(Position):
     def __init__(self, moves: Moves, members: Sequence[int], subject: str) -> None:
         super().__init__(moves, subject, moves.assumptions)
-        self.members = members
+        self.members = members = moves.in_order(list(members))
         # The visits between two returns to one state are in proportion to the long-run shares.
         first, *others = members
         place = {state: number for number, state in enumerate(others)}
@@ -198,7 +199,8 @@ class Stationary(Position):
         )
         working.add(reason, name, Equations(equations, len(members) + 1, substitute))
         reason = say(
-            "These states all lead to each other, so there is one solution: the chances of {}, the state in the long run.",
+            "These states all lead to each other, so there is one solution: "
+            "the chances of {}, the state in the long run.",
             self.letter(working),
         )
         return reason, [Computed(None, name.value)]

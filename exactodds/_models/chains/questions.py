@@ -14,7 +14,7 @@ from exactodds._arithmetic.field import ONE, ZERO, Number, to_sympy
 from exactodds._arithmetic.reader import read_number
 from exactodds._arithmetic.written import Scope
 from exactodds._derivation.assumptions import Assumptions
-from exactodds._derivation.derivation import Derivation, derive
+from exactodds._derivation.derivation import Derivation, MatrixDerivation, derive
 from exactodds._derivation.exhibits import Computed, Label, Notation
 from exactodds._derivation.phrase import Name, say
 from exactodds._derivation.step import Step
@@ -172,7 +172,7 @@ def _as_amount(reward: Any) -> Any:
     return int(reward) if type(reward).__name__ in ("bool", "bool_") else reward
 
 
-def fundamental_matrix(play: Play) -> Derivation:
+def fundamental_matrix(play: Play) -> MatrixDerivation:
     matrices = Matrices(play)
     value = sp.ImmutableMatrix([[to_sympy(entry) for entry in row] for row in matrices.visits])
-    return _answer(play, lambda: "the fundamental matrix", value, matrices.shown_visits)
+    return MatrixDerivation.of(_answer(play, lambda: "the fundamental matrix", value, matrices.shown_visits))

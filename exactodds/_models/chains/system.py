@@ -10,10 +10,10 @@ import sympy as sp
 
 from exactodds._arithmetic import linear
 from exactodds._arithmetic.elimination import Row
-from exactodds._arithmetic.field import ZERO, Number, ratio, to_sympy, total
+from exactodds._arithmetic.field import ZERO, Number, is_symbolic, ratio, to_sympy, total
 from exactodds._arithmetic.weights import Weights
-from exactodds._arithmetic.written import Factors, Form, Ratio, compare, minus, sum_of, sum_over
-from exactodds._derivation.exhibits import Computed, Equations, Listing, Notation
+from exactodds._arithmetic.written import Factors, Form, Ratio, compare, minus, sum_of, sum_over, times
+from exactodds._derivation.exhibits import Computed, Equations, Listing, Notation, applied
 from exactodds._derivation.phrase import Name, counted, say
 from exactodds._models.chains.play import Play
 from exactodds._models.working import Working
@@ -49,7 +49,7 @@ class _Checked(Weights):
         return self._solution.entries
 
     @property
-    def scale(self) -> Number:  # type: ignore[override]
+    def scale(self) -> Number:
         return self._solution.scale
 
     def from_start(self) -> sp.Expr:
@@ -115,8 +115,12 @@ class System:
                 parts += [to_sympy(self.final(following))] if self.final else []
             elif not (skip_loop and following == state):
                 parts.append(unknown(following))
-            if parts:
-                terms.append(Factors(moves.written(chance), sum_of(parts[1:] if parts[:-1] == [0] else parts)))
+            share = sum_of(parts[1:] if parts[:-1] == [0] else parts)
+            # Terms such as 1/2·0 show how an equation is formed, but only clutter one that is long.
+            if not (skip_loop or is_symbolic(chance)) and parts:
+                terms.append(Factors(moves.written(chance), share))
+            elif share != 0:
+                terms.append(times(moves.written(chance), share))
         return sum_over(terms, lambda term: term)
 
     def explain_equations(
@@ -128,14 +132,14 @@ class System:
         name = Name(working.fresh(letter))
 
         def unknown(state: int) -> Form:
-            return Notation("{}({})", name.notation, play.moves.label(state))
+            return applied(name.notation, play.moves.label(state))
 
         count = len(play.live)
         typical = [
             *[s for s in play.start if s in play.place][:1],
             *(play.live[i] for i in list(self.constants)[-1:]),
         ]
-        shown = play.live if count <= WRITTEN_OUT else list(dict.fromkeys([*typical, play.live[count // 2]]))
+        shown = play.live if count <= WRITTEN_OUT else list(dict.fromkeys([*typical, play.live[count // 3]]))
         equations = [(unknown(state), self._right_side(state, unknown, gain)) for state in shown]
         reason = say(
             "{} Split on the next {}: each live state has an equation{}",
@@ -154,10 +158,9 @@ class System:
             known = self._right_side(state, lambda following: to_sympy(self.at(following)), gain, skip_loop=True)
             if i in play.rows[i]:
                 known = Ratio(known, minus(1, play.moves.written(play.rows[i][i])))
-            shown = Notation("{}({})", name.notation, play.moves.label(state))
-            steps.append(
-                compare(name.entry(play.moves.states[state], shown), "==", known, "==", to_sympy(self.at(state)))
-            )
+            shown, value = applied(name.notation, play.moves.label(state)), to_sympy(self.at(state))
+            worked = [] if known == value else ["==", known]
+            steps.append(compare(name.entry(play.moves.states[state], shown), *worked, "==", value))
         return steps
 
     def explain_solution(self, working: Working, name: Name, gain: Callable[[int], Form] | None = None) -> None:
@@ -200,7 +203,7 @@ class System:
         self.explain_solution(working, name, gain)
 
         def at(state: int) -> Form:
-            return Notation("{}({})", name.notation, play.moves.label(state))
+            return applied(name.notation, play.moves.label(state))
 
         start = play.only_start
         shown = sum_over(play.start, lambda s: Factors(to_sympy(play.start[s]), at(s))) if start is None else at(start)

@@ -14,7 +14,7 @@ from exactodds._arithmetic.field import ONE, ZERO, Number, ratio, to_sympy, tota
 from exactodds._arithmetic.stepping import Stepper, after_again
 from exactodds._arithmetic.weights import Weights
 from exactodds._arithmetic.written import Factors, Form, Power, Scope, minus, product_of, raised, sum_over
-from exactodds._derivation.exhibits import Computed, Label, Listing, Notation
+from exactodds._derivation.exhibits import Computed, Label, Listing, Notation, applied
 from exactodds._derivation.phrase import Name, counted, say
 from exactodds._models.chains import questions
 from exactodds._models.chains.matrices import Matrices
@@ -71,7 +71,8 @@ class Wait(Endless):
 
     @cached_property
     def high(self) -> int | None:  # type: ignore[override]
-        rows, longest = self.play.rows, {}
+        rows = self.play.rows
+        longest: dict[int, int] = {}
         for members in self.play.components:
             if len(members) > 1 or members[0] in rows[members[0]]:
                 return None
@@ -204,7 +205,7 @@ class Wait(Endless):
 
         def gain(state: int) -> Form:
             assert waits is not None
-            shown = Notation("{}({})", waits.notation, self.play.moves.label(state))
+            shown = applied(waits.notation, self.play.moves.label(state))
             return minus(Factors(2, waits.entry(self.play.moves.states[state], shown)), 1)
 
         square = Name("E[{}]", Power(self.letter(working), 2))
@@ -261,7 +262,7 @@ class Wait(Endless):
         again = Computed(None, lambda _: labelled(after_again(rows, start, moves)))
         reason = say("{}, to find the chance of being in each state with the wait not yet over.", how)
         working.add(reason, table, again, listing if shown.entries else Computed(None, lambda _: shown))
-        terms = sum_over(shown.entries, lambda key: table.entry(key, Notation("{}({})", table.notation, Label(key))))
+        terms = sum_over(shown.entries, lambda key: table.entry(key, applied(table.notation, Label(key))))
         return working.fact(
             f"Together they are the chance of still waiting after {counted(moves, self.move)}.",
             name,
@@ -285,7 +286,7 @@ class Wait(Endless):
             sides.append(before if after is None else [minus(*pair) for pair in zip(before, after, strict=True)])
         first, last = runs[0]
         if last is None:
-            reason = "That is the event asked for."
+            reason = f"To take {counted(first or 0, self.move)} or more is to be still waiting after one fewer."
         elif len(runs) == 1 and (first is None or first <= self.low):
             reason = "Otherwise the wait is over by then."
         else:
@@ -308,5 +309,5 @@ class Wait(Endless):
                 position = Weights(following, position.scale)
             return Weights.of({moves: chance for moves, chance in chances.items() if moves in wanted})
 
-        reason = f"Pass each state's chance on along its moves, one {self.move} at a time, and note how much arrives at each."
+        reason = f"Pass each state's chance on, one {self.move} at a time, and note how much arrives with each."
         return reason, [Computed(None, again)]

@@ -35,6 +35,10 @@ def explain_chance(
     what: str = "event",
 ) -> None:
     """Write the steps that end in `name = value`, where `members` are the event's outcomes."""
+    shortcut = source.shortcut(working, event)
+    if shortcut is not None:
+        working.add(shortcut[0], name, *shortcut[1], to_sympy(value))
+        return
     inside = set(members)
     others = [key for key in source.outcomes if key not in inside] if len(members) > 2 else source.outcomes
     by_complement = 0 < len(others) < len(members) - 1

@@ -268,7 +268,7 @@ class FiniteRandomSum(RandomSum, Finite):
 
     def __init__(self, number: Finite, single: Finite) -> None:
         super().__init__(number, single)
-        most = convolution.repeat(single.law, number.outcomes[-1])  # type: ignore[arg-type]
+        most = convolution.repeat(single.law, number.outcomes[-1])
         convolution.require_table(len(most) * len(number.law) // 20, 20 * convolution.scale_digits(most))
         parts = [(weight, convolution.repeat(single.law, count)) for count, weight in number.law.entries.items()]
         self.law, self.reduced = convolution.mix(parts, number.law.scale), number.reduced or single.reduced

@@ -8,10 +8,11 @@ from fractions import Fraction
 from exactodds._arithmetic import pools
 from exactodds._arithmetic.field import total
 from exactodds._arithmetic.weights import Weights
-from exactodds._arithmetic.written import Choose, Factors, Form, Power, Scope, minus, sum_over
+from exactodds._arithmetic.written import Choose, Factors, Form, Power, Scope, evaluate, minus, sum_over
 from exactodds._derivation.exhibits import Computed, Label, fraction
 from exactodds._derivation.phrase import say
 from exactodds._models.distributions.source import Finite
+from exactodds._models.events import Bound, Event
 from exactodds._models.working import Working
 from exactodds.errors import InputError
 
@@ -56,6 +57,24 @@ class Pool(Finite):
     def _share(self, faces: list[Hashable]) -> Form:
         law = self.single.law
         return fraction(total(map(law.weight, faces)), law.scale, reduced=self.reduced)
+
+    def shortcut(self, working: Working, event: Event) -> tuple[str, list[Form]] | None:
+        if self.keep > 1 or not isinstance(event, Bound):
+            return None
+        needs_all = (event.sign != "≥") == self.highest
+        faces = [face for face in self.single.outcomes if (face in event) == needs_all]
+        entries = sum_over(faces, lambda face: self.single.entry(working, face))
+        self.single.table(working)
+        every = Power(Computed(self._share(faces), lambda scope: evaluate(entries, scope)), self.size)
+        reason = say(
+            f"Let {{}} be the {self.best} of {{}} throws of {{}}. It is {{}} "
+            + ("when every throw is." if needs_all else "unless no throw is."),
+            self.letter(working),
+            self.size,
+            self.single.letter(working),
+            event.words,
+        )
+        return reason, [every if needs_all else minus(1, every)]
 
     def example(self, working: Working, outcome: Hashable) -> tuple[str, list[Form]]:
         faces = self.single.outcomes if self.highest else self.single.outcomes[::-1]

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Collection, Hashable
+from fractions import Fraction
 from typing import Any
 
 import sympy as sp
 
 from exactodds._arithmetic import operations, proof
 from exactodds._arithmetic.digits import brief
-from exactodds._arithmetic.field import Number, is_symbolic, to_number, to_sympy
+from exactodds._arithmetic.field import Number, is_symbolic, ratio, to_number, to_sympy
 from exactodds._arithmetic.reader import Exact, read, read_form
-from exactodds._arithmetic.written import Root, compare
+from exactodds._arithmetic.written import Root, Terms, compare
 from exactodds._derivation.derivation import Derivation, derive
 from exactodds._derivation.exhibits import Label
 from exactodds._derivation.phrase import Name, say
 from exactodds._derivation.step import Step
-from exactodds._derivation.table import ONE_IN, PERCENT, Column, Table, tabulate, value_column
+from exactodds._derivation.table import ONE_IN, PERCENT, Column, Table, decimal_cell, tabulate, value_column
 from exactodds._models.distributions.arithmetic import tabled
 from exactodds._models.distributions.chance import explain_chance
 from exactodds._models.distributions.endless import Endless
@@ -158,14 +159,24 @@ def quantile(source: Source, share: Exact) -> Derivation:
             reason = say("All the numbers together only come to that, so none of them reaches {}.", written)
             working.add(reason, None, compare(ends, "<=", written), sp.oo)
             return
-        below, reached = (chance(source, Bound(sign, outcome, source.assumptions))[1](working) for sign in "<≤")
+        working.focus[source.identity] = outcome
+        (before, write_below), (after, write_reached) = (
+            chance(source, Bound(s, outcome, source.assumptions)) for s in "<≤"
+        )
+        below = write_below(working)
+        if isinstance(source, Finite) and working.has((source.identity, "table")):
+            reached = Name("P({} ≤ {})", source.letter(working), Label(outcome))
+            sums = Terms(below.form, source.entry(working, outcome)), Terms(to_sympy(before), source.written(outcome))
+            working.add("Add the next outcome.", reached, *sums, to_sympy(after))
+        else:
+            reached = write_reached(working)
         reason = say("The chance first reaches {} at {}.", written, Label(outcome))
         working.add(reason, None, compare(below.form, "<", written, "<=", reached.form))
         working.add("So that is the least value that will do.", Name("x"), as_form(outcome))
 
     return answer(
         source,
-        lambda: say("the least value reached or undercut with chance {}", written),
+        lambda: say("the {} quantile", written),
         as_form(outcome),
         write,
     )
@@ -173,7 +184,8 @@ def quantile(source: Source, share: Exact) -> Derivation:
 
 def _endless_rows(source: Endless) -> dict[Hashable, Event]:
     """The first outcomes, and one more row for each direction in which the rest lie."""
-    lattice, outcomes, left = Lattice(source), [], 1 - source.never
+    lattice, left = Lattice(source), 1 - source.never
+    outcomes: list[Any] = []
     for outcome, share in itertools.islice(lattice.items(), _ENDLESS_ROWS):
         if outcome is sp.oo:
             break
@@ -189,8 +201,18 @@ def _endless_rows(source: Endless) -> dict[Hashable, Event]:
         Bound(sign, end + step * abs(lattice.unit), ())
         for sign, end, step in (("≤", outcomes[0], -1), ("≥", outcomes[-1], 1))
     )
-    rest = [{str(side.words): side} if lattice.probability(side) != 0 else {} for side in (below, above)]
+    rest: list[dict[Hashable, Event]] = [
+        {str(side.words): side} if lattice.probability(side) != 0 else {} for side in (below, above)
+    ]
     return {**rest[0], **rows, **rest[1]}
+
+
+def _running_total(source: Finite) -> list[Column]:
+    if not source.law.is_whole or not all(type(outcome) in (int, Fraction) for outcome in source.outcomes):
+        return []
+    descending = source.outcomes[::-1]
+    totals = dict(zip(descending, itertools.accumulate(map(source.law.weight, descending)), strict=True))
+    return [Column("At least", lambda key, _: decimal_cell(to_sympy(ratio(totals[key], source.law.scale))))]
 
 
 def table(whole: Source) -> Table:
@@ -212,6 +234,6 @@ def table(whole: Source) -> Table:
         "Outcome",
         source.outcomes,
         lambda key: probability(source, Event.of_known(key)),
-        [Column("Chance", lambda key, _: source.written(key)), PERCENT, ONE_IN],
+        [Column("Chance", lambda key, _: source.written(key)), PERCENT, ONE_IN, *_running_total(source)],
         assumptions=source.assumptions,
     )

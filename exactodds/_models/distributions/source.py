@@ -17,7 +17,7 @@ from exactodds._arithmetic.written import Factors, Form, Power, Scope, minus, su
 from exactodds._derivation.assumptions import Assumptions, joined
 from exactodds._derivation.exhibits import Computed, Label, Listing, Notation, fraction
 from exactodds._derivation.phrase import Name, capitalised, say
-from exactodds._models.events import as_form, compare_outcomes, is_number
+from exactodds._models.events import Event, Outcome, as_form, compare_outcomes, is_number
 from exactodds._models.working import Fact, Working
 from exactodds.errors import InputError
 
@@ -91,11 +91,13 @@ class Finite(Source):
 
     law: Weights
     reduced = False
+    is_plain = False
+    """Whether words say all that its table would."""
     has_formula = False
     """Whether each chance has a formula of its own, so that a question needs no table."""
 
     @cached_property
-    def outcomes(self) -> list[Hashable]:
+    def outcomes(self) -> list[Outcome]:
         keys = list(self.law.entries)
         plain = all(isinstance(key, int | Fraction) for key in keys)
         return sorted(keys) if plain else keys
@@ -146,6 +148,10 @@ class Finite(Source):
         """How one entry of the table comes about."""
         return None
 
+    def shortcut(self, working: Working, event: Event) -> tuple[str, list[Form]] | None:
+        """A way to the chance of an event that is better than adding up its outcomes."""
+        return None
+
     def example_outcome(self, working: Working) -> Hashable:
         return working.focus.get(self.identity, self.outcomes[len(self.outcomes) // 2])
 
@@ -173,7 +179,10 @@ class Finite(Source):
 
     def _write_table(self, working: Working) -> None:
         reason, forms = self.explain_table(working)
-        listing = Listing(self.heads(working), self.outcomes, self.law, reduced=self.reduced)
+        if self.is_plain:
+            listing: Form = Computed(None, lambda _: self.law)
+        else:
+            listing = Listing(self.heads(working), self.outcomes, self.law, reduced=self.reduced)
         working.add(reason, Name("{}", self.letter(working)), *forms, listing)
         outcome = self.example_outcome(working)
         example = self.example(working, outcome)

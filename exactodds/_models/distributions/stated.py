@@ -34,6 +34,7 @@ class Stated(Finite):
 
 class Die(Finite):
     wish = "D"
+    is_plain = True
 
     def __init__(self, faces: range, subject: str) -> None:
         super().__init__(subject)
@@ -46,8 +47,9 @@ class Die(Finite):
         return self.faces
 
     def explain_table(self, working: Working) -> tuple[str, list[Form]]:
-        faces = "It has one face." if len(self.faces) == 1 else f"Its {len(self.faces):,} faces are equally likely."
-        return say("Let {} be the throw of one {}. {}", self.letter(working), self.subject, faces), []
+        first, last = sp.Integer(self.faces[0]), sp.Integer(self.faces[-1])
+        reason = "Let {} be the throw of one {}. Each face from {} to {} has chance {}."
+        return say(reason, self.letter(working), self.subject, first, last, self.written(self.faces[0])), []
 
 
 class ByFormula(Finite):

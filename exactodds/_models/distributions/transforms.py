@@ -137,9 +137,11 @@ class Joint(Finite):
         }
 
     def _reason(self, working: Working) -> str:
-        throws = listed([source.letter(working) for source in self.sources])
+        alike = len({source.identity for source in self.sources}) == 1
+        letters = listed([source.letter(working) for source in self.sources[: 1 if alike else None]])
+        throws = say("{}independent throws of {}", f"{len(self.sources)} " * alike, letters)
         return say(
-            "Let {} list independent throws of {}. Its {} outcomes each have the product of their parts' chances.",
+            "Let {} list {}. Its {} outcomes each have the product of their parts' chances.",
             self.letter(working),
             throws,
             len(self.law),
@@ -171,5 +173,5 @@ class Joint(Finite):
 def product_of_two(first: Finite, second: Finite) -> Mapped:
     both = Joint([first, second])
     short = " " not in first.subject + second.subject
-    images = {(x, y): as_key(x * y) for x, y in both.law.entries}
+    images: dict[Hashable, Hashable] = {(x, y): as_key(x * y) for x, y in both.law.entries}
     return Mapped(both, images, f"{first.subject} × {second.subject}" if short else "a product")

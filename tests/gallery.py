@@ -1,0 +1,112 @@
+"""One question of every kind, for the tests that must hold for all of them."""
+
+from fractions import Fraction as F
+
+import sympy as sp
+from support import NASTY, d6, grid, loaded_die, n, oz, p, ruin, trap
+
+import exactodds as eo
+from exactodds.games import craps
+
+ODD = ["{}", "a\\b^c~#", "]x[", "単勝 ♠ é", "line\nbreak\x1b[31m", "=1+1", "`*_|", ""]
+
+
+def labelled_chain():
+    return eo.MarkovChain(
+        {NASTY: {label: F(1, 10) for label in ODD[:4]} | {"on": "3/5"}, "on": {NASTY: 1}}, start=NASTY
+    )
+
+
+def own_derivation():
+    matrix = sp.Matrix([[1, 2], [3, 4]])
+    return eo.Derivation(
+        f"Title {NASTY}",
+        [
+            eo.Step(f"Prose alone: {NASTY} {' '.join(ODD)}"),
+            eo.Step("A matrix.", "M", matrix),
+            eo.Step("Its square.", NASTY, "M^2", matrix**2),
+            eo.Step("Nested.", "q", "1 - r", "5/6", substeps=[eo.Step("Inner.", "r", "1/6")]),
+            eo.Step("A relation.", None, "0 < q^4 <= 0.5"),
+            eo.Step("A series.", "s", sp.Sum(sp.Rational(1, 2) ** n, (n, 0, sp.oo)), 2),
+            eo.Step("A limit.", "L", sp.Limit((1 + 1 / n) ** n, n, sp.oo), "e"),
+            eo.Step("Cases.", None, sp.Piecewise((sp.Symbol(NASTY + "!"), p > 0), (1, True))),
+            eo.Step("Functions.", "P(six)", "sqrt(4)*exp(0)*3!/C(4,2) + log(1)", "200%"),
+        ],
+    )
+
+
+QUESTIONS = {
+    "comb": lambda: eo.comb(52, 5),
+    "perm": lambda: eo.perm(18, 3),
+    "long perm": lambda: eo.perm(365, 60),
+    "multinomial": lambda: eo.multinomial(2, 3, 4),
+    "derangements": lambda: eo.derangements(8),
+    "symbolic count": lambda: (1 / eo.comb(n, 2)).subs({n: 18}),
+    "arithmetic": lambda: 1 - (2 @ d6).probability(12) ** 2 * eo.comb(4, 2),
+    "die mean": lambda: eo.die(6).mean(),
+    "die variance": lambda: eo.die(6).variance(),
+    "std": lambda: eo.dice("2d6").std(),
+    "sum": lambda: eo.dice("2d6").probability({7, 11}),
+    "sum mean": lambda: eo.dice("3d6 - d4 + 2").mean(),
+    "mixed sum": lambda: eo.dice("d8 + d4").at_least(9),
+    "many dice": lambda: eo.dice("200d6").at_most(690),
+    "quantile": lambda: eo.dice("3d6").quantile("50%"),
+    "pool": lambda: eo.dice("4d6kh3").mean(),
+    "highest": lambda: eo.dice("2d20kh1").at_least(15),
+    "lowest": lambda: eo.dice("2d20kl1").probability(3),
+    "map": lambda: (2 @ d6).map(lambda x: d6 if x == 2 else x % 3).mean(),
+    "given": lambda: (2 @ d6).given(range(5, 13)).probability(7),
+    "joint": lambda: eo.joint(d6, 2 @ d6).probability(lambda r: r[0] > r[1]),
+    "product": lambda: (d6 * (2 @ d6)).at_most(6),
+    "random sum": lambda: (eo.die(4) @ d6).probability(9),
+    "binomial": lambda: eo.Distribution.binomial(12, "1/6").at_least(2),
+    "binomial variance": lambda: eo.Distribution.binomial(12, "1/6").variance(),
+    "symbolic binomial": lambda: eo.Distribution.binomial(5, p).at_least(3),
+    "draw": lambda: eo.draw({NASTY: 15, "black": 6}, 2).probability((2, 0)),
+    "labels": lambda: eo.Distribution.uniform([NASTY, *ODD]).probability({NASTY, *ODD[:3]}),
+    "exploding": lambda: eo.dice("d6!").probability(15),
+    "exploding mean": lambda: eo.dice("2d6! + 1").mean(),
+    "exploding variance": lambda: eo.dice("d6!").variance(),
+    "exploding sum": lambda: eo.dice("2d6! + d4").at_most(9),
+    "exploding far": lambda: eo.dice("3d6!").at_least(200),
+    "exploding difference": lambda: eo.dice("d6! - d4!").at_least(1),
+    "exploding given": lambda: eo.dice("d6!").given(range(5, 9)).mean(),
+    "reach": lambda: ruin(1, 4, F(1, 3)).probability(4),
+    "reach, symbolic": lambda: ruin(2, 7, p).probability(7),
+    "reach, long": lambda: ruin(150, 300, F(18, 37)).probability(300),
+    "reach, grid": lambda: grid(14).probability(lambda cell: cell[0] == 14),
+    "labelled chain": lambda: labelled_chain().probability(set(ODD[:2])),
+    "visits": lambda: ruin(1, 4, F(1, 3)).visits(2),
+    "reward": lambda: ruin(1, 4, F(1, 3)).expected_reward(lambda here, there: there * here),
+    "wait": lambda: ruin(2, 5, F(1, 3)).time_to().mean(),
+    "wait variance": lambda: ruin(2, 5, F(1, 3)).time_to().variance(),
+    "wait tail": lambda: ruin(2, 5, F(1, 3)).time_to().at_least(8),
+    "wait, long": lambda: ruin(10, 25, F(1, 3)).time_to().probability(range(20, 40)),
+    "wait quantile": lambda: eo.MarkovChain({0: {0: "99%", 1: "1%"}}, start=0).time_to().quantile(0.9),
+    "two waits": lambda: (2 @ ruin(2, 4, F(1, 3)).time_to()).at_most(6),
+    "never": lambda: trap().time_to("win").mean(),
+    "absorption": lambda: ruin(1, 4, F(1, 3)).absorption().probability(0),
+    "absorption, long": lambda: ruin(10, 20, F(1, 3)).absorption().mean(),
+    "after": lambda: oz().after(3).probability("nice"),
+    "after, long": lambda: ruin(10, 20, F(1, 3)).after(12).mean(),
+    "stationary": lambda: oz().stationary().probability("nice"),
+    "return": lambda: oz().return_time("nice").mean(),
+    "conditioned": lambda: ruin(2, 5, F(1, 3)).given(5).time_to().mean(),
+    "fundamental": lambda: ruin(1, 4, F(1, 3)).fundamental_matrix(),
+    "craps": craps.win_probability,
+    "craps by conditioning": lambda: craps.win_probability(method="conditioning"),
+    "craps by series": lambda: craps.win_probability(method="series"),
+    "loaded craps": lambda: craps.win_probability(die=loaded_die(), method="series"),
+    "point": lambda: craps.point_probability(6),
+    "hand": lambda: craps.hand_length().at_least(8),
+}
+
+TABLES = {
+    "dice table": lambda: eo.dice("4d6kh3").table(),
+    "endless table": lambda: eo.dice("d6!").table(),
+    "labelled table": lambda: eo.Distribution.uniform([NASTY, *ODD]).table(),
+    "symbolic table": lambda: loaded_die().table(),
+    "own table": lambda: eo.Table(NASTY, {NASTY: eo.comb(5, 2), (1, "a"): d6.mean()}),
+}
+
+EVERYTHING = QUESTIONS | TABLES | {"own derivation": own_derivation}

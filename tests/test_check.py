@@ -1,0 +1,208 @@
+"""check() can fail: it catches altered steps, and wrong values from any kernel."""
+
+from fractions import Fraction as F
+
+import pytest
+import sympy as sp
+from gallery import EVERYTHING, QUESTIONS
+from support import holds, n, p
+
+import exactodds as eo
+from exactodds._arithmetic import convolution, linear, operations, pools, series, stepping
+from exactodds._arithmetic.weights import Weights
+from exactodds._derivation.exhibits import Computed, LabelledMatrix, Listing
+from exactodds._models.distributions.source import Finite
+from exactodds.errors import DerivationError
+from exactodds.games import craps
+
+
+@pytest.mark.parametrize("name", EVERYTHING)
+def test_every_kind_of_question_passes(name):
+    assert EVERYTHING[name]().check() is True
+
+
+def shifted(law):
+    """The same table, with a little weight moved from one key to another."""
+    entries = {key: 1000 * weight for key, weight in law.entries.items()}
+    keys = list(entries)
+    for place, key in enumerate(keys):
+        entries[key] += (2 * place - len(keys) + 1) or len(keys) == 1
+    return Weights(entries, 1000 * law.scale)
+
+
+def alterations(form):
+    if isinstance(form, LabelledMatrix):
+        for i, row in enumerate(form.entries):
+            for j in range(len(row)):
+                entries = [list(other) for other in form.entries]
+                entries[i][j] = sp.Rational(1, 97)
+                yield LabelledMatrix(form.sides, form.tops, entries)
+    elif isinstance(form, Listing):
+        yield Listing(form.heads, form.keys, shifted(form.weights), reduced=True)
+    elif isinstance(form, Computed):
+        yield Computed(form.shown, lambda scope: wrong(form.compute(scope)))
+    else:
+        yield form + sp.Rational(1, 97)
+
+
+def wrong(value):
+    return shifted(value) if isinstance(value, Weights) else value * sp.Rational(98, 97)
+
+
+def altered(steps):
+    """Every version of the steps that has one form changed."""
+    for place, step in enumerate(steps):
+        versions = [(step.forms, substeps) for substeps in altered(step.substeps)]
+        for i, form in enumerate(step.forms):
+            versions += [((*step.forms[:i], bad, *step.forms[i + 1 :]), step.substeps) for bad in alterations(form)]
+        for forms, substeps in versions:
+            yield [*steps[:place], eo.Step(step.reason, step.name, *forms, substeps=substeps), *steps[place + 1 :]]
+
+
+@pytest.mark.parametrize("method", ["chain", "conditioning", "series"])
+def test_every_alteration_of_craps_is_caught(method):
+    steps = craps.win_probability(method=method).steps
+    holds(eo.Derivation("Copy", steps), F(244, 495))
+    versions = list(altered(steps))
+    assert len(versions) > 15
+    for version in versions:
+        with pytest.raises(DerivationError, match="Step"):
+            eo.Derivation("Altered", version).check()
+
+
+def spoil(result):
+    if isinstance(result, Weights):
+        return shifted(result) if result.entries else result
+    if isinstance(result, dict):
+        return {key: value * 97 / 98 for key, value in result.items()}
+    if isinstance(result, tuple):
+        return tuple(map(spoil, result))
+    return result + 1 if getattr(result, "is_Integer", False) else result * 97 / 98
+
+
+KERNELS = [
+    (convolution, "add"),
+    (convolution, "repeat"),
+    (convolution, "mix"),
+    (pools, "keep_best"),
+    (linear, "outflow"),
+    (linear, "solve"),
+    (stepping.Stepper, "remaining"),
+    (stepping.Stepper, "after"),
+    (series.PowerSeries, "coefficient"),
+    (series, "derivatives_at_one"),
+    (Finite, "_moment"),
+    (Weights, "sum_over"),
+    (operations, "combinations"),
+    (operations, "permutations"),
+    (operations, "derangements"),
+]
+BY_STRUCTURE = {"never", "quantile", "multinomial", "symbolic count", "wait quantile"}
+
+
+@pytest.mark.parametrize("name", [name for name in QUESTIONS if name not in BY_STRUCTURE])
+def test_a_wrong_kernel_is_caught(name, monkeypatch):
+    right, caught = QUESTIONS[name]().value, 0
+    for owner, kernel in KERNELS:
+        with monkeypatch.context() as patch:
+            real = getattr(owner, kernel)
+            patch.setattr(owner, kernel, lambda *args, real=real, **options: spoil(real(*args, **options)))
+            try:
+                derivation = QUESTIONS[name]()
+            except eo.errors.InputError:  # the spoilt chances no longer sum to 1
+                continue
+            if derivation.value != right:
+                caught += 1
+                with pytest.raises(DerivationError):
+                    derivation.check()
+    assert caught
+
+
+@pytest.mark.parametrize("name", QUESTIONS)
+def test_working_must_arrive_at_the_value(name):
+    derivation = QUESTIONS[name]()
+    derivation._value = sp.Integer(5) if derivation.value is sp.oo else derivation.value * 2
+    with pytest.raises(DerivationError):
+        derivation.check()
+
+
+@pytest.mark.parametrize("offset", [-1, 1])
+@pytest.mark.parametrize("name", ["quantile", "wait quantile"])
+def test_a_wrong_quantile_is_caught(name, offset, monkeypatch):
+    from exactodds._models.distributions import questions
+
+    real = questions._least_reaching
+    monkeypatch.setattr(questions, "_least_reaching", lambda *args: real(*args) + offset)
+    with pytest.raises(DerivationError, match="is false"):
+        QUESTIONS[name]().check()
+
+
+def check(*forms, assumptions=()):
+    return eo.Derivation("Test", [eo.Step("Because.", None, *forms)], assumptions=assumptions).check()
+
+
+@pytest.mark.parametrize(
+    "forms",
+    [
+        ("(1-p)^2", "1 - 2p + p^2"),
+        ("sqrt(8)", "2 sqrt(2)"),
+        ("C(n, 2)", "n(n-1)/2"),
+        ("r^(n+1) - r^n", "r^n (r - 1)"),
+        ("exp(-3) exp(1)", "1/e^2"),
+        (sp.Sum(3**n / sp.factorial(n), (n, 0, sp.oo)), "e^3"),
+        ("22/7 > pi",),
+        ([[1, 2], [3, 4]], sp.Matrix([[1, 2], [3, 4]])),
+    ],
+)
+def test_true_steps_pass(forms):
+    assert check(*forms) is True
+
+
+@pytest.mark.parametrize(
+    "forms",
+    [
+        ("1/3", "0.3333333333333333333333"),
+        ("(1-p)^2", "1 - p^2"),
+        ("pi", "355/113"),
+        ("exp(pi sqrt(163))", "262537412640768744"),
+        ("2^n", "n^2"),
+        ("1/2 < 1/3",),
+        ("p < 1",),
+        ([[1, 2]], [[1, 3]]),
+        ([[1, 2]], 3),
+    ],
+)
+def test_false_steps_fail(forms):
+    with pytest.raises(DerivationError, match=r"Step 1 .* is false"):
+        check(*forms)
+
+
+def test_a_relation_may_lean_on_the_assumptions():
+    assert check("p(1-p) <= 1/4", "p^2 < p", assumptions=["0 < p < 1"]) is True
+
+
+def test_what_cannot_be_decided_does_not_pass():
+    with pytest.raises(DerivationError, match="neither proved nor refuted"):
+        check(sp.Function("f")(p), sp.Function("g")(p))
+
+
+def test_a_name_cannot_take_two_values():
+    steps = [eo.Step("First.", "q", "1/2"), eo.Step("Again.", "q", "1/3")]
+    with pytest.raises(DerivationError, match="Step 2"):
+        eo.Derivation("Test", steps).check()
+
+
+def test_a_failing_substep_is_named():
+    step = eo.Step("Outer.", "a", "1", substeps=[eo.Step("Fine.", "b", "2"), eo.Step("Wrong.", "c", "b", "3")])
+    with pytest.raises(DerivationError, match=r"Step 1\.2"):
+        eo.Derivation("Test", [step]).check()
+
+
+def test_an_operands_names_do_not_capture_anothers_symbols():
+    own = eo.Derivation("Own", [eo.Step("Name it p.", "p", "1/2"), eo.Step("Square.", "a", "p^2")])
+    holds(own + eo.Distribution({1: p, 0: 1 - p}).mean() + sp.Symbol("a"), p + sp.Symbol("a") + F(1, 4))
+
+
+def test_a_symbol_may_share_a_name_with_a_matrix():
+    q = sp.Symbol("Q")
+    holds(eo.MarkovChain({1: {2: q, 0: 1 - q}, 2: {3: q, 1: 1 - q}}, start=1).probability(3), q**2 / (q**2 - q + 1))
