@@ -7,13 +7,17 @@ from exactodds._models.chains.chain import MarkovChain
 from exactodds._models.counting import comb, derangements, multinomial, perm
 from exactodds._models.dice import dice, die
 from exactodds._models.distributions.distribution import Distribution, draw, joint
+from exactodds._models.simulation import Estimate, simulate
+from exactodds._models.wagers import Wager
 
 __all__ = [
     "Derivation",
     "Distribution",
+    "Estimate",
     "MarkovChain",
     "Step",
     "Table",
+    "Wager",
     "comb",
     "derangements",
     "dice",
@@ -22,4 +26,5 @@ __all__ = [
     "joint",
     "multinomial",
     "perm",
+    "simulate",
 ]

@@ -6,7 +6,7 @@ import sympy as sp
 from support import NASTY, d6, grid, loaded_die, n, oz, p, ruin, trap
 
 import exactodds as eo
-from exactodds.games import craps
+from exactodds.games import bankroll, craps, gacha, lottery, poker, racing, roulette
 
 ODD = ["{}", "a\\b^c~#", "]x[", "単勝 ♠ é", "line\nbreak\x1b[31m", "=1+1", "`*_|", ""]
 
@@ -99,6 +99,39 @@ QUESTIONS = {
     "loaded craps": lambda: craps.win_probability(die=loaded_die(), method="series"),
     "point": lambda: craps.point_probability(6),
     "hand": lambda: craps.hand_length().at_least(8),
+    "wager": lambda: eo.Wager({15: "50%", 5: "40%", 0: "10%"}, stake=10).house_edge(),
+    "wager by profit": lambda: eo.Wager.from_profit({35: "1/38", -1: "37/38"}).return_rate(),
+    "rounds": lambda: (36 @ roulette.bet("straight").profit).at_least(0),
+    "don't pass": lambda: craps.bet("dont_pass").house_edge(),
+    "lay": lambda: craps.bet("lay", 4).house_edge(),
+    "hard way": lambda: craps.bet("hard", 6).house_edge(),
+    "field": lambda: craps.bet("field").profit.std(),
+    "roulette": lambda: roulette.bet("red", wheel="french").house_edge(),
+    "full house": lambda: poker.probability("full_house"),
+    "seven-card straight": lambda: poker.count("straight", cards=7),
+    "seven-card flush": lambda: poker.count("flush", cards=7),
+    "symbolic flush": lambda: poker.probability("flush", ranks=n),
+    "outs": lambda: poker.draw_probability("flush", hold="2h 5h 9h Jh", discard="Kc"),
+    "drawing": lambda: poker.draw_probability("straight", hold="9h Th Jh", discard="2c 3d", or_better=True),
+    "wide": lambda: racing.probability("wide", 18),
+    "symbolic place": lambda: racing.probability("place", n),
+    "bracket": lambda: racing.probability("bracket_quinella", 18, picks=(7, 8)),
+    "harville": lambda: racing.probability("place", list(range(1, 19)), picks=3),
+    "win5": lambda: racing.win5([18, 16, 14, 18, 9]),
+    "loto 6": lambda: lottery.LOTO6.probability(3),
+    "loto 7": lambda: lottery.LOTO7.probability(6),
+    "mega millions": lambda: lottery.MEGA_MILLIONS.wager(prizes={1: 10**8}).return_rate(),
+    "keno": lambda: lottery.keno(10).at_least(8),
+    "plain gacha": lambda: gacha.pulls("1%").mean(),
+    "soft pity": lambda: gacha.pulls("0.6%", pity=90, soft_pity=(74, "6%"), featured="1/2", copies=2).mean(),
+    "pity tail": lambda: gacha.pulls("0.6%", pity=90, soft_pity=(74, "6%")).at_least(80),
+    "box": lambda: gacha.box(100, prizes=5).mean(),
+    "collect": lambda: gacha.collect([F(k, 78) for k in range(1, 13)]).mean(),
+    "collect tail": lambda: gacha.collect(["1%"] * 5).at_most(300),
+    "budget": lambda: gacha.budget(gacha.pulls("1%"), 300, "90%"),
+    "goal": lambda: bankroll.goal_probability(p, "i", "N"),
+    "duration": lambda: bankroll.duration("18/38", 20, 40),
+    "remaining": lambda: bankroll.remaining("75%", 3),
 }
 
 TABLES = {
@@ -106,6 +139,13 @@ TABLES = {
     "endless table": lambda: eo.dice("d6!").table(),
     "labelled table": lambda: eo.Distribution.uniform([NASTY, *ODD]).table(),
     "symbolic table": lambda: loaded_die().table(),
+    "poker table": lambda: poker.table(cards=7),
+    "racing table": lambda: racing.table(18),
+    "craps table": craps.table,
+    "lottery table": lambda: lottery.Lottery(
+        NASTY, balls=9, drawn=3, tiers=[3, 2], price=1, prizes={1: 9, 2: 1}
+    ).table(),
+    "return rates": lambda: bankroll.RETURN_RATES,
     "own table": lambda: eo.Table(NASTY, {NASTY: eo.comb(5, 2), (1, "a"): d6.mean()}),
 }
 

@@ -11,9 +11,14 @@ import exactodds as eo
 from exactodds._arithmetic import convolution, linear, operations, pools, series, stepping
 from exactodds._arithmetic.weights import Weights
 from exactodds._derivation.exhibits import Computed, LabelledMatrix, Listing
+from exactodds._models.distributions.collection import Collection
 from exactodds._models.distributions.source import Finite
 from exactodds.errors import DerivationError
 from exactodds.games import craps
+from exactodds.games.lottery._tiers import Drums
+from exactodds.games.poker import _census
+from exactodds.games.poker._counts import Deal
+from exactodds.games.racing import _equal
 
 
 @pytest.mark.parametrize("name", EVERYTHING)
@@ -74,7 +79,7 @@ def spoil(result):
     if isinstance(result, Weights):
         return shifted(result) if result.entries else result
     if isinstance(result, dict):
-        return {key: value * 97 / 98 for key, value in result.items()}
+        return {key: value + 1 if type(value) is int else value * 97 / 98 for key, value in result.items()}
     if isinstance(result, tuple):
         return tuple(map(spoil, result))
     return result + 1 if getattr(result, "is_Integer", False) else result * 97 / 98
@@ -96,8 +101,24 @@ KERNELS = [
     (operations, "combinations"),
     (operations, "permutations"),
     (operations, "derangements"),
+    (_census, "tally"),
+    (Deal, "count"),
+    (Drums, "chance"),
+    (_equal, "chance"),
+    (Collection, "_over_sets"),
 ]
-BY_STRUCTURE = {"never", "quantile", "multinomial", "symbolic count", "wait quantile"}
+BY_STRUCTURE = {
+    "never",
+    "quantile",
+    "multinomial",
+    "symbolic count",
+    "wait quantile",
+    "budget",
+    "goal",
+    "duration",
+    "remaining",
+    "rounds",
+}
 
 
 @pytest.mark.parametrize("name", [name for name in QUESTIONS if name not in BY_STRUCTURE])

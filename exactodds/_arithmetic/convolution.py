@@ -11,7 +11,7 @@ import sympy as sp
 from flint import fmpz
 
 from exactodds._arithmetic import limits
-from exactodds._arithmetic.field import Number, ratio
+from exactodds._arithmetic.field import Number, ratio, total
 from exactodds._arithmetic.weights import DenseWeights, Weights
 
 _CURE = "Use fewer or smaller parts, or ask about each part alone."
@@ -108,6 +108,12 @@ def mix(parts: list[tuple[Number, Weights]], scale: Number) -> Weights:
     for _, law in parts:
         if law.is_whole:
             shared = shared.lcm(law.scale)
+    if all(isinstance(law, DenseWeights) and isinstance(weight, int | fmpz) for weight, law in parts):
+        dense = [(weight, law) for weight, law in parts if isinstance(law, DenseWeights)]
+        low, high = min(law.low for _, law in dense), max(law.low for _, law in dense)
+        if high - low <= sum(law.polynomial.length() for _, law in dense):
+            shifted = [(law.polynomial * (w * (shared // law.scale))).left_shift(law.low - low) for w, law in dense]
+            return DenseWeights(total(shifted), low, scale * shared)
     entries: dict[Any, Number] = {}
     for weight, law in parts:
         share = weight * (shared // law.scale if law.is_whole else ratio(shared, law.scale))

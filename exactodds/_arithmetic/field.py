@@ -90,13 +90,17 @@ def to_sympy(number: Number) -> sp.Expr:
     return sp.Mul(constant, *factors)
 
 
+def _is_count(variable: sp.Expr) -> bool:
+    return bool(variable.is_Symbol and (variable.is_integer or variable.name in ("n", "m", "k", "N")))
+
+
 def _factors(polynomial: fmpz_mpoly, variables: Variables) -> tuple[fmpz, list[tuple[sp.Expr, int]]]:
     small = len(polynomial) <= _FULLY_FACTORED and polynomial.total_degree() <= _FULLY_FACTORED
     constant, factors = polynomial.factor() if small else polynomial.factor_squarefree()
     written = []
     for factor, power in factors:
-        # Most symbols are chances, so 1 - p reads better than p - 1.
-        if factor.coefficient(len(factor) - 1) < 0:
+        # Most symbols are chances, so 1 - p reads better than p - 1. A count keeps its n - 1.
+        if factor.coefficient(len(factor) - 1) < 0 and not all(map(_is_count, variables)):
             factor, constant = -factor, constant * (-1) ** power
         written.append((_polynomial(factor, variables), int(power)))
     return constant, written

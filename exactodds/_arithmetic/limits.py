@@ -20,6 +20,22 @@ WORK = 10**11
 """Operations on single digits, for a computation that goes step by step."""
 STATES = 1_000_000
 """States that a rule may reach, unless the caller allows more."""
+SETS = 50_000
+SYMBOLIC_SETS = 100
+"""Different total rates among the sets of items to collect, with numbers and with symbols."""
+
+COLLECTED = 2_000
+RUNNERS = 60
+BALLS = 200
+"""Items in a set to collect, horses of unequal strength, and balls drawn or picked from one drum."""
+
+TRIALS = 1_000_000_000
+MOVES = 2_000_000_000
+"""Games in one simulation, and moves in all of a chain's games together."""
+
+DRAWN_STATES = 100
+DRAWN_MOVES = 400
+
 TEXT_LENGTH = 500_000
 TEXT_TOKENS = 5_000
 NOTATION_LENGTH = 1_000

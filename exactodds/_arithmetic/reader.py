@@ -15,6 +15,7 @@ from flint import fmpq, fmpz
 
 from exactodds._arithmetic.digits import brief, from_decimal
 from exactodds._arithmetic.field import Number, to_number, to_sympy
+from exactodds._arithmetic.functions import RationalFunction
 from exactodds._arithmetic.written import Form, Written, evaluate
 from exactodds.errors import InputError
 
@@ -118,6 +119,8 @@ def read_number(value: Exact) -> Number:
     kind = type(value)
     if kind is Fraction or kind is int:
         return fmpq(value.numerator, value.denominator)
+    if kind is fmpq or kind is RationalFunction:
+        return value
     if kind is str or kind is float or isinstance(value, sp.Expr):
         return _read_hashable(value)
     return to_number(read(value))

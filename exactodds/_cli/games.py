@@ -9,7 +9,7 @@ import click
 
 import exactodds
 from exactodds._arithmetic.reader import read
-from exactodds._cli.command import at_most_one, format_option, main, show
+from exactodds._cli.command import at_most_one, format_option, main, only_with, show
 from exactodds._derivation.rendered import Rendered
 
 _QUESTIONS = [
@@ -49,19 +49,30 @@ def ask(distribution: exactodds.Distribution, questions: dict[str, Any]) -> Rend
 @click.option("--point", metavar="N", help="Derive the chance of making this point.")
 @click.option("--rolls", is_flag=True, help="Derive the mean number of throws in a game.")
 @click.option("--hand", is_flag=True, help="Derive the mean number of throws in a shooter's hand.")
+@click.option("--bets", is_flag=True, help="Tabulate the house edge of every bet.")
+@click.option("--bet", metavar="NAME", help="Derive the house edge of one bet, such as 'place 6'.")
+@click.option("--pays", metavar="ODDS", help="With --bet, what the house pays, such as 7:6.")
+@click.option("--simulate", metavar="GAMES", help="Estimate the chance by playing so many games.")
+@click.option("--seed", type=click.IntRange(min=0), help="With --simulate, repeat a run.")
 @format_option
-def craps(method: str | None, point: str | None, rolls: bool, hand: bool, output_format: str | None) -> None:
-    """Derive the chance that the pass line wins."""
+def craps(pays: str | None, seed: int | None, output_format: str | None, **asked: Any) -> None:
+    """Derive the chance that the pass line wins, or another figure of craps."""
     from exactodds.games import craps as game
 
-    at_most_one(method=method, point=point, rolls=rolls, hand=hand)
-    if point is not None:
-        result = game.point_probability(point)
-    elif rolls or hand:
-        result = (game.rolls() if rolls else game.hand_length()).mean()
-    else:
-        result = game.win_probability(method=method or "chain")
-    show(result, output_format)
+    at_most_one(**asked)
+    only_with("--bet", asked["bet"], pays=pays)
+    only_with("--simulate", asked["simulate"], seed=seed)
+    answers: dict[str, Callable[[Any], Rendered]] = {
+        "method": lambda method: game.win_probability(method=method),
+        "point": game.point_probability,
+        "rolls": lambda _: game.rolls().mean(),
+        "hand": lambda _: game.hand_length().mean(),
+        "bets": lambda _: game.table(),
+        "bet": lambda name: game.bet(name, pays=pays).house_edge(),
+        "simulate": lambda games: game.simulate(trials=games, seed=seed),
+    }
+    name, value = next(((n, v) for n, v in asked.items() if v not in (None, False)), ("method", "chain"))
+    show(answers[name](value), output_format)
 
 
 @main.command()

@@ -7,6 +7,7 @@ from decimal import Decimal
 import sympy as sp
 
 from exactodds._arithmetic.digits import approximation, from_decimal, magnitude, to_places, to_significant
+from exactodds._arithmetic.field import to_number
 from exactodds._arithmetic.written import Figure, Form, Negative, minus
 
 _SIGNIFICANT = 5
@@ -17,13 +18,13 @@ def _trimmed(digits: Decimal) -> Decimal:
     return Decimal(text.rstrip("0").rstrip(".")) if "." in text else digits
 
 
-def decimal_for(value: sp.Basic, *, percent: bool = False) -> tuple[str, Form] | None:
-    """ "=" or "≈" and a decimal, for a real constant."""
+def decimal_for(value: sp.Basic, *, percent: bool = False, in_column: bool = False) -> tuple[str, Form] | None:
+    """A sign, = or ≈, and a decimal, for a real constant. Only a column keeps a tiny chance as a percentage."""
     number = approximation(value) if isinstance(value, sp.Expr) and value.is_number else None
     if number is None:
         return None
     size = abs(number)
-    percent = percent and (size == 0 or magnitude(size) > -9)
+    percent = percent and (in_column or size == 0 or magnitude(size) > -9)
     scaled = size * (100 if percent else 1)
     digits = to_significant(scaled, _SIGNIFICANT)
     if 3 < digits.adjusted() < 15:
@@ -37,3 +38,10 @@ def decimal_for(value: sp.Basic, *, percent: bool = False) -> tuple[str, Form] |
     exact = value.is_Rational and from_decimal(digits) == scaled
     figure = Figure(_trimmed(digits) if exact and abs(digits.adjusted()) < 15 else digits, percent=percent)
     return "=" if exact else "≈", Negative(figure) if number < 0 else figure
+
+
+def short_decimal(value: sp.Expr) -> Form:
+    """0.994 in place of 497/500, where a rate was plainly meant as a decimal."""
+    if value.is_Rational and value.q % 5 == 0 and value.q > 5 and 10**8 % value.q == 0 and value > 0:
+        return Figure(_trimmed(to_places(to_number(value), 8)))
+    return value

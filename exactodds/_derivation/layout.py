@@ -137,7 +137,7 @@ class Layout:
         """A first side, then each further one after its sign. The side at `answer` is marked."""
         left = self._whole(sides[0][1])
         lines = Lines()
-        alone = len(sides) == 1 or left.width > max(room, whole_room) // 3
+        alone = len(sides) == 1 or left.width > (whole_room // 2 or room // 3)
         if alone:
             left = Piece("", 0)
         room -= left.width + 3
@@ -145,7 +145,8 @@ class Layout:
         for place, (sign, form) in list(enumerate(sides))[0 if alone else 1 :]:
             pair = self.answer if place == answer else self.working
             if isinstance(form, sp.Piecewise) and isinstance(self.printer, TextPrinter):
-                cases = [f"{pair[0](piece)}   {pair[0].case(condition)}" for piece, condition in form.args]
+                column = max(len(pair[0](piece)) for piece, _ in form.args)
+                cases = [f"{pair[0](piece):{column}}   {pair[0].case(condition)}" for piece, condition in form.args]
                 pieces = [Piece(case, room) for case in cases]
             else:
                 pieces = self._pieces(form, 0, room, pair)
@@ -171,7 +172,7 @@ class Layout:
     def _aligned(self, equations: list[list[tuple[str, Form]]], room: int) -> Lines:
         """Several equations, each with the room that the widest left side leaves."""
         widths = [self._whole(sides[0][1]).width for sides in equations]
-        widest = max(width if width <= room // 3 else 0 for width in widths)
+        widest = max(width if width <= room // 2 else 0 for width in widths)
         lines = (
             self._equation(sides, room - max(widest - width, 0), whole_room=room)
             for sides, width in zip(equations, widths, strict=True)

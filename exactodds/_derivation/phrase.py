@@ -21,7 +21,7 @@ def parts_of(text: str) -> list[Any]:
     return text.parts if isinstance(text, Phrase) else [text]
 
 
-def say(template: str, *fillings: Any) -> Phrase:
+def say(template: str, *fillings: Any) -> str:
     """A sentence with a filling for each {}: text, a count, a label or a form."""
     parts: list[Any] = []
     for part in interleave(template, fillings):
@@ -31,19 +31,19 @@ def say(template: str, *fillings: Any) -> Phrase:
     return phrase
 
 
-def capitalised(text: str) -> Phrase:
+def capitalised(text: str) -> str:
     first, *rest = parts_of(text)
     return say("{}" * (len(rest) + 1), first[:1].upper() + first[1:] if isinstance(first, str) else first, *rest)
 
 
-def listed(items: Sequence[Any], conjunction: str = "and", *, most: int = 8) -> Phrase:
+def listed(items: Sequence[Any], conjunction: str = "and", *, most: int = 8) -> str:
     """ "a, b and c", with the middle of a long list left out."""
     if len(items) > most:
         return say("{}, {}, {}, … " + conjunction + " {}", items[0], items[1], items[2], items[-1])
     return say(", ".join(["{}"] * (len(items) - 1)) + f" {conjunction} " * (len(items) > 1) + "{}", *items)
 
 
-def labels(keys: Sequence[Hashable], conjunction: str = "and") -> Phrase:
+def labels(keys: Sequence[Hashable], conjunction: str = "and") -> str:
     ends = keys if len(keys) <= 8 else [*keys[:8], keys[-1]]
     return listed([Label(key) for key in ends], conjunction)
 

@@ -38,14 +38,19 @@ class Column:
 
 
 def decimal_cell(value: sp.Basic, *, percent: bool = True) -> Any:
-    decimal = decimal_for(value, percent=percent)
+    decimal = decimal_for(value, percent=percent, in_column=True)
     return "" if decimal is None else decimal[1]
 
 
-def _one_in(_: Any, derivation: Derivation) -> Any:
-    if not derivation.value.is_Rational or derivation.value == 0:
+def count_cell(value: Any) -> Any:
+    """A whole number with its thousands marked, and anything else as it is."""
+    return f"{int(value):,}" if getattr(value, "is_Integer", False) and abs(value) < 10**21 else value
+
+
+def one_in(chance: sp.Basic) -> Any:
+    if not chance.is_Rational or chance == 0:
         return ""
-    odds = 1 / to_number(derivation.value)
+    odds = 1 / to_number(chance)
     if odds >= 10**15:
         return Figure(to_significant(odds, 4))
     return f"{to_places(odds, 0 if odds.q == 1 else 2):,f}"
@@ -56,7 +61,7 @@ def value_column(head: str) -> Column:
 
 
 PERCENT = Column("Percent", lambda _, derivation: decimal_cell(derivation.value))
-ONE_IN = Column("1 in", _one_in)
+ONE_IN = Column("1 in", lambda _, derivation: one_in(derivation.value))
 
 
 def as_csv_text(text: str) -> str:
@@ -148,12 +153,13 @@ class Table(Rendered, Mapping[Any, Derivation]):
                 None,
                 *range(count - 10, count),
             ]
-            remark += f" Of {count:,} rows, 41 are shown; CSV and JSON have them all."
+            cut = f"Of {count:,} rows, 41 are shown; CSV and JSON have them all."
+            remark = say("{} {}", remark, cut) if remark else cut
         rows = [None if place is None else self._cells(self._keys[place]) for place in places]
         heads = [self._head, *(column.head for column in self._columns)]
         kept = [c for c in range(len(heads)) if any(row and row[c] != "" for row in rows)]
         assumed = premise(self._assumptions())
-        note = say("{}" + " " * bool(assumed and remark) + "{}", assumed, remark.strip())
+        note = say("{}" + " " * bool(assumed and remark) + "{}", assumed, remark)
         return Sheet(self.title, note, [heads[c] for c in kept], [row and [row[c] for c in kept] for row in rows])
 
     def csv(self) -> str:

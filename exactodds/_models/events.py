@@ -5,7 +5,9 @@ from __future__ import annotations
 import difflib
 import enum
 import numbers
-from collections.abc import Callable, Collection, Hashable, Iterable, Set
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Set
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -188,3 +190,15 @@ def compare_outcomes(first: Outcome, second: Outcome, assumptions: Assumptions =
 def _in_order(outcomes: Iterable[Hashable]) -> list[Hashable]:
     """A set's members in an order that does not change from run to run."""
     return sorted(outcomes, key=lambda key: (0, key) if isinstance(key, int | Fraction) else (1, str(Label(key))))
+
+
+def pick(name: Any, known: Collection[str], what: str, aliases: Mapping[str, str] | None = None) -> str:
+    """One of a game's names, whatever its case, spaces, hyphens and apostrophes."""
+
+    def bare(text: str) -> str:
+        return re.sub(r"[\s_'’-]", "", unicodedata.normalize("NFKC", text).casefold())
+
+    spellings = {bare(alias): own for alias, own in (aliases or {}).items()} | {bare(own): own for own in known}
+    if isinstance(name, str) and bare(name) in spellings:
+        return spellings[bare(name)]
+    raise unknown(what, name if isinstance(name, Hashable) else brief(name), known)

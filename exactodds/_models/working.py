@@ -36,6 +36,13 @@ class Working:
         self.focus: dict[Hashable, Hashable] = {}
         """For a distribution, the outcome that makes the best example: the one asked about."""
 
+    @classmethod
+    def written(cls, write: Callable[[Working], object]) -> list[Step]:
+        """The steps that `write` puts into a fresh working."""
+        working = cls()
+        write(working)
+        return working.steps
+
     def add(self, reason: str, name: Name | None = None, *forms: Form, substeps: Iterable[Step] = ()) -> None:
         self._steps.append(Step(reason, name, *forms, substeps=substeps))
 

@@ -10,6 +10,7 @@ from exactodds._arithmetic import limits
 from exactodds._arithmetic.digits import brief
 from exactodds._arithmetic.elimination import Row
 from exactodds._arithmetic.field import ONE, Number, ratio, total
+from exactodds._arithmetic.progress import Progress
 from exactodds._arithmetic.reader import Exact, read_count
 from exactodds._derivation.assumptions import Assumptions, joined
 from exactodds._derivation.derivation import Derivation, MatrixDerivation
@@ -18,6 +19,7 @@ from exactodds._derivation.phrase import counted, say
 from exactodds._models.chains import moves as reading
 from exactodds._models.chains import questions
 from exactodds._models.chains.conditioning import Conditioning
+from exactodds._models.chains.diagram import diagram
 from exactodds._models.chains.moves import Moves, Wording
 from exactodds._models.chains.play import Play
 from exactodds._models.chains.positions import Absorption, After, Stationary
@@ -25,6 +27,7 @@ from exactodds._models.chains.waiting import Wait
 from exactodds._models.distributions.arithmetic import finite
 from exactodds._models.distributions.distribution import Distribution, of
 from exactodds._models.events import Event, EventLike, Outcome, canonical, unknown
+from exactodds._models.simulation import TRIALS, Estimate, estimate, read_trials
 from exactodds.errors import InputError
 
 Start: TypeAlias = Any
@@ -211,6 +214,23 @@ class MarkovChain:
         limits.require(passing, _MATRIX_SIDE, "The matrix would have {} rows", "Ask for .visits() to one state.")
         everywhere = dict.fromkeys(range(len(moves.states)), ONE)
         return questions.fundamental_matrix(Play(replace(moves, sorts=False), everywhere, moves.assumptions, settled))
+
+    def simulate(
+        self, event: EventLike, *, trials: Exact = TRIALS, seed: int | None = None, start: Start = None
+    ) -> Estimate:
+        """Estimate the chance of reaching the event by playing. A seed repeats it within one version."""
+        from exactodds._models.chains.sampling import Sampler  # NumPy is slow to load
+
+        count, (read, goals) = read_trials(trials, seed), self._event(event)
+        play = self._until(goals, start)
+        title = say("{}: the chance of reaching {}, simulated", self._moves.wording.game, read.words)
+        with Progress("Playing", count) as progress:
+            games = Sampler(play).games(count, seed, progress)
+            return estimate(title, games, count, lambda: questions.probability(play, read))
+
+    def diagram(self) -> str:
+        """The states and moves as SVG text: the start bold, endings ringed twice. This needs the extra `plot`."""
+        return diagram(self._moves, {} if self._start is None else self._from(None)[0])
 
     def classes(self) -> list[frozenset[Outcome]]:
         """The groups of states that all lead to each other, in the order of their first states."""

@@ -17,7 +17,6 @@ from exactodds._derivation.assumptions import Assumptions
 from exactodds._derivation.derivation import Derivation, MatrixDerivation, derive
 from exactodds._derivation.exhibits import Computed, Label, Notation
 from exactodds._derivation.phrase import Name, say
-from exactodds._derivation.step import Step
 from exactodds._models.chains.matrices import Matrices
 from exactodds._models.chains.moves import Moves
 from exactodds._models.chains.play import Play
@@ -35,15 +34,10 @@ def _answer(
     *,
     percent: bool = False,
 ) -> Derivation:
-    def steps() -> list[Step]:
-        working = Working()
-        write(working)
-        return working.steps
-
     def title() -> str:
         return say("{}: {}", play.moves.wording.game, question())
 
-    return derive(title, value, steps, play.assumptions, percent=percent)
+    return derive(title, value, lambda: Working.written(write), play.assumptions, percent=percent)
 
 
 def reaching(play: Play) -> System:

@@ -13,14 +13,14 @@ from exactodds._arithmetic.elimination import Row
 from exactodds._arithmetic.field import ONE, ZERO, Number, ratio, to_sympy, total
 from exactodds._arithmetic.stepping import Stepper, after_again
 from exactodds._arithmetic.weights import Weights
-from exactodds._arithmetic.written import Factors, Form, Power, Scope, minus, product_of, raised, sum_over
+from exactodds._arithmetic.written import Factors, Form, Power, Ratio, Scope, Terms, minus, product_of, raised, sum_over
 from exactodds._derivation.exhibits import Computed, Label, Listing, Notation, applied
 from exactodds._derivation.phrase import Name, counted, say
 from exactodds._models.chains import questions
 from exactodds._models.chains.matrices import Matrices
 from exactodds._models.chains.play import Play
 from exactodds._models.chains.system import System, verified
-from exactodds._models.distributions.endless import Endless, Run
+from exactodds._models.distributions.endless import Endless, Run, explain_by_waiting
 from exactodds._models.working import Fact, Working
 from exactodds.errors import InputError
 
@@ -145,7 +145,20 @@ class Wait(Endless):
     def generating(self, variable: Number = series.Z) -> Number:
         return self._generating if variable is series.Z else series.compose(self._generating, variable)
 
+    @cached_property
+    def _is_memoryless(self) -> bool:
+        """Whether every move is the same plain trial, which needs no talk of states."""
+        play = self.play
+        plain = play.throw is None and play.moves.preface is None and not self.may_never_end
+        return plain and len(play.live) == 1 and play.only_start is not None
+
     def _introduce(self, working: Working) -> None:
+        if self._is_memoryless:
+            chance = say("Each {} ends the wait with chance {}.", self.move, to_sympy(self._arrivals[0]))
+            rule = "{} Let {} be the number of {}s up to the first that does."
+            opening = say(rule, self.play.moves.wording.rules or chance, self.letter(working), self.move)
+            working.once((self.identity, "meaning"), lambda: working.add(opening))
+            return
         self.play.introduce(working)
         goals = [state for state in self.play.exits if state in self.play.goals]
         until = (
@@ -192,6 +205,13 @@ class Wait(Endless):
             questions.explain_endless(
                 working, "An endless wait with any chance makes the mean infinite.", name, chance, self.mean
             )
+        elif self._is_memoryless and not working.has((self.identity, "by equations")):
+            stays = self.play.moves.written(self.play.rows[0].get(0, ZERO))
+            equation = Notation("{} = {}", name.notation, Terms(1, Factors(stays, name.notation)))
+            reason = say(
+                "The first {} always counts, and after a miss the wait starts afresh, so {}.", self.move, equation
+            )
+            working.add(reason, name, Ratio(1, minus(1, stays)), self.mean)
         elif self.matrices.suit and not working.has((self.identity, "by equations")):
             reason = f"Each visit to a live state takes one {self.move}. Play starts at {{}}, so add up that row."
             self.matrices.explain_visits(working, reason, name, self.play.live, self.mean)
@@ -273,25 +293,7 @@ class Wait(Endless):
     def explain_runs(self, working: Working, runs: Sequence[Run]) -> tuple[str, list[Form]]:
         self._introduce(working)
 
-        def beyond(moves: int | None) -> list[Form]:
-            if moves is None or moves < self.low:
-                return [sp.S.One, sp.S.One]
-            fact = working.once((self.identity, "beyond", moves), lambda: self._shown_beyond(working, moves))
-            return [fact.name.form, fact.value]
-
-        sides = []
-        for first, last in runs:
-            before = beyond(None if first is None else first - 1)
-            after = None if last is None else beyond(last)
-            sides.append(before if after is None else [minus(*pair) for pair in zip(before, after, strict=True)])
-        first, last = runs[0]
-        if last is None:
-            reason = f"To take {counted(first or 0, self.move)} or more is to be still waiting after one fewer."
-        elif len(runs) == 1 and (first is None or first <= self.low):
-            reason = "Otherwise the wait is over by then."
-        else:
-            reason = "The wait ends in a stretch if it is still on before it, but not after it."
-        return reason, [sum_over(sides, lambda side, i=i: side[i]) for i in (0, 1)]  # type: ignore[misc]
+        return explain_by_waiting(self, working, runs, self.move, self._shown_beyond)
 
     def explain_window(self, working: Working, outcomes: Sequence[int]) -> tuple[str, list[Form]]:
         self._introduce(working)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -79,3 +80,11 @@ def repeat_at_random(number: Source, source: Source) -> Source:
         raise InputError("The left side of @ is a number of throws. Give it only whole outcomes, 0 or more.")
     both_finite = isinstance(count, Finite) and isinstance(base, Finite)
     return FiniteRandomSum(count, base) if both_finite else EndlessRandomSum(count, base)
+
+
+def renamed(source: Source, subject: str) -> Source:
+    """The same source under a game's own name."""
+    twin = copy.copy(source)
+    twin.subject = subject
+    vars(twin).pop("finite", None)
+    return twin

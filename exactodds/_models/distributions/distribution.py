@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
@@ -26,6 +26,9 @@ from exactodds._models.distributions.stated import Binomial, Draw, Stated
 from exactodds._models.distributions.transforms import Given, Joint, Mapped, product_of_two
 from exactodds._models.events import Bound, Event, EventLike, Outcome, canonical
 from exactodds.errors import InputError
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 Entries = Mapping[Outcome, Exact] | Iterable[tuple[Outcome, Exact]]
 
@@ -201,6 +204,12 @@ class Distribution:
     def table(self) -> Table:
         """The chance of each outcome. If they never end, a last row holds all the rest."""
         return questions.table(self._source)
+
+    def plot(self, *, ax: Axes | None = None) -> Axes:
+        """Draw the chances, and for numbers their cumulative curve. This needs the extra `plot`."""
+        from exactodds._models import plots
+
+        return plots.distribution(self._source, ax)
 
     def items(self) -> Iterator[tuple[Outcome, sp.Expr]]:
         """Each possible outcome with its bare probability, one at a time."""

@@ -6,6 +6,7 @@ import itertools
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
+from operator import itemgetter
 from typing import Any
 
 import sympy as sp
@@ -15,7 +16,7 @@ from exactodds._arithmetic.field import ONE, ZERO, Number, to_number, to_sympy, 
 from exactodds._arithmetic.weights import Weights
 from exactodds._arithmetic.written import Form, Power, Scope, Terms, minus, sum_of, sum_over
 from exactodds._derivation.exhibits import Computed, Listing, Notation
-from exactodds._derivation.phrase import Name, say
+from exactodds._derivation.phrase import Name, counted, say
 from exactodds._models.distributions.source import Finite, Source
 from exactodds._models.working import Fact, Working
 from exactodds.errors import LimitError
@@ -208,6 +209,33 @@ _Z, _X = Notation("z"), Notation("x")
 
 def generating_name(working: Working, source: Source) -> Name:
     return Name(f"G_{source.letter(working).parts[0].replace('_', '')}(z)")
+
+
+def explain_by_waiting(
+    wait: Endless, working: Working, runs: Sequence[Run], move: str, still_waiting: Callable[[Working, int], Fact]
+) -> tuple[str, list[Form]]:
+    """The chance of some lengths of a wait, from the chances that it is still on after so many moves."""
+    least = wait.low or 0
+
+    def beyond(moves: int | None) -> list[Form]:
+        if moves is None or moves < least:
+            return [sp.S.One, sp.S.One]
+        fact = working.once((wait.identity, "beyond", moves), lambda: still_waiting(working, moves))
+        return [fact.name.form, fact.value]
+
+    sides = []
+    for first, last in runs:
+        before = beyond(None if first is None else first - 1)
+        after = None if last is None else beyond(last)
+        sides.append(before if after is None else [minus(*pair) for pair in zip(before, after, strict=True)])
+    first, last = runs[0]
+    if last is None:
+        reason = f"To take {counted(first or 0, move)} or more is to be still waiting after one fewer."
+    elif len(runs) == 1 and (first is None or first <= least):
+        reason = "Otherwise the wait is over by then."
+    else:
+        reason = "The wait ends in a stretch if it is still on before it, but not after it."
+    return reason, [sum_over(sides, itemgetter(place)) for place in (0, 1)]
 
 
 class Window(Finite):

@@ -247,12 +247,12 @@ class RandomSum(Source):
 
     def _definition(self, working: Working) -> str:
         letters = (source.letter(working) for source in (self, self.single, self.number))
-        return say("Let {} be the sum of independent throws of {}, as many as {} says.", *letters)
+        return say("Let {} be the sum of independent copies of {}, as many as {} says.", *letters)
 
     def explain_mean(self, working: Working, name: Name) -> None:
         definition = self._definition(working)
         number, single = self.number.shown_mean(working), self.single.shown_mean(working)
-        reason = say("{} Each throw adds the same on average, so the means multiply.", definition)
+        reason = say("{} Each copy adds the same on average, so the means multiply.", definition)
         working.add(
             reason,
             name,
@@ -285,7 +285,7 @@ class FiniteRandomSum(RandomSum, Finite):
                     values[outcome] = values.get(outcome, 0) + number.value(count) * ratio(weight, law.scale)
             return Weights.of(values)
 
-        reason = say("{} Weight the totals of each number of throws by its chance.", self._definition(working))
+        reason = say("{} Weight the totals of each number of copies by its chance.", self._definition(working))
         return reason, [Computed(None, again)]
 
     def example(self, working: Working, outcome: Hashable) -> tuple[str, list[Form]]:

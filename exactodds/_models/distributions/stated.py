@@ -122,6 +122,40 @@ class Binomial(ByFormula):
         working.add(reason, name, Factors(self.trials, one.name.form), Factors(self.trials, one.value), self.variance)
 
 
+class Hits(ByFormula):
+    """How many of the `picked` are among the `drawn`, out of `balls`."""
+
+    def __init__(self, subject: str, balls: int, drawn: int, picked: int) -> None:
+        super().__init__(subject)
+        self.balls, self.drawn, self.picked = balls, drawn, picked
+        # The draw is counted against the ticket here, and the ticket against the draw in the working.
+        law = Draw({"picked": picked, "other": balls - picked}, drawn).law
+        self.law, self.reduced = Weights({hits: ways for (hits, _), ways in law.entries.items()}, law.scale), True
+
+    def _term(self, hits: Form, misses: Form) -> Form:
+        ways = Factors(Choose(self.drawn, hits), Choose(self.balls - self.drawn, misses))
+        return Ratio(ways, Choose(self.balls, self.picked))
+
+    def formula(self, working: Working, outcome: Hashable) -> Form:
+        assert isinstance(outcome, int)
+        return self._term(outcome, self.picked - outcome)
+
+    def introduce(self, working: Working) -> None:
+        k, letter = Notation("k"), self.letter(working)
+        reason = say(
+            "Of {} numbers {} are drawn, and a ticket has {}. Let {} count its hits. For {} hits, choose that many "
+            "of the numbers drawn and the rest from the other {}, out of all tickets: {}.",
+            self.balls,
+            self.drawn,
+            self.picked,
+            letter,
+            k,
+            self.balls - self.drawn,
+            Notation("P({} = k) = {}", letter, self._term(k, minus(self.picked, k))),
+        )
+        working.add(reason)
+
+
 class Draw(ByFormula):
     def __init__(self, stock: Mapping[Hashable, int], size: int) -> None:
         self.stock, self.size, self.whole = stock, size, sum(stock.values())

@@ -1,8 +1,8 @@
-"""Craps: two dice, a come-out throw, and then the point before a 7."""
+"""The pass line: its rules, its chain, and three routes to its chance."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from exactodds._arithmetic.digits import brief
@@ -17,12 +17,12 @@ from exactodds._models.chains.chain import MarkovChain, worded
 from exactodds._models.chains.moves import Wording
 from exactodds._models.distributions.arithmetic import finite
 from exactodds._models.distributions.distribution import Distribution
+from exactodds._models.distributions.source import Finite
 from exactodds._models.events import unknown
 from exactodds._models.races import Race
-from exactodds._models.working import Working
+from exactodds._models.simulation import TRIALS, Estimate
+from exactodds._models.working import Fact, Working
 from exactodds.errors import InputError
-
-__all__ = ["chain", "hand_length", "point_probability", "rolls", "win_probability"]
 
 State = str | int
 COME_OUT, WIN, LOSE, SEVEN_OUT = "come-out", "win", "lose", "seven-out"
@@ -90,15 +90,12 @@ def win_probability(*, die: Distribution | None = None, method: str = "chain") -
         working = Working()
         totals.table(working)
         working.add(RULES)
-        made = {point: (Name("P(win | {})", point), Race(totals, [point], [7])) for point in _points(throw)}
-        explain = Race.by_series if method == "series" else Race.by_last_throw
-        each = [Step(f"The point is {point}.", name, *explain(race, working)) for point, (name, race) in made.items()]
-        working.add(_SERIES if method == "series" else _LAST_THROW, substeps=each)
+        made = explain_points(working, totals, _points(throw), by_series=method == "series")
         naturals = [total for total in NATURALS if total in throw]
         by_name = [totals.entry(working, total) for total in naturals]
-        by_name += [Factors(totals.entry(working, point), name.form) for point, (name, _) in made.items()]
+        by_name += [Factors(totals.entry(working, point), fact.name.form) for point, fact in made.items()]
         in_numbers = [totals.written(total) for total in naturals]
-        in_numbers += [Factors(totals.written(point), to_sympy(race.chance)) for point, (_, race) in made.items()]
+        in_numbers += [Factors(totals.written(point), fact.value) for point, fact in made.items()]
         reason = "The pass line wins at once with 7 or 11, or by setting a point and then making it."
         working.add(reason, Name("P(win)"), sum_of(by_name), sum_of(in_numbers), by_chain.value)
         return working.steps
@@ -114,6 +111,20 @@ _SERIES = (
     "A point is made on the next throw, or after one throw that is neither the point nor a 7, or after two, "
     "and so on. Those chances form a geometric series."
 )
+
+
+def explain_points(
+    working: Working, totals: Finite, points: Sequence[int], *, by_series: bool = False, wrong: bool = False
+) -> dict[int, Fact]:
+    """The chance of winning once each point is set, for the shooter or, if `wrong`, against."""
+    explain, facts, steps = Race.by_series if by_series else Race.by_last_throw, {}, []
+    for point in points:
+        race = Race(totals, [7], [point]) if wrong else Race(totals, [point], [7])
+        facts[point] = Fact(Name("P(win | {})", point), to_sympy(race.chance))
+        steps.append(Step(f"The point is {point}.", facts[point].name, *explain(race, working)))
+    last_throw = _LAST_THROW.replace("making the point is its", "winning is the 7's") if wrong else _LAST_THROW
+    working.add(_SERIES if by_series else last_throw, substeps=steps)
+    return facts
 
 
 def point_probability(point: Exact) -> Derivation:
@@ -154,3 +165,12 @@ def hand_length() -> Distribution:
     """
     rules = "The shooter keeps the dice, game after game, until a 7 falls while a point is on: the seven-out."
     return _game(two_dice(None), next_in_hand, [SEVEN_OUT], rules).time_to(SEVEN_OUT)
+
+
+def simulate(*, trials: Exact = TRIALS, seed: int | None = None) -> Estimate:
+    """Estimate the chance that the pass line wins by playing it.
+
+    >>> simulate(trials=100_000, seed=1).agrees_with(win_probability())
+    True
+    """
+    return chain().simulate(WIN, trials=trials, seed=seed)

@@ -1,0 +1,104 @@
+"""Cards as people type them, and the hand that five of them make."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from exactodds._arithmetic.digits import brief
+from exactodds._models.events import pick
+from exactodds.errors import InputError
+
+WORDS = {
+    "royal_flush": "a royal flush",
+    "straight_flush": "a straight flush",
+    "four_of_a_kind": "four of a kind",
+    "full_house": "a full house",
+    "flush": "a flush",
+    "straight": "a straight",
+    "three_of_a_kind": "three of a kind",
+    "two_pair": "two pair",
+    "one_pair": "one pair",
+    "high_card": "only a high card",
+}
+HANDS = list(WORDS)
+NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven")
+RANKS, SUITS, PIPS = "23456789TJQKA", "shdc", "♠♥♦♣"
+ACE = len(RANKS) - 1
+
+RUNS = [frozenset(rank % len(RANKS) for rank in range(low, low + 5)) for low in range(-1, ACE - 3)]
+"""The ranks of each straight, from the one in which the ace is low up to the royal one."""
+
+_ALIASES = {"pair": "one_pair", "two pairs": "two_pair", "trips": "three_of_a_kind", "quads": "four_of_a_kind"}
+_ALIASES |= {"royal": "royal_flush", "3 of a kind": "three_of_a_kind", "4 of a kind": "four_of_a_kind"}
+_AS_LETTERS = str.maketrans(PIPS + "♤♡♢♧", SUITS * 2, "\ufe0e\ufe0f")
+_CARD = re.compile(r"[\s,;]*(?:(10|[2-9tjqka])([shdc])|$)")
+
+
+class Card(NamedTuple):
+    rank: int
+    suit: int
+
+    def __str__(self) -> str:
+        return rank_name(self.rank) + PIPS[self.suit]
+
+
+DECK = [Card(rank, suit) for rank in range(len(RANKS)) for suit in range(len(SUITS))]
+
+
+def rank_name(rank: int) -> str:
+    return RANKS[rank].replace("T", "10")
+
+
+def read_hand(category: str) -> str:
+    return pick(category, HANDS, "hand", _ALIASES)
+
+
+def refuse_repeats(cards: Sequence[Card]) -> None:
+    for card, times in Counter(cards).items():
+        if times > 1:
+            raise InputError(
+                f"The card {RANKS[card.rank]}{SUITS[card.suit]} ({card}) is given twice, but a deck has one. Change "
+                "one of them."
+            )
+
+
+def read_cards(cards: str | Iterable[str]) -> list[Card]:
+    parts = [cards] if isinstance(cards, str) or not isinstance(cards, Iterable) else list(cards)
+    if not all(isinstance(part, str) for part in parts):
+        raise InputError(f"Cards are text, not {brief(cards)}. Write them as in 'Ah 10d K♠'.")
+    text = unicodedata.normalize("NFKC", " ".join(parts)).translate(_AS_LETTERS).lower()
+    held: list[Card] = []
+    position = 0
+    while position < len(text) and len(held) <= len(DECK):
+        card = _CARD.match(text, position)
+        if card is None:
+            raise InputError(
+                f"Cannot read the card {brief(text[position:].lstrip(' ,;').split(' ')[0], 24)}. Write a rank (2 to "
+                "10, "
+                "T, J, Q, K, A) and then a suit (s, h, d, c or ♠♥♦♣), as in 'Ah 10d K♠'."
+            )
+        if card[1]:
+            held.append(Card(RANKS.index(card[1].replace("10", "t").upper()), SUITS.index(card[2])))
+        position = card.end()
+    refuse_repeats(held)
+    return held
+
+
+def by_repeats(shape: Sequence[int]) -> str:
+    """The hand that repeated ranks alone make. `shape` gives the cards of each rank, most first."""
+    most, second = shape[0], shape[1] if len(shape) > 1 else 0
+    if most >= 3:
+        return "four_of_a_kind" if most >= 4 else "full_house" if second >= 2 else "three_of_a_kind"
+    return "high_card" if most == 1 else "two_pair" if second == 2 else "one_pair"
+
+
+def hand_of(five: Sequence[Card]) -> str:
+    ranks = Counter(card.rank for card in five)
+    suited = len({card.suit for card in five}) == 1
+    if frozenset(ranks) in RUNS:
+        return "straight" if not suited else "royal_flush" if frozenset(ranks) == RUNS[-1] else "straight_flush"
+    return "flush" if suited else by_repeats(sorted(ranks.values(), reverse=True))

@@ -1,0 +1,71 @@
+"""Classifying every hand that can be drawn, with NumPy. It shares no reasoning with the counts."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from exactodds.games.poker._cards import HANDS, RANKS, RUNS, SUITS, Card
+
+Hands = tuple[NDArray[Any], ...]
+"""For each hand: the ranks that it has at least once, twice and three times, its common suits, its matching pairs."""
+
+_BY_PAIRS = {1: "one_pair", 2: "two_pair", 3: "three_of_a_kind", 4: "full_house", 6: "four_of_a_kind"}
+
+
+def _mask(ranks: frozenset[int]) -> int:
+    return sum(1 << rank for rank in ranks)
+
+
+def _matching(hands: Hands, card: Card) -> NDArray[Any]:
+    """The pairs of equal rank once the card has joined."""
+    *seen, _, pairs = hands
+    for ranks in seen:
+        pairs = pairs + ((ranks & (1 << card.rank)) != 0)
+    return pairs
+
+
+def _with_card(hands: Hands, card: Card) -> Hands:
+    once, twice, thrice, suits, _ = hands
+    bit = 1 << card.rank
+    return once | bit, twice | (once & bit), thrice | (twice & bit), suits & (1 << card.suit), _matching(hands, card)
+
+
+def _by_last_card(hands: Hands, drawn: int, deck: Sequence[Card]) -> Iterator[tuple[Hands, Card]]:
+    """Hands are ordered by their last card, so those that lie wholly before a card are a prefix."""
+    for place in range(drawn, len(deck)):
+        yield tuple(column[: math.comb(place, drawn)] for column in hands), deck[place]
+
+
+def tally(held: Sequence[Card], deck: Sequence[Card]) -> dict[str, int]:
+    """How many draws from `deck` complete at most four `held` cards to each hand."""
+    nothing = np.zeros(1, dtype=np.uint16)
+    hands: Hands = (nothing, nothing, nothing, np.full(1, 2 ** len(SUITS) - 1, np.uint8), np.zeros(1, np.uint8))
+    for card in held:
+        hands = _with_card(hands, card)
+    for drawn in range(4 - len(held)):
+        grown = [_with_card(*pair) for pair in _by_last_card(hands, drawn, deck)]
+        hands = tuple(np.concatenate(column) for column in zip(*grown, strict=True))
+
+    # A hand's code is its matching pairs, plus 8 if it is suited, plus 16 for a straight or 32 for the top one.
+    straights = np.zeros(1 << len(RANKS), dtype=np.uint8)
+    straights[[_mask(run) for run in RUNS]] = [16] * (len(RUNS) - 1) + [32]
+    names = _BY_PAIRS | {
+        0: "high_card",
+        8: "flush",
+        16: "straight",
+        32: "straight",
+        24: "straight_flush",
+        40: "royal_flush",
+    }
+    counts = dict.fromkeys(HANDS, 0)
+    for four, card in _by_last_card(hands, 4 - len(held), deck):
+        suited = ((four[3] >> card.suit) & 1) * 8
+        codes = _matching(four, card) + suited + straights.take(four[0] | (1 << card.rank))
+        for code, name in names.items():
+            counts[name] += int(np.count_nonzero(codes == code))
+    return counts

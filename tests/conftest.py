@@ -1,0 +1,3 @@
+import os
+
+os.environ["MPLBACKEND"] = "Agg"  # tests open no window
