@@ -1,5 +1,6 @@
 """Exact odds for games of chance, with working that a machine has checked."""
 
+from exactodds._claims.verdict import Verdict, verify
 from exactodds._derivation.derivation import Derivation
 from exactodds._derivation.step import Step
 from exactodds._derivation.table import Table
@@ -17,6 +18,7 @@ __all__ = [
     "MarkovChain",
     "Step",
     "Table",
+    "Verdict",
     "Wager",
     "comb",
     "derangements",
@@ -27,4 +29,5 @@ __all__ = [
     "multinomial",
     "perm",
     "simulate",
+    "verify",
 ]

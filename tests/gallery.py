@@ -149,4 +149,8 @@ TABLES = {
     "own table": lambda: eo.Table(NASTY, {NASTY: eo.comb(5, 2), (1, "a"): d6.mean()}),
 }
 
-EVERYTHING = QUESTIONS | TABLES | {"own derivation": own_derivation}
+EVERYTHING = (
+    QUESTIONS
+    | TABLES
+    | {"own derivation": own_derivation, "verdict": lambda: eo.verify("50.7%", craps.win_probability())}
+)

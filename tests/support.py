@@ -5,8 +5,10 @@ from fractions import Fraction
 from pathlib import Path
 
 import sympy as sp
+from click.testing import CliRunner
 
 import exactodds as eo
+from exactodds._cli import main
 
 DATA = Path(__file__).parent / "data"
 p, n = sp.symbols("p n")
@@ -28,6 +30,10 @@ def published(case, answers):
     assert answers
     for name, derivation in answers.items():
         holds(derivation, exact[str(name)])
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, arguments, catch_exceptions=False)
 
 
 def fraction(value):

@@ -4,13 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from click.testing import CliRunner
-
-from exactodds._cli import main
-
-
-def run(*arguments):
-    return CliRunner().invoke(main, arguments, catch_exceptions=False)
+from support import run
 
 
 @pytest.mark.parametrize(
@@ -49,6 +43,8 @@ def run(*arguments):
         (["gacha", "1%", "--cost", "300"], "69000"),
         (["gacha", "--box", "100", "--prizes", "5", "--mean"], "101/6"),
         (["gacha", "--collect", "1%,1%,1%,1%,1%", "--mean"], "685/3"),
+        (["derive", "dice('2d6').at_least(10)"], "1/6"),
+        (["verify", "craps.win_probability()", "49.3%"], "right to the digits shown"),
         (["--version"], "exactodds, version"),
         (["--help"], "craps"),
     ],

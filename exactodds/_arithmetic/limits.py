@@ -18,6 +18,9 @@ ROOT_DIGITS = 1_000
 """Digits under a root that is not exact."""
 WORK = 10**11
 """Operations on single digits, for a computation that goes step by step."""
+MATRIX_SIDE = 5_000
+"""States of a chain that is given as a matrix."""
+
 STATES = 1_000_000
 """States that a rule may reach, unless the caller allows more."""
 SETS = 50_000
@@ -39,7 +42,14 @@ DRAWN_MOVES = 400
 TEXT_LENGTH = 500_000
 TEXT_TOKENS = 5_000
 NOTATION_LENGTH = 1_000
+PROBLEM_LENGTH = 10_000
+PROBLEM_ITEMS = 20_000
 NESTING = 50
+
+FILE_BYTES = 20_000_000
+UNPACKED_BYTES = 100_000_000
+FILE_ROWS = 250_000
+FILE_CELLS = 2_000_000
 
 DIGITS_PER_BIT = math.log10(2)
 

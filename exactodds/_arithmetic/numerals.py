@@ -48,3 +48,10 @@ def read_numeral(text: str, *, percent: bool = False, decimal_comma: bool = Fals
         )
     limits.require_digits(abs(int(exponent[:18] or 0)), "A power of ten")
     return Decimal(f"{before.replace(separator, '')}.{after}e{exponent or 0}")
+
+
+def marks_of(text: str, *, percent: bool = False, decimal_comma: bool = False) -> tuple[str, str]:
+    """The decimal mark that a numeral uses or would use, and its mark for thousands if it has one."""
+    point = _decimal_mark(text.lower().partition("e")[0], percent=percent, decimal_comma=decimal_comma)
+    group = "." if point == "," else ","
+    return point, group * (group in text)

@@ -11,7 +11,7 @@ from flint import fmpz
 
 from exactodds._arithmetic import limits
 from exactodds._arithmetic.digits import brief
-from exactodds._arithmetic.field import fold, multiply_values, to_number, to_sympy
+from exactodds._arithmetic.field import add_values, fold, multiply_values, to_number, to_sympy
 from exactodds.errors import InputError
 
 
@@ -24,6 +24,10 @@ def digits_in(value: Any) -> float:
 def multiply(factors: list[Any]) -> Any:
     limits.require_digits(sum(map(digits_in, factors)) / 2, "A product")
     return multiply_values(factors)
+
+
+def subtract(first: Any, second: Any) -> Any:
+    return add_values([first, -second])
 
 
 def divide(top: Any, bottom: Any) -> Any:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -16,6 +15,7 @@ from exactodds._arithmetic import limits, operations, written
 from exactodds._arithmetic.digits import brief, from_decimal
 from exactodds._arithmetic.field import to_sympy
 from exactodds._arithmetic.numerals import read_numeral
+from exactodds._arithmetic.typography import normalise
 from exactodds._arithmetic.written import Factors, Figure, Form, Negative, Power, Ratio, Terms
 from exactodds.errors import InputError
 
@@ -33,22 +33,14 @@ _CALLS: dict[str, type[written.Call]] = {
     "ln": written.Logarithm,
 }
 _RELATIONS = {"=": "==", "≤": "<=", "≥": ">=", "≠": "!="}
-_SIGNS = str.maketrans({"−": "-", "–": "-", "⁄": "/", "∕": "/"})
+
 _FLAT = {"add", "subtract", "multiply"}
 
 
 @cache
 def _parser() -> Lark:
     grammar = files(__package__).joinpath("numbers.lark").read_text(encoding="utf-8")
-    return Lark(grammar, start=["form"], parser="lalr")
-
-
-def normalise(text: str) -> str:
-    """Typographic forms as their plain equivalents: full-width digits, ½, x² and the true minus."""
-    text = re.sub(r"[⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda power: f"^({power[0]})", text)
-    text = re.sub(r"(\d*) ?([¼-¾⅐-⅞])", lambda m: f"({m[1]}+{m[2]})" if m[1] else f"({m[2]})", text)
-    text = unicodedata.normalize("NFKC", text).translate(_SIGNS)
-    return re.sub(r"[^\D0-9]", lambda digit: str(unicodedata.digit(digit[0])), text).strip()
+    return Lark(grammar, start=["form", "claim"], parser="lalr")
 
 
 @v_args(inline=True)
@@ -58,10 +50,10 @@ class FormBuilder(Transformer[Token, Any]):
     def __init__(self, *, decimal_comma: bool) -> None:
         super().__init__()
         self.decimal_comma = decimal_comma
-        self.bracketed: list[Form] = []
+        self.bracketed: dict[int, Form] = {}
 
     def _is_open(self, form: Form, kind: type) -> bool:
-        return isinstance(form, kind) and not any(form is closed for closed in self.bracketed)
+        return isinstance(form, kind) and id(form) not in self.bracketed
 
     def number(self, text: str) -> Form:
         digits = read_numeral(text, decimal_comma=self.decimal_comma)
@@ -71,11 +63,49 @@ class FormBuilder(Transformer[Token, Any]):
     def percentage(self, text: str) -> Form:
         return Figure(read_numeral(text, percent=True, decimal_comma=self.decimal_comma), percent=True)
 
+    def per_mille(self, text: str) -> Form:
+        return self.bracket(Ratio(self.number(text), 1000))
+
+    def hundredths(self, form: Form) -> Form:
+        return self.bracket(Ratio(form, 100))
+
+    def mixed(self, text: str) -> Form:
+        whole, top, bottom = map(self.number, re.findall(r"\d+", text))
+        if top >= bottom:
+            raise InputError(
+                f"{brief(str(text))} is no mixed number, as its fraction is not below 1. Put + or * before that."
+            )
+        return self.bracket(Terms(whole, Ratio(top, bottom)))
+
+    def mixed_percentage(self, text: str) -> Form:
+        return self.hundredths(self.mixed(text))
+
+    def recurring(self, text: str) -> Form:
+        whole, start, cycle = re.split(r"[.,]|\\\w+\{", text[:-1])
+        top = self.number(whole + start + cycle) - self.number(whole + start)
+        return self.bracket(Ratio(top, self.number("9" * len(cycle) + "0" * len(start))))
+
+    def count(self, text: str) -> Form:
+        items, letter, chosen = re.split(r" ?([CP]) ?", text)
+        return _CALLS[letter](self.number(items), self.number(chosen))
+
+    def choose(self, items: Form, chosen: Form) -> Form:
+        return written.Choose(items, chosen)
+
+    def fraction(self, top: Form, bottom: Form) -> Form:
+        return self.bracket(Ratio(top, bottom))
+
+    def root(self, inside: Form) -> Form:
+        return written.Root(inside)
+
+    def root_of_digits(self, text: str) -> Form:
+        return written.Root(self.number(text))
+
     def name(self, text: str) -> Form:
         return CONSTANTS[text] if text in CONSTANTS else sp.Symbol(str(text))
 
     def bracket(self, inside: Form) -> Form:
-        self.bracketed.append(inside)
+        self.bracketed[id(inside)] = inside
         return inside
 
     def call(self, opening: str, *arguments: Form) -> Form:
@@ -100,6 +130,13 @@ class FormBuilder(Transformer[Token, Any]):
     def divide(self, top: Form, bottom: Form) -> Form:
         if self._is_open(bottom, Factors):
             raise InputError("A product after a division sign, as in 1/2p, reads two ways. Write 1/(2p) or (1/2)p.")
+        if (
+            top.is_Integer
+            and self._is_open(bottom, Figure)
+            and bottom.percent
+            and bottom.digits.as_tuple().exponent == 0
+        ):
+            raise InputError("A fraction before a percent sign, as in 1/2%, reads two ways. Write (1/2)% or 1/(2%).")
         if self._is_open(top, Factors) and top.args[-1].is_Integer and self._is_open(top.args[-2], Ratio):
             # 1/6*5/6 is a product of two fractions.
             return Factors(*top.args[:-1], Ratio(top.args[-1], bottom))
@@ -136,9 +173,16 @@ def _depth(tree: Tree[Token]) -> int:
     return depths[id(tree)]
 
 
-def parse_tree(text: str, start: str, advice: str) -> Tree[Token]:
+def plain_text(text: str) -> str:
     limits.require(len(text), limits.TEXT_LENGTH, "The text has {} characters", "Shorten it.")
-    plain = normalise(text)
+    limits.require(
+        len(re.findall(r"\D", text)), 10 * limits.TEXT_TOKENS, "The text has {} letters and signs", "Shorten it."
+    )
+    return normalise(text)
+
+
+def parse_plain(plain: str, text: str, start: str, advice: str) -> Tree[Token]:
+    """The tree of normalised text. An error quotes `text`, as it was given."""
     tokens = len(re.findall(r"\w+|\S", plain))
     limits.require(tokens, limits.TEXT_TOKENS, "The text has {} numbers and signs", "Split it into parts.")
     try:
@@ -162,5 +206,5 @@ def build(tree: Tree[Token], builder: FormBuilder) -> Any:
 
 def parse(text: str, *, decimal_comma: bool = False) -> Form:
     """A number, a formula or a run of relations, as it was written."""
-    tree = parse_tree(text, "form", 'Write a number or a formula, such as "1/6", "0.6%" or "1 - p".')
+    tree = parse_plain(plain_text(text), text, "form", 'Write a number or a formula, such as "1/6", "0.6%" or "1 - p".')
     return build(tree, FormBuilder(decimal_comma=decimal_comma))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import numbers
 from collections.abc import Iterable
@@ -13,6 +14,7 @@ from typing import Any, TypeAlias
 import sympy as sp
 from flint import fmpq, fmpz
 
+from exactodds._arithmetic import limits
 from exactodds._arithmetic.digits import brief, from_decimal
 from exactodds._arithmetic.field import Number, to_number, to_sympy
 from exactodds._arithmetic.functions import RationalFunction
@@ -124,6 +126,13 @@ def read_number(value: Exact) -> Number:
     if kind is str or kind is float or isinstance(value, sp.Expr):
         return _read_hashable(value)
     return to_number(read(value))
+
+
+def read_items(items: Iterable[Any], most: int, what: str, cure: str) -> list[Any]:
+    """The items as a list, without reading an endless or enormous source to its end."""
+    listed = list(itertools.islice(items, most + 1))
+    limits.require(len(listed), most, f"That is at least {{}} {what}", cure)
+    return listed
 
 
 def read_count(value: Exact, what: str, *, least: int = 0) -> int:

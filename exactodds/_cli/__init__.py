@@ -1,6 +1,6 @@
 """The `exactodds` command."""
 
-from exactodds._cli import games, tables
+from exactodds._cli import claims, games, tables
 from exactodds._cli.command import main
 
-__all__ = ["games", "main", "tables"]
+__all__ = ["claims", "games", "main", "tables"]

@@ -77,9 +77,11 @@ def _sheet(sheet: Sheet) -> Iterator[str]:
         pairs = zip(openings, cells, strict=True)
         return "<tr>" + "".join(f"<{opening}>{_SETTER.cell(cell)}</{tag}>" for opening, cell in pairs) + "</tr>"
 
-    yield f'<div class="display"><table><thead>{row("th", sheet.heads)}</thead><tbody>'
-    yield from (row("td", cells or ["⋮"] * len(sheet.heads)) for cells in sheet.rows)
-    yield "</tbody></table></div>"
+    if sheet.rows:
+        yield f'<div class="display"><table><thead>{row("th", sheet.heads)}</thead><tbody>'
+        yield from (row("td", cells or ["⋮"] * len(sheet.heads)) for cells in sheet.rows)
+        yield "</tbody></table></div>"
+    yield from (f"<p>{_SETTER.prose(paragraph)}</p>" for paragraph in sheet.after)
 
 
 def render(page: Page, *, standalone: bool) -> str:

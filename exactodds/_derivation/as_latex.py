@@ -50,6 +50,7 @@ def _sheet(sheet: Sheet) -> Iterator[str]:
         for row in sheet.rows[start : start + _ROWS_TO_A_PAGE]:
             yield " & ".join(map(_SETTER.cell, row or ["⋮"] * len(sheet.heads))) + r" \\"
         yield r"\end{tabular}\end{center}"
+    yield from ("\n" + _SETTER.prose(paragraph) for paragraph in sheet.after)
 
 
 def _stand_ins(body: str) -> Iterator[str]:

@@ -39,5 +39,8 @@ def _sheet(sheet: Sheet) -> str:
 
 def render(page: Page) -> str:
     paragraphs = [f"### {_SETTER.prose(page.title)}", _SETTER.prose(page.note)]
-    paragraphs += [_sheet(page)] if isinstance(page, Sheet) else _steps(page.shown, page.percent)
+    if isinstance(page, Sheet):
+        paragraphs += [_sheet(page) if page.rows else "", *map(_SETTER.prose, page.after)]
+    else:
+        paragraphs += _steps(page.shown, page.percent)
     return "\n\n".join(filter(None, paragraphs))

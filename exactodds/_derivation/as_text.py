@@ -92,7 +92,8 @@ def render(page: Page) -> str:
     if page.note:
         lines += ["", *_prose(page.note)]
     if isinstance(page, Sheet):
-        lines += _sheet(page)
+        lines += _sheet(page) if page.rows else ()
+        lines += [line for paragraph in page.after for line in ("", *_prose(paragraph))]
     else:
         lines += [line for shown in page.shown for line in _step(shown, 0, page.percent)]
     return "\n".join(lines)

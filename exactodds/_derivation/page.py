@@ -66,6 +66,8 @@ class Sheet:
     note: str
     heads: Sequence[str]
     rows: Sequence[Sequence[Any] | None]
+    after: Sequence[str] = ()
+    """Paragraphs below the table."""
 
     @property
     def text_columns(self) -> set[int]:

@@ -67,13 +67,20 @@ def _percent(ax: Any) -> None:
     ax.yaxis.set_major_formatter(lambda share, _: f"{100 * share:.6g}%")
 
 
+def _span(points: list[tuple[Any, float]]) -> Any:
+    """The width of the outcomes, in steps of the least gap between them."""
+    return (points[-1][0] - points[0][0]) / min(b - a for (a, _), (b, _) in itertools.pairwise(points))
+
+
 def _labelled(ax: Axes, points: list[tuple[Any, float]]) -> None:
     if len(points) > _MOST_BARS:
         raise LimitError(
             f"That is {len(points):,} labelled bars, and the limit is {_MOST_BARS}. Group them with .map()."
         )
     names = [label_text(Label(outcome)) for outcome, _ in points]
-    ax.bar(range(len(points)), [chance for _, chance in points], color=_BARS)
+    bars = ax.bar(range(len(points)), [chance for _, chance in points], color=_BARS)
+    if len(points) <= 10:
+        ax.bar_label(bars, [f"{100 * chance:.3g}%" for _, chance in points], padding=2)
     slanted: dict[str, Any] = {"rotation": 60, "ha": "right"} if sum(map(len, names)) > 50 else {}
     ax.set_xticks(range(len(points)), names, parse_math=False, **slanted)
     ax.spines["right"].set_visible(False)
@@ -112,7 +119,9 @@ def distribution(whole: Source, ax: Axes | None) -> Axes:
     points, subject = _points(source), source.subject
     ax = _axes(ax, subject if " " not in subject else capitalised(subject))
     numbered = all(type(outcome) in (int, Fraction) for outcome, _ in points)
-    (_numbered if numbered else _labelled)(ax, points)
+    # A few amounts that lie far apart, as prizes do, would be hairlines on a true scale.
+    scattered = numbered and 1 < len(points) <= 30 and _span(points) > _MOST_BARS
+    (_numbered if numbered and not scattered else _labelled)(ax, points)
     rest = 1 - sum(chance for _, chance in points)
     ax.set_xlabel(f"Outcome (others, not drawn, have {100 * rest:.2g}%)" if isinstance(source, Endless) else "Outcome")
     ax.set_ylabel("Chance", color=_BARS)

@@ -9,7 +9,7 @@ import sympy as sp
 from exactodds._arithmetic import limits, proof
 from exactodds._arithmetic.digits import brief
 from exactodds._arithmetic.field import ONE, Number, is_symbolic, to_sympy, total
-from exactodds._arithmetic.reader import Exact, read_count, read_form
+from exactodds._arithmetic.reader import Exact, read_count, read_form, read_items
 from exactodds._arithmetic.weights import Weights
 from exactodds._arithmetic.written import Factors, Form
 from exactodds._derivation.assumptions import joined, positive
@@ -131,10 +131,11 @@ def collect(rates: Iterable[Exact] | Mapping[str, Exact]) -> Distribution:
     >>> collect(["1/6"] * 6).mean().value
     147/10
     """
-    listed = list(rates.values() if isinstance(rates, Mapping) else rates) if isinstance(rates, Iterable) else []
-    if not listed or isinstance(rates, str):
+    given = rates.values() if isinstance(rates, Mapping) else rates
+    usable = isinstance(given, Iterable) and not isinstance(given, str | Distribution)
+    listed = read_items(given, limits.COLLECTED, "items", "Collect fewer.") if usable else []
+    if not listed:
         raise InputError(f"Expected a rate for each item, not {brief(rates)}. Write collect(['1%', '2%', '5%']).")
-    limits.require(len(listed), limits.COLLECTED, "That is {} items", "Collect fewer.")
     chances = ChanceReader()
     numbers = [chances.rate(rate, f"The rate of item {place}") for place, rate in enumerate(listed, 1)]
     if 0 in numbers:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
@@ -87,6 +88,16 @@ class MarkovChain:
     def from_matrix(cls, rows: Any, *, states: Sequence[Outcome] | None = None, start: Start = None) -> MarkovChain:
         """A chain from a square matrix, each row holding the moves from one state. States count from 0 unless named."""
         return object.__new__(cls)._begin(reading.from_matrix(rows, states), start)
+
+    @classmethod
+    def from_csv(cls, path: str | os.PathLike[str], *, start: Start = None) -> MarkovChain:
+        """A chain from a CSV, TSV or xlsx file: a labelled matrix, or rows of `from,to,probability`.
+
+        A state that is written as a whole number becomes an `int`.
+        """
+        from exactodds._models.chains.files import from_file, label_of
+
+        return object.__new__(cls)._begin(from_file(path), label_of(start) if isinstance(start, str) else start)
 
     @property
     def states(self) -> tuple[Outcome, ...]:

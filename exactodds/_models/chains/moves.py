@@ -9,11 +9,11 @@ from typing import Any
 
 from flint import fmpq, fmpz
 
-from exactodds._arithmetic import graphs
+from exactodds._arithmetic import graphs, limits
 from exactodds._arithmetic.digits import brief
 from exactodds._arithmetic.elimination import Row
 from exactodds._arithmetic.field import ONE, ZERO, Number, is_symbolic, total
-from exactodds._arithmetic.reader import read_number
+from exactodds._arithmetic.reader import read_items, read_number
 from exactodds._arithmetic.written import Form
 from exactodds._derivation.assumptions import Assumptions
 from exactodds._derivation.exhibits import Label, fraction
@@ -131,7 +131,8 @@ class MovesReader:
             return [(outcome, _Trusted(source.law.value(outcome))) for outcome in source.outcomes]
         if isinstance(moves, Mapping):
             return moves.items()
-        pairs = list(moves) if isinstance(moves, Iterable) and not isinstance(moves, str) else [moves]
+        listed = isinstance(moves, Iterable) and not isinstance(moves, str)
+        pairs = read_items(moves, limits.OUTCOMES, "moves from one state", "Merge some.") if listed else [moves]
         if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
             raise InputError(
                 f"The moves from {brief(self.moves.states[here])} are {brief(moves)}. Give a mapping from next "
@@ -213,12 +214,16 @@ def from_rule(starts: Iterable[Outcome], rule: Callable[[Outcome], Any], max_sta
     return reader.finish(rows)
 
 
+def _side(items: Iterable[Any]) -> list[Any]:
+    return read_items(items, limits.MATRIX_SIDE, "states along a matrix", "Give the moves as a mapping or a rule.")
+
+
 def from_matrix(matrix: Any, states: Sequence[Outcome] | None) -> Moves:
     try:
-        rows = [list(row) for row in (matrix.tolist() if getattr(matrix, "is_Matrix", False) else matrix)]
+        rows = [_side(row) for row in _side(matrix.tolist() if getattr(matrix, "is_Matrix", False) else matrix)]
     except TypeError:
         raise InputError(f"A matrix is a list of rows, and {brief(matrix)} is not. Write [[...], [...]].") from None
-    names = [canonical(state) for state in (range(len(rows)) if states is None else states)]
+    names = [canonical(state) for state in (range(len(rows)) if states is None else _side(states))]
     if not rows or len(names) != len(rows) or len(set(names)) != len(names):
         raise InputError(
             f"The matrix has {len(rows):,} rows and {len(set(names)):,} different states. Give one state to each row."

@@ -97,6 +97,8 @@ class Distribution:
         """Equal chances. An outcome that is listed twice has twice the chance, like a repeated face."""
         if not isinstance(outcomes, Iterable):
             raise InputError(f"Expected the outcomes, not {brief(outcomes)}. Write uniform([1, 2, 3]).")
+        if isinstance(outcomes, Distribution):
+            arithmetic.finite(outcomes._source, "An even choice")
         if isinstance(outcomes, range):
             convolution.require_table((outcomes.stop - outcomes.start) // outcomes.step, 1)
         counts: dict[Hashable, int] = {}

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from exactodds._arithmetic.digits import brief
@@ -67,7 +68,7 @@ def refuse_repeats(cards: Sequence[Card]) -> None:
 
 
 def read_cards(cards: str | Iterable[str]) -> list[Card]:
-    parts = [cards] if isinstance(cards, str) or not isinstance(cards, Iterable) else list(cards)
+    parts = [cards] if isinstance(cards, str) or not isinstance(cards, Iterable) else list(islice(cards, len(DECK) + 1))
     if not all(isinstance(part, str) for part in parts):
         raise InputError(f"Cards are text, not {brief(cards)}. Write them as in 'Ah 10d K♠'.")
     text = unicodedata.normalize("NFKC", " ".join(parts)).translate(_AS_LETTERS).lower()

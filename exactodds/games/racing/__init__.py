@@ -24,6 +24,7 @@ from exactodds.games.racing._bets import (
     LARGEST_FIELD,
     RACES,
     Field,
+    as_list,
     read_bet,
     read_brackets,
     read_picks,
@@ -94,7 +95,7 @@ def win5(fields: Iterable[Exact]) -> Derivation:
     >>> win5([18] * 5).value
     1/1889568
     """
-    given = list(fields) if isinstance(fields, Iterable) and not isinstance(fields, str) else []
+    given = as_list(fields)
     if len(given) != RACES:
         raise InputError(f"WIN5 needs the fields of five races, not {brief(fields)}. Write win5([18, 16, 14, 18, 12]).")
     races = [Field(runners, BETS["win"]) for runners in given]

@@ -11,7 +11,7 @@ import sympy as sp
 from exactodds._arithmetic import limits, operations
 from exactodds._arithmetic.digits import brief
 from exactodds._arithmetic.field import Number
-from exactodds._arithmetic.reader import Exact, read, read_count
+from exactodds._arithmetic.reader import Exact, read, read_count, read_items
 from exactodds._derivation.assumptions import whole_number
 from exactodds._derivation.phrase import counted
 from exactodds._models.chances import ChanceReader
@@ -72,14 +72,19 @@ def _is_list(value: Any) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | Mapping) and not hasattr(value, "_source")
 
 
+def as_list(value: Any) -> list[Any]:
+    return (
+        read_items(value, limits.RUNNERS, "entries", "Merge the outsiders into fewer.") if _is_list(value) else [value]
+    )
+
+
 class Field:
     """The runners of one race. `count` is None if their number is a symbol, and `strengths` if they are equal."""
 
     def __init__(self, runners: Exact | Sequence[Exact], bet: Bet) -> None:
         self.strengths: list[Number] | None = None
         if _is_list(runners) and not isinstance(runners, Set):
-            given, reader = list(runners), ChanceReader()
-            limits.require(len(given), limits.RUNNERS, "That is {} unequal horses", "Merge the outsiders into fewer.")
+            given, reader = as_list(runners), ChanceReader()
             self.strengths = [reader.read(s, f"The strength of horse {n}".__str__) for n, s in enumerate(given, 1)]
             if 0 in self.strengths:
                 raise InputError(f"Horse {self.strengths.index(0) + 1} has strength 0. Give it more, or leave it out.")
@@ -112,9 +117,7 @@ def read_brackets(field: Field, sizes: Sequence[Exact] | None) -> tuple[int, ...
         )
     if sizes is None:
         return standard_brackets(field.count)
-    read_sizes = tuple(
-        read_count(size, "The size of a bracket", least=1) for size in (sizes if _is_list(sizes) else [sizes])
-    )
+    read_sizes = tuple(read_count(size, "The size of a bracket", least=1) for size in as_list(sizes))
     if sum(read_sizes) != field.count:
         raise InputError(
             f"The brackets hold {sum(read_sizes):,} horses, but {field.count:,} run. List each bracket's size."
@@ -124,7 +127,7 @@ def read_brackets(field: Field, sizes: Sequence[Exact] | None) -> tuple[int, ...
 
 def read_picks(picks: Exact | Sequence[Exact], bet: Bet, most: int | None, noun: str) -> list[int]:
     example = tuple(range(1, bet.picks + 1)) if bet.picks > 1 else 1
-    given = [] if picks is None else list(picks) if _is_list(picks) else [picks]
+    given = [] if picks is None else as_list(picks)
     if len(given) != bet.picks or (bet.ordered and bet.picks > 1 and isinstance(picks, Set)):
         order = ", in order" * (bet.ordered and bet.picks > 1)
         raise InputError(f"This {bet.words} ticket must name {counted(bet.picks, noun)}{order}. Write picks={example}.")

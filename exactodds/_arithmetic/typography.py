@@ -1,0 +1,79 @@
+"""Text as it is printed or typed, reduced to the plain signs that the grammar knows."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from exactodds._arithmetic.digits import brief
+from exactodds.errors import InputError
+
+_SIGNS = str.maketrans("−–‐‑⁄∕∗∙∼〜≒≃٫٪", "----//*·~~≈≈.%", "\u200b\u200e\u200f\u2060\ufeff")
+_THIN = "\u2009"
+_GREEK = "alpha beta gamma delta epsilon theta lambda mu nu pi rho sigma tau phi omega"
+_COMMANDS = {"cdot": "·", "times": "×", "div": "÷", "approx": "≈", "simeq": "≈", "fallingdotseq": "≈", "sim": "~"}
+_COMMANDS |= {"le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "ne": "≠", "neq": "≠", "colon": ":", "infty": "∞"}
+_COMMANDS |= dict.fromkeys(["ldots", "dots", "cdots"], "...") | dict.fromkeys(["dfrac", "tfrac", "cfrac"], r"\frac")
+_COMMANDS |= dict.fromkeys(["dbinom", "tbinom"], r"\binom") | {name: f" {name}" for name in ("exp", "ln", "log")}
+_COMMANDS |= dict.fromkeys(["quad", "qquad", "displaystyle", "textstyle", "boxed", "left", "right"], " ")
+_COMMANDS |= {size + side: "" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r")}
+_COMMANDS |= {name: f" {name} " for name in _GREEK.split()}
+
+_MONTH = r"(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
+_DATE = re.compile(
+    rf"(?:\d\d?[-./ ]+{_MONTH}(?:[-./ ]+\d+)?|{_MONTH}[-./ ]+\d+(?:,? \d+)?|(?:\d+年)?\d\d?月\d\d?日"
+    r"|\d\d?([-./])\d\d?\1(?:19|20)\d\d|(?:19|20)\d\d([-./])\d\d?\2\d\d?|\d\d?/\d\d?/\d\d)(?:[ T]\d\d?:[\d:]+)?",
+    re.IGNORECASE,
+)
+DATE_ADVICE = "A spreadsheet turns 1/6 into 6 January. Format the cell as text and type the fraction again."
+
+
+def _without_latex(text: str) -> str:
+    """Drop what only sets the look. Fractions, binomials, roots and braces are left to the grammar."""
+    text = re.sub(r"\\[()\[\]]|(?<!\\)\$|\\!", "", text)
+    text = re.sub(r"\\(?:text|textrm|mbox)\s*\{([^{}]*)\}", r" \1 ", text)
+    text = re.sub(r"\\(?:mathrm|mathit|mathbf|operatorname)\s*\{([^{}]*)\}", r"\1", text)
+    text = re.sub(r"\\([A-Za-z]+)", lambda command: _COMMANDS.get(command[1], command[0]), text)
+    text = re.sub(r"\\[:; ]", " ", text).replace(r"\,", _THIN).replace("{,}", ",").replace("{.}", ".")
+    text = re.sub(r"(\\(?:frac|binom))\s*(\w|\{[^{}]*\})\s*(\w)", r"\1\2{\3}", text)
+    text = re.sub(r"(\\(?:frac|binom|sqrt))\s*(\w)", r"\1{\2}", text)
+    text = re.sub(r"(?:\{\})?[_^]\{?(\w+)\}?\s*([CP])_(?:\{(\w+)\}|(\w))", r" \2(\1,\3\4)", text)
+    text = re.sub(r"(?<=[^\W\d])_\{(\w+)\}", r"_\1", text)
+    text = re.sub(r"\\([%$])", r"\1", text).replace(r"\{", "(").replace(r"\}", ")").strip()
+    return text[1:-1] if re.fullmatch(r"\{[^{}\\]*\}", text) else text
+
+
+def _join_groups(text: str) -> str:
+    """2 598 960, 2'598'960 and 0.000 016 4 without their gaps."""
+
+    def whole(number: re.Match[str]) -> str:
+        before, digits, over = (
+            number[1],
+            re.sub(r"\D", "", number[0]),
+            re.match(r"/(\d+)(?! ?\d)", text[number.end() :]),
+        )
+        top = digits[len(before) :]
+        if over and number[0] == f"{before} {top}" and top[0] != "0" and (len(over[1]) > 3 or top < over[1].zfill(3)):
+            raise InputError(
+                f"{brief(number[0] + over[0])} could be a mixed number or one fraction. "
+                f"Write {before} + {top}{over[0]} or {digits}{over[0]}."
+            )
+        return digits
+
+    text = re.sub(r"(?<![\w.,^])([1-9]\d{0,2})(?:[ \u00a0\u2009\u202f'’_]\d{3})+(?!\d)", whole, text)
+    return re.sub(r"(?<=\d[.,])\d{3}(?:\s\d{3})*\s\d{1,3}(?![\d/])", lambda tail: "".join(tail[0].split()), text)
+
+
+def normalise(text: str) -> str:
+    """Full-width digits, ½, x², the true minus, grouped digits and LaTeX's dress as their plain equivalents."""
+    if _DATE.fullmatch(text.strip()):
+        raise InputError(f"{brief(text)} is a date, not a number. {DATE_ADVICE}")
+    if re.search(r"[\\${_]", text):
+        text = _without_latex(text)
+    text = re.sub(r"(?<![\w)])([⁰¹²³⁴⁵⁶⁷⁸⁹]+)(?=[CP⁄/])", lambda top: unicodedata.normalize("NFKC", top[0]), text)
+    text = re.sub(r"(?<=\d)(?=[⁰¹²³⁴⁵⁶⁷⁸⁹]+⁄)", " ", text)
+    text = re.sub(r"[⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]++(?!⁄)", lambda power: f"^({power[0]})", text)
+    text = re.sub(r"(?<!\d)(\d*+) ?([¼-¾⅐-⅞])", lambda m: f"({m[1]}+{m[2]})" if m[1] else f"({m[2]})", text)
+    text = unicodedata.normalize("NFKC", _join_groups(text)).translate(_SIGNS)
+    text = re.sub(r"(?<=!)\s*(?=\d+!)", "\u2062", text)
+    return re.sub(r"[^\D0-9]", lambda digit: str(unicodedata.digit(digit[0])), text).strip()

@@ -1,0 +1,70 @@
+"""The names and attributes that a problem may use. Nothing else can be reached from its text."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+from exactodds._arithmetic import operations
+from exactodds._arithmetic.digits import brief
+from exactodds._arithmetic.reader import Exact, read
+from exactodds._derivation.derivation import Derivation
+from exactodds._models.chains.chain import MarkovChain
+from exactodds._models.counting import comb, derangements, multinomial, perm
+from exactodds._models.dice import dice, die
+from exactodds._models.distributions.distribution import Distribution, draw, joint
+from exactodds._models.events import unknown
+from exactodds._models.wagers import Wager
+from exactodds.errors import InputError
+from exactodds.games.lottery import Lottery
+
+
+def _of_a_number(function: str) -> Callable[[Exact], Any]:
+    return lambda x: operations.FUNCTIONS[function][1](read(x))
+
+
+_MODELS = (Distribution, MarkovChain, Wager, comb, derangements, dice, die, draw, joint, multinomial, perm, range)
+NAMES: dict[str, Any] = {model.__name__: model for model in _MODELS}
+NAMES |= {function: _of_a_number(function) for function in ("sqrt", "exp", "log", "factorial")}
+
+MODULES = {
+    game: f"exactodds.games.{game}" for game in ("bankroll", "craps", "gacha", "lottery", "poker", "racing", "roulette")
+}
+
+_CONSTRUCTORS: dict[type, str] = {
+    Distribution: "from_weights uniform binomial",
+    MarkovChain: "from_matrix",
+    Wager: "from_profit",
+}
+_METHODS: dict[type, str] = {
+    Derivation: "subs value",
+    Distribution: "probability at_least at_most mean variance std quantile table given highest lowest map",
+    MarkovChain: "probability visits time_to absorption after given stationary return_time fundamental_matrix",
+    Wager: "expected_payout expected_profit return_rate house_edge profit",
+    Lottery: "probability table wager price",
+}
+
+
+def lookup(name: str) -> Any:
+    return importlib.import_module(MODULES[name]) if name in MODULES else NAMES[name]
+
+
+def attributes(owner: Any) -> list[str]:
+    if isinstance(owner, ModuleType):
+        return [name for name in owner.__all__ if name not in ("simulate", "problems")]
+    if isinstance(owner, type):
+        return _CONSTRUCTORS.get(owner, "").split()
+    return next((names for kind, names in _METHODS.items() if isinstance(owner, kind)), "").split()
+
+
+def attribute(owner: Any, name: str) -> Any:
+    allowed = attributes(owner)
+    if name in allowed:
+        return getattr(owner, name)
+    if not allowed:
+        raise InputError(
+            f"A problem cannot ask {brief(owner)} for {brief(name)}. Start from a model or a game, such as dice('2d6')."
+        )
+    raise unknown("call that a problem may make named", name, allowed)

@@ -1,0 +1,125 @@
+"""What a printed answer asserts, and how it stands against a value."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+import sympy as sp
+
+from exactodds._arithmetic import limits, operations, proof
+from exactodds._arithmetic.digits import approximation, from_decimal, magnitude, to_places, to_significant
+from exactodds._arithmetic.field import to_sympy
+from exactodds._derivation.assumptions import Assumptions
+
+EXACT, ROUNDED, TRUNCATED, ROUNDED_UP, WRONG = STATUSES = ("exact", "rounded", "truncated", "rounded_up", "wrong")
+
+
+@dataclass(frozen=True)
+class Printed:
+    """A figure with the digits that it shows, such as 49.3% or 9.5 million.
+
+    The exponent of `digits` is its last significant place, and `scale` is what its suffix multiplies by.
+    """
+
+    digits: Decimal
+    scale: sp.Expr = sp.S.One
+    suffix: str = ""
+    point: str = "."
+    group: str = ""
+    exponent_sign: str = ""
+    """What stands before the power of ten, if it is in scientific notation."""
+
+    cut_off: bool = False
+    """Whether dots follow it, as in 0.666..., to say that these are only its first digits."""
+
+    @property
+    def value(self) -> sp.Expr:
+        return to_sympy(from_decimal(self.digits)) * self.scale
+
+    @property
+    def significant(self) -> int:
+        return len(self.digits.as_tuple().digits)
+
+    @property
+    def places(self) -> int:
+        return -int(self.digits.as_tuple().exponent)
+
+    def status(self, truth: sp.Expr) -> str:
+        """How these digits stand against a value that they do not equal."""
+        if not self.digits or truth.free_symbols or truth.is_infinite:
+            return WRONG
+        size, unit = abs(self.value), operations.power(sp.Integer(10), sp.Integer(-self.places)) * self.scale
+        aligned = -truth if self.digits < 0 else truth
+
+        def past(units: sp.Expr) -> int:
+            return proof.sign(operations.subtract(aligned, size + units * unit)) or 0
+
+        if past(-sp.S.Half) >= 0 >= past(sp.S.Half) or (self.cut_off and past(sp.S.Zero) > 0 > past(sp.S.One)):
+            return ROUNDED
+        if self.significant < 2 or past(sp.S.NegativeOne) <= 0 or past(sp.S.One) >= 0:
+            return WRONG
+        return TRUNCATED if past(sp.S.Zero) > 0 else ROUNDED_UP
+
+    def spelled(self, digits: Decimal) -> str:
+        if self.exponent_sign or not -25 < digits.adjusted() < 25:
+            mantissa, _, exponent = f"{digits:e}".partition("e")
+            text = mantissa.replace(".", self.point) + (self.exponent_sign or "e") + str(int(exponent))
+        else:
+            text = f"{digits:,f}".translate({ord("."): self.point, ord(","): self.group})
+        return (text if len(text) <= 60 else f"{text[:40]}…{text[-15:]}") + self.suffix
+
+    def restated(self, truth: sp.Expr) -> str | None:
+        """The value in this figure's own form, with at least one digit that says something."""
+        number = approximation(operations.divide(truth, self.scale), self.significant + 60)
+        if number is None:
+            return None
+        if self.exponent_sign or (number and self.places < 0):
+            # Padding and exponents fix the number of digits, not their place.
+            same_size = not self.exponent_sign and magnitude(number) == self.digits.adjusted()
+            return self.spelled(
+                to_places(number, self.places) if same_size else to_significant(number, self.significant)
+            )
+        limits.require_digits(self.places, "The figure")
+        digits = to_places(number, self.places)
+        return self.spelled(digits if digits or not number else to_significant(number, max(self.significant, 3)))
+
+
+@dataclass(frozen=True)
+class Claim:
+    """`value` is the claim taken at its word. If it holds a `figure`, that may be rounded.
+
+    The figure stands for `meant(truth)`, as the N of "1 in N" stands for 1/truth, and `wording` puts
+    the claim's other words around it. `shown` is the claim as text or as a form.
+    """
+
+    value: sp.Expr
+    shown: Any
+    figure: Printed | None = None
+    meant: Callable[[sp.Expr], sp.Expr] = lambda truth: truth
+    wording: str = "{}"
+    exactly: Callable[[sp.Expr], Any] = lambda truth: truth
+    """How to write a value in the claim's form, where no figure can be rounded."""
+
+    def _stands_for(self, truth: sp.Expr) -> sp.Expr | None:
+        if truth.free_symbols or truth.is_infinite:
+            return None
+        meant = self.meant(truth)
+        return None if meant.is_infinite else meant
+
+    def status(self, truth: sp.Expr, assumptions: Assumptions = ()) -> str | None:
+        """None if a formula can be neither proved equal nor told apart."""
+        same = proof.equal(self.value, truth, assumptions)
+        if same or self.figure is None:
+            return EXACT if same else None if same is None else WRONG
+        meant = self._stands_for(truth)
+        return WRONG if meant is None else self.figure.status(meant)
+
+    def restated(self, truth: sp.Expr) -> Any:
+        meant = self._stands_for(truth)
+        if self.figure is None or meant is None:
+            return self.exactly(truth) if truth.is_Rational else truth
+        figure = self.figure.restated(meant)
+        return truth if figure is None else self.wording.replace("{}", figure)

@@ -1,0 +1,130 @@
+"""A sheet of problems and printed answers, judged row by row."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+from exactodds._arithmetic.digits import in_full
+from exactodds._arithmetic.progress import Progress
+from exactodds._claims.claim import STATUSES
+from exactodds._claims.problems import solve_problem
+from exactodds._claims.verdict import judge
+from exactodds._derivation import as_json
+from exactodds._derivation.exhibits import Label
+from exactodds._derivation.page import Sheet
+from exactodds._derivation.phrase import counted, listed, say
+from exactodds._derivation.rendered import Rendered
+from exactodds._files.grid import Cell, DecimalMarks, Grid, Line, find_header, heading, spill
+from exactodds._files.reading import Path, read_grid
+from exactodds.errors import ExactOddsError, InputError
+
+ERROR = "error"
+_COLUMNS = {"problem": ("problem", "problems"), "answer": ("answer", "answers")}
+_ADDED = ("status", "explanation")
+_WANTED = "has no header with the columns problem and answer. Add one above the rows."
+
+
+@dataclass(frozen=True)
+class Finding:
+    line: Line
+    status: str
+    explanation: str
+    accepted: bool = False
+    value: str | None = None
+
+
+def _short(text: str, width: int) -> Label:
+    return Label(text if len(text) <= width else text[: width - 1] + "…") if text else Label(" ")
+
+
+class Report(Rendered):
+    def __init__(self, path: Path, *, lenient: bool, worksheet: str | None = None) -> None:
+        self.grid = read_grid(path, lambda lines: bool(find_header(lines, _COLUMNS)), _WANTED, worksheet=worksheet)
+        place, columns = find_header(self.grid.lines, _COLUMNS) or (0, {})
+        self.header, self.problem, self.answer = self.grid.lines[place], columns["problem"], columns["answer"]
+        heads = [heading(cell) for cell in self.header.cells]
+        rows = [line for line in self.grid.lines[place + 1 :] if self._is_row(line, heads)]
+        if not rows:
+            raise InputError("The sheet has a header but no rows. Add a problem and its answer on each line.")
+        self.marks, self.lenient = DecimalMarks((row[self.answer] for row in rows), self.grid.delimiter), lenient
+        self._solve = lru_cache(maxsize=8)(solve_problem)  # neighbouring rows often share a problem
+        self.findings: list[Finding] = []
+        with Progress("Verifying", len(rows)) as progress:
+            for row in rows:
+                self.findings.append(self._judge(row))
+                progress.reach(len(self.findings))
+
+    def _is_row(self, line: Line, heads: list[str]) -> bool:
+        """A repeated header is no row, nor is a note that stands only in other columns."""
+        repeated = [heading(cell) for cell in line.cells] == heads
+        return not repeated and bool(line.fault or line[self.problem].text or line[self.answer].text)
+
+    def _judge(self, row: Line) -> Finding:
+        problem, answer = row[self.problem], row[self.answer]
+        missing = "problem" if not problem.text else "answer" if not answer.text else ""
+        fault = spill(row, len(self.header.cells), self.grid.delimiter) or problem.fault or answer.fault
+        if fault or missing:
+            return Finding(row, ERROR, fault or f"It has no {missing}. Fill that in, or remove the row.")
+        try:
+            truth = self._solve(problem.text)
+            verdict = judge(answer.text, truth, lenient=self.lenient, decimal_comma=self.marks.comma_in(answer))
+            return Finding(row, verdict.status, verdict.explanation, bool(verdict), in_full(truth.value))
+        except ExactOddsError as error:
+            return Finding(row, ERROR, str(error))
+
+    def __bool__(self) -> bool:
+        return all(finding.accepted for finding in self.findings)
+
+    def _counts(self) -> dict[str, int]:
+        counts = Counter(finding.status for finding in self.findings)
+        return {status: counts[status] for status in (*STATUSES, ERROR)}
+
+    def _page(self) -> Sheet:
+        rows = [
+            [str(f.line.number), _short(f.line[self.problem].text, 46), _short(f.line[self.answer].text, 22), f.status]
+            for f in self.findings
+        ]
+        doubted = [f for f in self.findings if f.status not in STATUSES[:2]]
+        notes = [say("Line {}: {}", str(f.line.number), f.explanation) for f in doubted]
+        counts = [
+            f"{count:,} {status.replace('_', ' ').replace(ERROR, 'in error')}"
+            for status, count in self._counts().items()
+            if count
+        ]
+        passed = sum(finding.accepted for finding in self.findings)
+        summary = f"Summary: {listed(counts)}. {passed:,} of {counted(len(self.findings), 'answer')} accepted."
+        return Sheet("The answers in the sheet", "", ["Line", "Problem", "Answer", "Status"], rows, [*notes, summary])
+
+    def _record(self, finding: Finding) -> dict[str, Any]:
+        others = [c for c in range(len(self.header.cells)) if c not in (self.problem, self.answer)]
+        return {
+            "line": finding.line.number,
+            "problem": finding.line[self.problem].text,
+            "answer": finding.line[self.answer].text,
+            "status": finding.status,
+            "accepted": finding.accepted,
+            "explanation": str(finding.explanation),
+            "value": finding.value,
+            "columns": {self.header[c].text or str(c + 1): finding.line[c].text for c in others},
+        }
+
+    def json(self) -> str:
+        return as_json.document(rows=list(map(self._record, self.findings)), summary=self._counts())
+
+    def marked(self) -> Grid:
+        """The sheet with a status and an explanation beside each row. Those of an earlier run are replaced."""
+        heads, width = [heading(cell) for cell in self.header.cells], max(len(line.cells) for line in self.grid.lines)
+        ours = tuple(heads[-2:]) == _ADDED and len(heads) == width
+        ours = ours and all(f.line[width - 2].text in (*STATUSES, ERROR, "") for f in self.findings)
+        width -= 2 * ours
+        added = {f.line.number: (f.status, str(f.explanation)) for f in self.findings}
+        added[self.header.number] = tuple(f"exactodds {name}" if name in heads[:width] else name for name in _ADDED)  # type: ignore[assignment]
+
+        def extended(line: Line) -> Line:
+            cells = [*(line[column] for column in range(width)), *map(Cell, added.get(line.number, ()))]
+            return replace(line, cells=cells) if line.number in added else line
+
+        return replace(self.grid, lines=list(map(extended, self.grid.lines)))

@@ -1,0 +1,135 @@
+"""Judging a printed answer against the exact value."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import sympy as sp
+
+from exactodds._arithmetic.digits import brief, in_full
+from exactodds._arithmetic.reader import Exact, read
+from exactodds._claims.claim import EXACT, ROUNDED, ROUNDED_UP, STATUSES, TRUNCATED, WRONG, Claim
+from exactodds._claims.slips import diagnose
+from exactodds._derivation import as_json
+from exactodds._derivation.decimals import decimal_for
+from exactodds._derivation.derivation import Derivation
+from exactodds._derivation.page import Sheet
+from exactodds._derivation.phrase import say
+from exactodds._derivation.rendered import Rendered
+from exactodds.errors import InputError
+
+_FINDINGS = {
+    EXACT: "{} is exact.",
+    ROUNDED: "{} is right to the digits shown.",
+    TRUNCATED: "{} should be {}: its last digit is cut off, not rounded.",
+    ROUNDED_UP: "{} should be {}: its last digit is pushed up, not rounded.",
+    WRONG: "{} should be {}.",
+}
+
+
+class Verdict(Rendered):
+    """What `verify` finds. It is true if the claim is `exact` or `rounded`, and prints its explanation."""
+
+    _claim: Claim
+    _truth: sp.Expr
+    _working: Derivation | None
+    _status: str
+    _lenient: bool
+
+    def __init__(self) -> None:
+        raise InputError("A Verdict is the result of verify(). Call verify(claim, truth).")
+
+    @property
+    def status(self) -> str:
+        """`exact`, `rounded`, `truncated`, `rounded_up` or `wrong`."""
+        return self._status
+
+    @property
+    def explanation(self) -> str:
+        """The right figure in the claim's own form, the exact value, and the likely slip if one fits."""
+        claim, truth = self._claim, self._truth
+        right = [] if self._status in (EXACT, ROUNDED) else [claim.restated(truth)]
+        sentences = [say(_FINDINGS[self._status], claim.shown, *right)]
+        decimal = None if truth.is_Integer and abs(truth) < 10**21 else decimal_for(truth, percent=self._in_percent)
+        if self._status == EXACT and claim.figure is None and say("{}", claim.shown) == say("{}", truth):
+            return sentences[0]
+        if right and right[0] is truth:
+            sentences += [say("That is {}{}.", "about " * (decimal[0] == "≈"), decimal[1])] if decimal else []
+        else:
+            sentences.append(say("The exact value is {}" + " {} {}" * bool(decimal) + ".", truth, *decimal or ()))
+        if self._status == WRONG:
+            sentences += filter(None, [self._strange_symbols() or self._slip()])
+        return say(" ".join(["{}"] * len(sentences)), *sentences)
+
+    @property
+    def _in_percent(self) -> bool:
+        return self._claim.figure is not None and self._claim.figure.suffix == "%"
+
+    def _strange_symbols(self) -> str:
+        own = {symbol.name for symbol in self._truth.free_symbols}
+        strange = sorted((s for s in self._claim.value.free_symbols if s.name not in own), key=str)
+        return say("The value does not depend on {}.", strange[0]) if strange else ""
+
+    def _slip(self) -> str:
+        source = self._working
+        return diagnose(self._claim, self._truth, *(((), ()) if source is None else (source.assumptions, source.steps)))
+
+    def __bool__(self) -> bool:
+        return self._status in (EXACT, ROUNDED) or (self._lenient and self._status != WRONG)
+
+    def __repr__(self) -> str:
+        return f"<Verdict {self._status}: {self.explanation}>"
+
+    def _page(self) -> Sheet:
+        return Sheet(f"Verdict: {self._status.replace('_', ' ')}", self.explanation, [], [])
+
+    def _record(self) -> dict[str, Any]:
+        explanation = str(self.explanation)
+        return {
+            "status": self._status,
+            "accepted": bool(self),
+            "explanation": explanation,
+            "value": in_full(self._truth),
+        }
+
+    def json(self) -> str:
+        return as_json.document(**self._record())
+
+
+def judge(claim: Exact, truth: Exact, *, lenient: bool, decimal_comma: bool = False) -> Verdict:
+    from exactodds._claims.reading import read_claims  # Lark is slow to load
+
+    source = truth if isinstance(truth, Derivation) else None
+    if (isinstance(truth, Rendered | Mapping) and source is None) or hasattr(truth, "_source"):
+        raise InputError(
+            "The truth must be one value, not a whole table or distribution. Pick an entry, or ask a question."
+        )
+    value, assumptions = read(truth, infinite=True), () if source is None else source.assumptions
+    judged = []
+    for part in read_claims(claim, {symbol.name for symbol in value.free_symbols}, decimal_comma=decimal_comma):
+        status = part.status(value, assumptions)
+        if status is None:
+            raise InputError(
+                f"{brief(part.value)} can be neither proved equal to {brief(value)} nor told apart from it. "
+                "Simplify the claim, or compare them with numbers put in."
+            )
+        judged.append((status, part))
+    verdict = object.__new__(Verdict)
+    verdict._status, verdict._claim = max(judged, key=lambda pair: STATUSES.index(pair[0]))
+    verdict._truth, verdict._working, verdict._lenient = value, source, lenient
+    return verdict
+
+
+def verify(claim: Exact, truth: Exact, *, lenient: bool = False) -> Verdict:
+    """Judge a printed answer against the true value, which may be a derivation.
+
+    The claim's precision is the digits that it shows. With `lenient`, a last digit that was cut
+    off or pushed up also passes. Text that cannot be read, or reads two ways, raises `InputError`.
+
+    >>> verify("49.3%", "244/495").status
+    'rounded'
+    >>> print(verify("0.4931", "244/495").explanation)
+    0.4931 should be 0.4929. The exact value is 244/495 ≈ 0.49293.
+    """
+    return judge(claim, truth, lenient=lenient)

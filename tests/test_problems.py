@@ -1,0 +1,87 @@
+from fractions import Fraction as F
+
+import pytest
+from support import holds
+
+from exactodds._claims.problems import derive_problem, solve_problem
+from exactodds.errors import ExactOddsError, InputError
+
+
+@pytest.mark.parametrize(
+    ("problem", "value"),
+    [
+        ('poker.probability("flush", cards=7)', F(4047644, 133784560)),
+        ("dice(“2d6”).at_least(10)", F(1, 6)),
+        ("  eo.dice('2d6')[7] ", F(1, 6)),
+        ("(3 @ die(6) + 1).probability(range(4, 6))", F(1, 54)),
+        ("1 - (5/6)^4", F(671, 1296)),
+        ("0.1 + 0.2 - 1e-1 + .5 + 1.", F(17, 10)),
+        ("Distribution({1: 1/3, 0: 2/3}).mean()", F(1, 3)),
+        ("Distribution.binomial(2, p).at_least(1).subs({p: 0.5})", F(3, 4)),
+        ("comb(13, 1) × comb(48, 1) / comb(52, 5)", F(1, 4165)),
+        ('gacha.collect(["1%"] * 5).mean()', F(685, 3)),
+        ("joint(*[die(2)] * 3).probability((1, 1, 2))", F(1, 8)),
+        ('craps.table()["place 6"]', F(1, 66)),
+        ("(2 @ roulette.bet('red').profit).at_least(2)", F(18, 37) ** 2),
+        ("MarkovChain({1: {2: p, 0: 1 - p}}, start=1).probability(2)", "p"),
+        ("lottery.Lottery('x^2 #', balls=5, drawn=2, tiers=['2']).probability(1)", F(1, 10)),
+        ("bankroll.remaining(bankroll.RETURN_RATES['keirin'], 2)", F(9, 16)),
+        ("exp(-3) * 3**3 / factorial(3)", "9*exp(-3)/2"),
+        ("+".join(["1/300"] * 300), 1),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_problems(problem, value):
+    holds(solve_problem(problem), value)
+
+
+def test_a_distribution_gives_its_table():
+    assert list(derive_problem("die(3)")) == [1, 2, 3]
+    with pytest.raises(InputError, match="many values"):
+        solve_problem("die(3)")
+
+
+@pytest.mark.parametrize(
+    ("problem", "message"),
+    [
+        ("", "empty"),
+        ("__import__('os').getcwd()", "private"),
+        ("import os", "Cannot read"),
+        ("open('x')", "no function"),
+        ("eval('1')", "no function"),
+        ("os.getcwd()", "no function or game"),
+        ("die(6).__class__", "private"),
+        ("die(6)._source", "private"),
+        ("die(6).plot()", "no call"),
+        ("MarkovChain.from_csv('x.csv')", "no call"),
+        ("craps.chain().from_csv('x.csv')", "no call"),
+        ("craps.simulate()", "no call"),
+        ("poker.itertools", "no call"),
+        ("die(6).mean().value.evalf()", "cannot ask"),
+        ("'{0}'.format(1)", "cannot ask"),
+        ("die(6).map(lambda x: x)", "use a set"),
+        ("[x for x in range(9)]", "holds only"),
+        ("f'{1}'", "holds only"),
+        ("1 << 99", "holds only"),
+        ("(x := 1)", "holds only"),
+        ("die(6).mean() # 2", "hide"),
+        ("9^9^9^9", "limit"),
+        ("[[0] * 1000] * 1000", "limit"),
+        ("'1' * 10**9 ** 9", "limit"),
+        ("(" * 500 + "1" + ")" * 500, "nested"),
+        ("-" * 500 + "1", "nested"),
+        ("multinomial(*range(10**12))", "Only a list"),
+        ("gacha.collect(range(10**12))", "limit"),
+        ("Distribution({1: 1/2, 1: 1/2})", "key twice"),
+        ("poker.count('flush', 7)", r"It takes \(category, cards=, ranks=, suits=\)"),
+        ("poker.probabilty('flush')", "Did you mean 'probability'"),
+        ("gacha.pulls(1%).mean()", "percentage in quotes"),
+        ("craps.chain()", "asks nothing"),
+        ("craps.win_probability", "with brackets"),
+        ("banana", "no number"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_refusals(problem, message):
+    with pytest.raises(ExactOddsError, match=message):
+        derive_problem(problem)
