@@ -45,48 +45,15 @@ PROBLEMS = [
     'racing.probability("wakuren", 9, picks=(1, 2), brackets=[3] * 3)',
     'gacha.budget(gacha.pulls("9%", pity=9, soft_pity=(5, 0.2), featured=1/2, copies=2), 3, 0.9)',
     'gacha.collect(["10%", 0.2]).probability(range(3, 9))',
-    'lottery.Lottery("a", balls=9, drawn=3, bonus=1, tiers=["3", "2+B"]).wager(prizes={1: 9, 2: 1}, price=1).return_rate()',
+    'lottery.Lottery("a", balls=9, drawn=3, bonus=1, tiers=["3", "2+B"], price=1).wager(prizes={1: 9, 2: 1}).profit',
     'craps.bet("place", 6, pays={6: "7:6"}).profit.std()',
     "bankroll.duration(p, 2, n) + comb(n, 2) ** 2",
     'joint(die(2), draw({"a": 2, "b": 1}, 2))[(1, (1, 1))]',
 ]
-PIECES = [
-    *[
-        "0",
-        "1",
-        "2",
-        "3",
-        "7",
-        "12",
-        "99",
-        "1000",
-        "0.5",
-        "1e9",
-        "1e-9",
-        "-1",
-        "1/0",
-        "p",
-        "n",
-        "e",
-        "pi",
-        "oo",
-        "x",
-        "None",
-        "True",
-        "()",
-        "[]",
-        "{}",
-        "''",
-        "'a'",
-        "[1,2]",
-        "(1,2)",
-        "{1:2}",
-        "die(3)",
-        "comb",
-    ],
-    *"+-*/^!%,.()[]{}:=<>@$\\_'\" \n\0²½−×≈√∞分万９٣\ud800",
-    *[" in ", " to ", "million", "about ", r"\frac", "sqrt(", "log(", "exp(", "C(", "**", "kh", "d", "range(9)", "..."],
-]
+VALUES = ["0", "1", "2", "3", "7", "12", "99", "1000", "0.5", "1e9", "1e-9", "-1", "1/0", "p", "n", "e", "pi", "oo"]
+VALUES += ["None", "True", "()", "[]", "{}", "''", "'a'", "[1,2]", "(1,2)", "{1:2}", "die(3)", "comb", "range(9)"]
+PIECES = [*VALUES, *"+-*/^!%,.()[]{}:=<>@$\\_'\" \n\0²½−×≈√∞分万９٣\ud800", " in ", " to ", "million", "about "]
+PIECES += [r"\frac", "sqrt(", "log(", "exp(", "C(", "**", "kh", "d", "..."]
 TRUTHS = [
     sp.Rational(244, 495),
     sp.Integer(0),
@@ -104,7 +71,7 @@ def mutated(rng, seeds):
         place = rng.randrange(len(tokens) + 1)
         values = [i for i, token in enumerate(tokens) if token[-1:].isdigit() or token[:1] == '"']
         if values and rng.random() < 0.5:
-            tokens[rng.choice(values)] = rng.choice(PIECES[:30])
+            tokens[rng.choice(values)] = rng.choice(VALUES)
         else:
             tokens[place : place + rng.randint(0, 2)] = rng.choices(
                 rng.choice([PIECES, PIECES, seeds]), k=rng.randint(0, 2)

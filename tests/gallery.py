@@ -52,6 +52,7 @@ QUESTIONS = {
     "many dice": lambda: eo.dice("200d6").at_most(690),
     "quantile": lambda: eo.dice("3d6").quantile("50%"),
     "pool": lambda: eo.dice("4d6kh3").mean(),
+    "large pool": lambda: eo.dice("30d20kl10").mean(),
     "highest": lambda: eo.dice("2d20kh1").at_least(15),
     "lowest": lambda: eo.dice("2d20kl1").probability(3),
     "map": lambda: (2 @ d6).map(lambda x: d6 if x == 2 else x % 3).mean(),

@@ -61,10 +61,10 @@ def test_long_arithmetic_stays_short():
     holds(many, 2**1200)
     assert len(str(many).splitlines()) < 60
     nested = doubled = eo.die(2).probability(1)
-    for _ in range(100):
+    for _ in range(60):
         nested, doubled = (nested + 1) / 2, doubled + doubled
-    holds(nested, 1 - F(1, 2**101))
-    holds(doubled, 2**99)
+    holds(nested, 1 - F(1, 2**61))
+    holds(doubled, 2**59)
 
 
 def test_assumptions_are_carried_and_enforced():

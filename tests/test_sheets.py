@@ -87,7 +87,8 @@ def test_other_code_pages(tmp_path, encoding, note):
 
 
 def test_a_bad_row_is_reported_with_its_line_and_the_rest_go_on(tmp_path):
-    text = 'problem,answer\n\ndie(6).mean(),3,5\n"die(6).mean(),3.5\ndie(6)[1],06-Jan\nopen(1),1\ndie(6).mean(),\n"die(6)\n.mean()",7/2\n'
+    text = 'problem,answer\n\ndie(6).mean(),3,5\n"die(6).mean(),3.5\ndie(6)[1],06-Jan\n'
+    text += 'open(1),1\ndie(6).mean(),\n"die(6)\n.mean()",7/2\n'
     rows = verified(saved(tmp_path, text))
     assert [(row["line"], row["status"]) for row in rows] == [*((n, "error") for n in range(3, 8)), (8, "exact")]
     for row, cause in zip(rows, ["split", "quotes", "date", "no function", "no answer"], strict=False):

@@ -14,6 +14,21 @@ def whole(integer: int) -> str:
     return str(fmpz(integer))
 
 
+class LongRoot(sp.Function):
+    """The square root of a very long number. sympy would try to factorise its own in every product."""
+
+    is_positive = True
+
+    def _eval_power(self, exponent: sp.Expr) -> sp.Expr | None:
+        return self.args[0] ** (exponent / 2) if exponent.is_even else None
+
+    def _eval_evalf(self, precision: int) -> sp.Expr:
+        return sp.sqrt(self.args[0]._eval_evalf(precision))
+
+    def _sympystr(self, printer: object) -> str:
+        return f"sqrt({in_full(self.args[0])})"
+
+
 class _WholePrinter(sp.printing.StrPrinter):
     def _print_Integer(self, number: sp.Integer) -> str:
         return whole(number.p)
@@ -42,6 +57,8 @@ def brief(value: object, width: int = 60) -> str:
 def _ball(value: sp.Expr) -> arb | None:
     if value.is_Rational:
         return arb(fmpq(value.p, value.q))
+    if isinstance(value, LongRoot):
+        return arb(fmpq(value.args[0].p, value.args[0].q)).sqrt()
     if value is sp.pi:
         return arb.pi()
     if value is sp.E:

@@ -6,15 +6,26 @@ walk, and the nesting of points, games and sets in tennis, with no knowledge of 
 
 from __future__ import annotations
 
-import heapq
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from flint import fmpq, fmpz
 
+from exactodds._arithmetic import limits
 from exactodds._arithmetic.field import ONE, Number, is_symbolic, total
+from exactodds._arithmetic.progress import Progress
 
 Row = dict[int, Number]
 """x[i] = sum of row[j] * x[j]. A negative j is a known column, which is never eliminated."""
+
+
+CURE = (
+    "Merge states that play alike, use simpler probabilities or numbers for symbols, or estimate it with .simulate()."
+)
+
+
+_BANDS_AN_OCTAVE = 2
 
 
 def eliminate(rows: list[Row | None], unknowns: int, *, record: bool = False) -> list[tuple[int, Row]]:
@@ -27,54 +38,65 @@ def eliminate(rows: list[Row | None], unknowns: int, *, record: bool = False) ->
         for j in row or ():
             if j >= 0 and j != i:
                 users[j].add(i)
-
-    def cost(i: int) -> int:
-        row, above = rows[i], users[i]
-        assert row is not None
-        outgoing = incoming = 0
-        for entry in row.values():
-            outgoing += entry.height_bits() + 32
-        for user in above:
-            incoming += rows[user][i].height_bits() + 32  # type: ignore[index]
-        return outgoing * len(above) + incoming * len(row)
-
-    queue = [(cost(i), i) for i in range(unknowns)]
-    heapq.heapify(queue)
-    stale = [False] * unknowns
-    removed = []
-    while queue:
-        _, i = heapq.heappop(queue)
-        if stale[i]:
-            # Costs mostly rise, so one is worked out again only when it comes to the front.
-            stale[i] = False
-            heapq.heappush(queue, (cost(i), i))
-            continue
-        row, rows[i] = rows[i], None
-        assert row is not None
-        loop = row.pop(i, None)
-        if loop is not None:
-            repeats = ONE / (1 - loop)
-            row = {j: entry * repeats for j, entry in row.items()}
-        for user in users[i]:
-            target = rows[user]
-            assert target is not None
-            share = target.pop(i)
-            for j, entry in row.items():
-                if j in target:
-                    target[j] += share * entry
-                else:
-                    target[j] = share * entry
-                    if j >= 0 and j != user:
-                        users[j].add(user)
-            if user < unknowns:
-                stale[user] = True
-        for j in row:
-            if j >= 0:
-                users[j].discard(i)
-                stale[j] = True
-        if record:
-            removed.append((i, row))
+    stale, removed = [True] * len(rows), []
+    with Progress("Solving", unknowns) as progress:
+        for i in _cheapest_first(rows, users, stale, progress):
+            row, rows[i] = rows[i], None
+            assert row is not None
+            loop = row.pop(i, None)
+            if loop is not None:
+                repeats = ONE / (ONE - loop)
+                row = {j: entry * repeats for j, entry in row.items()}
+            for user in users[i]:
+                target, stale[user] = rows[user], True
+                assert target is not None
+                share = target.pop(i)
+                for j, entry in row.items():
+                    if j in target:
+                        target[j] += share * entry
+                    else:
+                        target[j] = share * entry
+                        if j >= 0 and j != user:
+                            users[j].add(user)
+            for j in row:
+                if j >= 0:
+                    users[j].discard(i)
+                    stale[j] = True
+            if record:
+                removed.append((i, row))
     return removed
+
+
+def _cheapest_first(rows: list[Any], users: list[set[int]], stale: list[bool], progress: Progress) -> Iterator[int]:
+    """The unknowns, in bands of about equal cost. Costs mostly rise, so a stale one waits until its band is reached."""
+    bands: dict[int, list[int]] = {0: list(range(len(users)))}
+    done = work = 0
+    while bands:
+        band = min(bands)
+        price = 2 ** (band / _BANDS_AN_OCTAVE)
+        for i in bands.pop(band):
+            if stale[i]:
+                row, above, stale[i] = rows[i], users[i], False
+                outgoing, incoming = 32 * len(row), 32 * len(above)
+                for entry in row.values():
+                    outgoing += entry.height_bits()
+                for user in above:
+                    incoming += rows[user][i].height_bits()
+                cost = outgoing * len(above) + incoming * len(row)
+                if cost > price:
+                    bands.setdefault(int(_BANDS_AN_OCTAVE * math.log2(cost)) + 1, []).append(i)
+                    continue
+            done, work = done + 1, work + int(price)
+            if price > 10_000 or not done % 1024:
+                limits.require(work, limits.ELIMINATION, "Solving the chain has taken {} operations", CURE)
+                progress.reach(done)
+            yield i
+
+
+def require_solution(unknowns: int, bits: int) -> None:
+    what = "That needs a value for every state, of about {} digits in all"
+    cure = "Ask for one probability or mean, which needs far less, or use a smaller game."
+    limits.require(unknowns * bits * limits.DIGITS_PER_BIT, limits.SOLUTION_DIGITS, what, cure)
 
 
 def substitute_back(removed: Sequence[tuple[int, Row]]) -> tuple[list[Number], Number]:
@@ -83,6 +105,7 @@ def substitute_back(removed: Sequence[tuple[int, Row]]) -> tuple[list[Number], N
     if any(is_symbolic(entry) for _, row in removed for entry in row.values()):
         for i, row in reversed(removed):
             values[i] = total(entry * values[j] for j, entry in row.items())
+            require_solution(len(removed), values[i].height_bits())
         return [values[i] for i in range(len(removed))], fmpz(1)
     # Reducing each long fraction would cost far more than the rest, so the denominator is shared.
     # It grows when it must, and a numerator catches up with it when it is next read.
@@ -97,5 +120,6 @@ def substitute_back(removed: Sequence[tuple[int, Row]]) -> tuple[list[Number], N
         value = sum((entry * current(j) for j, entry in row.items()), fmpq(0))
         if value.q != 1:
             scales.append(scales[-1] * value.q)
+            require_solution(len(removed), scales[-1].bit_length())
         values[i], eras[i] = value.p, len(scales) - 1
     return [current(i) for i in range(len(removed))], scales[-1]

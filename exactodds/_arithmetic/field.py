@@ -96,7 +96,11 @@ def _is_count(variable: sp.Expr) -> bool:
 
 def _factors(polynomial: fmpz_mpoly, variables: Variables) -> tuple[fmpz, list[tuple[sp.Expr, int]]]:
     small = len(polynomial) <= _FULLY_FACTORED and polynomial.total_degree() <= _FULLY_FACTORED
-    constant, factors = polynomial.factor() if small else polynomial.factor_squarefree()
+    try:
+        constant, factors = polynomial.factor() if small else polynomial.factor_squarefree()
+    except OverflowError:  # python-flint 0.9 sorts factors by coefficients that it takes to be short
+        constant, primitive = polynomial.primitive()
+        factors = [(primitive, 1)]
     written = []
     for factor, power in factors:
         # Most symbols are chances, so 1 - p reads better than p - 1. A count keeps its n - 1.

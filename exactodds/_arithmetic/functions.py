@@ -10,13 +10,20 @@ import sympy as sp
 from flint import fmpq, fmpz, fmpz_mpoly, fmpz_mpoly_ctx
 
 from exactodds._arithmetic import limits
+from exactodds._arithmetic.digits import in_full
 
 Variables = tuple[sp.Expr, ...]
 
 
 def _identity(variable: sp.Expr) -> str:
     """Symbols with one name are one variable, whatever their assumptions."""
-    return f"{variable}#{variable.dummy_index}" if variable.is_Dummy else str(variable)
+    return (
+        f"{variable}#{variable.dummy_index}"
+        if variable.is_Dummy
+        else variable.name
+        if variable.is_Symbol
+        else in_full(variable)
+    )
 
 
 @lru_cache(maxsize=256)
@@ -124,7 +131,8 @@ class RationalFunction:
 
     def height_bits(self) -> int:
         """A rough size, under the name that `fmpq` gives its own."""
-        return 16 * (len(self.numerator) + len(self.denominator))
+        top = self.numerator
+        return (16 + top.coefficient(len(top) // 2).bit_length()) * (len(top) + len(self.denominator))
 
     def used(self) -> list[sp.Expr]:
         """The variables that the value really depends on."""

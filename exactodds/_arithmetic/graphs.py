@@ -75,3 +75,11 @@ def breadth(graph: Graph, nodes: Sequence[int]) -> float:
         unseen -= reached
         level, depth = list(reached), depth + 1
     return (len(nodes) - len(unseen)) / depth
+
+
+def is_thin(graph: Graph, starts: Collection[int], width: int) -> bool:
+    """Whether no more than `width` nodes lie at any one distance from the starts."""
+    level, seen = list(starts), set(starts)
+    while 0 < len(level) <= width:
+        level = [j for node in level for j in graph[node] if j not in seen and not seen.add(j)]  # type: ignore[func-returns-value]
+    return not level

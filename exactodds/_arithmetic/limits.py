@@ -17,12 +17,29 @@ TERMS = 200_000
 ROOT_DIGITS = 1_000
 """Digits under a root that is not exact."""
 WORK = 10**11
-"""Operations on single digits, for a computation that goes step by step."""
+STEPPING = 10**12
+"""Operations on single digits: for a pool of dice, and for following a chain move by move."""
+
+FUNDAMENTAL_SIDE = 300
+STATES_IN_A_SUM = 400
+RUNS = 2_000
+"""Rows of a fundamental matrix, states of a wait that is added to another, and pieces of an endless event."""
 MATRIX_SIDE = 5_000
 """States of a chain that is given as a matrix."""
 
 STATES = 1_000_000
-"""States that a rule may reach, unless the caller allows more."""
+RULE_SECONDS = 15
+RULE_BYTES = 800_000_000
+STATE_BYTES = 1_000_000
+"""What finding the states of a rule may take. All but the last are lifted by a larger `max_states`."""
+
+SOLUTION_DIGITS = 2_000_000_000
+"""Digits in the values of all of a chain's states together."""
+
+ELIMINATION = 2 * 10**10
+LIFTING = 3 * 10**11
+DENSE_STATES = 4_000
+"""Work of each way to solve a chain, and the states of one that has to be solved as a dense matrix."""
 SETS = 50_000
 SYMBOLIC_SETS = 100
 """Different total rates among the sets of items to collect, with numbers and with symbols."""
@@ -58,7 +75,8 @@ def require(size: float, limit: int, what: str, cure: str) -> None:
     """Refuse `size` if it is over `limit`. `what` names the excess, with {} for its size."""
     if size > limit:
         amount = f"{int(size):,}" if size < 10**15 else "more than 10^15"
-        raise LimitError(f"{what.replace('{}', amount)}, and the limit is {limit:,}. {cure}")
+        excess = what.replace("{}", amount).replace("about more", "more")
+        raise LimitError(f"{excess}, and the limit is {limit:,}. {cure}")
 
 
 def digits_of_power(base: int, exponent: int) -> float:

@@ -9,18 +9,19 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from flint import fmpq_mat
 
-from exactodds._arithmetic import graphs
+from exactodds._arithmetic import graphs, limits
 from exactodds._arithmetic.elimination import Row, eliminate, substitute_back
-from exactodds._arithmetic.field import ONE, Number, is_symbolic, ratio, total
+from exactodds._arithmetic.field import ONE, Number, ratio, total
+from exactodds._arithmetic.functions import RationalFunction
 from exactodds._arithmetic.weights import Weights
 
 _FILLS_IN = 7  # a component broader than this fills in under elimination
 _WORTH_LIFTING = 150  # unknowns; a smaller system is solved before scipy has loaded
-_DENSE_UP_TO = 2_000
+_SHORT = 1_000  # unknowns; a longer thin chain is quicker by halving than in one pass
 
 
 def _is_numeric(rows: Iterable[Row]) -> bool:
-    return not any(is_symbolic(entry) for row in rows for entry in row.values())
+    return RationalFunction not in {type(entry) for row in rows for entry in row.values()}
 
 
 def _fills_in(rows: Sequence[Row], components: list[list[int]]) -> bool:
@@ -44,7 +45,7 @@ def _solve_filled(rows: Sequence[Row], constants: Row, wanted: Sequence[int], tr
         lifted = lift(rows, constants, wanted, transpose=transpose)
         if lifted is not None:
             return Weights(dict(zip(wanted, lifted[0], strict=True)), lifted[1])
-    if len(rows) > _DENSE_UP_TO:
+    if len(rows) > limits.DENSE_STATES:
         return None
     matrix = fmpq_mat(len(rows), len(rows))
     for i, row in enumerate(transposed(rows) if transpose else rows):
@@ -82,7 +83,8 @@ def outflow(rows: Sequence[Row], exits: Sequence[Row], start: Row) -> Row:
     """start (I - Q)⁻¹ R, where R has the rows `exits`, without finding every unknown."""
     if not rows:
         return {}
-    if _is_numeric([*rows, start]):
+    long_and_thin = len(rows) > _SHORT and graphs.is_thin(rows, start, _FILLS_IN)
+    if not long_and_thin and _is_numeric([*rows, start]):
         components = graphs.components(rows)
         if _fills_in(rows, components):
             visits = _solve_filled(rows, start, [i for i, row in enumerate(exits) if row], transpose=True)
@@ -98,6 +100,12 @@ def outflow(rows: Sequence[Row], exits: Sequence[Row], start: Row) -> Row:
     answer = dict(start)
     eliminate([*system, answer], len(rows))
     return {-1 - column: entry for column, entry in answer.items()}
+
+
+def inflow(rows: Sequence[Row], constants: Row, start: Row) -> Number:
+    """start (I - Q)⁻¹ b from the other end: by the transposed system, whose steps are all different."""
+    exits: list[Row] = [{0: start[i]} if i in start else {} for i in range(len(rows))]
+    return outflow(transposed(rows), exits, constants).get(0, 0)
 
 
 def through(visits: Mapping[int, Number], exits: Sequence[Row]) -> Row:

@@ -10,7 +10,7 @@ import sympy as sp
 from flint import fmpz
 
 from exactodds._arithmetic import limits
-from exactodds._arithmetic.digits import brief
+from exactodds._arithmetic.digits import LongRoot, brief
 from exactodds._arithmetic.field import add_values, fold, multiply_values, to_number, to_sympy
 from exactodds.errors import InputError
 
@@ -65,7 +65,7 @@ def square_root(value: sp.Expr) -> sp.Expr:
         top, bottom = (fmpz(part) for part in (value.p, value.q))
         if top.is_square() and bottom.is_square():
             return to_sympy(to_number(value).sqrt())
-        return sp.Pow(value, sp.S.Half, evaluate=False)
+        return LongRoot(value) if digits_in(value) > limits.ROOT_DIGITS else sp.Pow(value, sp.S.Half, evaluate=False)
     return power(value, sp.S.Half)
 
 

@@ -38,9 +38,9 @@ _FLAT = {"add", "subtract", "multiply"}
 
 
 @cache
-def _parser() -> Lark:
+def _parser(start: str) -> Lark:
     grammar = files(__package__).joinpath("numbers.lark").read_text(encoding="utf-8")
-    return Lark(grammar, start=["form", "claim"], parser="lalr")
+    return Lark(grammar, start=start, parser="lalr")
 
 
 @v_args(inline=True)
@@ -186,7 +186,7 @@ def parse_plain(plain: str, text: str, start: str, advice: str) -> Tree[Token]:
     tokens = len(re.findall(r"\w+|\S", plain))
     limits.require(tokens, limits.TEXT_TOKENS, "The text has {} numbers and signs", "Split it into parts.")
     try:
-        tree = _parser().parse(plain, start=start)
+        tree = _parser(start).parse(plain)
     except UnexpectedInput as error:
         ended = getattr(getattr(error, "token", None), "type", "") == "$END"
         rest = plain[error.pos_in_stream or 0 :]

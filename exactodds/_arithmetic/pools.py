@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable
 from math import comb
 from typing import Any
@@ -10,8 +11,10 @@ from flint import fmpz, fmpz_poly
 
 from exactodds._arithmetic import limits
 from exactodds._arithmetic.convolution import as_key, require_table, scale_digits
-from exactodds._arithmetic.field import Number, total
+from exactodds._arithmetic.field import ONE, ZERO, Number, to_number, total
 from exactodds._arithmetic.weights import DenseWeights, Weights
+
+_CURE = "Keep or roll fewer dice."
 
 
 class _Tally(dict[Any, Number]):
@@ -74,7 +77,7 @@ def _keep(law: Weights, size: int, keep: int, highest: bool, method: Method) -> 
     totals = keep * (len(law) if dense is None else dense.polynomial.length())
     require_table(totals, scale_digits(law, size))
     work = len(law) * keep * totals * (scale_digits(law, size) + 20) * (100 if dense is None else 1)
-    limits.require(work, limits.WORK, "The pool would take about {} operations", "Keep or roll fewer dice.")
+    limits.require(work, limits.WORK, "The pool would take about {} operations", _CURE)
     faces = sorted(law.entries.items(), key=lambda face: face[0], reverse=highest)
     scale = (fmpz(1) * law.scale) ** size
     if dense is None:
@@ -98,3 +101,23 @@ def keep_best(law: Weights, size: int, keep: int, *, highest: bool) -> Weights:
 
 def keep_best_again(law: Weights, size: int, keep: int, *, highest: bool) -> Weights:
     return _keep(law, size, keep, highest, _face_by_face)
+
+
+def mean_of_best(law: Weights, size: int, keep: int, *, highest: bool) -> Number:
+    """The mean with no table: each step from one face to the next is taken by so many of the dice kept."""
+    digits = scale_digits(law, size)
+    limits.require(
+        len(law) * keep * (digits + 3_000), limits.WORK // 10, "The pool would take about {} operations", _CURE
+    )
+    faces = sorted(law.entries, reverse=not highest)
+    every, beyond = (ONE * law.scale) ** size, ONE * law.scale
+    mean = keep * to_number(faces[0])
+    for face, following in itertools.pairwise(faces):
+        beyond -= law.weight(face)
+        short = law.scale - beyond
+        ways, unfilled = short**size, ZERO
+        for passing in range(keep):
+            unfilled += (keep - passing) * ways
+            ways *= beyond * (size - passing) / (short * (passing + 1))
+        mean += to_number(following - face) * (keep - unfilled / every)
+    return mean

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 import numbers
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
@@ -18,13 +19,15 @@ from exactodds._arithmetic import limits
 from exactodds._arithmetic.digits import brief, from_decimal
 from exactodds._arithmetic.field import Number, to_number, to_sympy
 from exactodds._arithmetic.functions import RationalFunction
-from exactodds._arithmetic.written import Form, Written, evaluate
+from exactodds._arithmetic.written import Figure, Form, Ratio, Written, evaluate
 from exactodds.errors import InputError
 
 Exact: TypeAlias = Any
 """Whatever `read` takes: a number of any common type, a sympy expression, a derivation or text."""
 
 _SIGNIFICANT = 12
+_SIMPLE = re.compile(r"([0-9]{1,30})(?:/([0-9]{1,30}))?|([0-9]{1,30}(?:\.[0-9]{1,30})?)(%?)")
+"""Text such as 1/6 or 0.6%, which is read in far less time than the grammar takes to load."""
 _INFINITIES = (sp.oo, -sp.oo)
 
 
@@ -75,6 +78,12 @@ def unify(expressions: Iterable[sp.Basic]) -> dict[sp.Symbol, sp.Symbol]:
 def read_form(value: Exact, *, decimal_comma: bool = False) -> Form:
     """A value as it was written: "6/36" stays 6/36. It may be a relation or a matrix."""
     if isinstance(value, str):
+        simple = _SIMPLE.fullmatch(value)
+        if simple and not decimal_comma:
+            whole, bottom, decimal, percent = simple.groups()
+            if decimal:
+                return Figure(Decimal(decimal), percent=bool(percent))
+            return Ratio(int(whole), int(bottom)) if bottom else sp.Integer(int(whole))
         from exactodds._arithmetic.parsing import parse  # Lark is slow to load
 
         return parse(value, decimal_comma=decimal_comma)

@@ -10,6 +10,7 @@ from exactodds._arithmetic import limits
 from exactodds._arithmetic.elimination import Row
 from exactodds._arithmetic.field import Number, common_denominator, is_symbolic, ratio, total
 from exactodds._arithmetic.linear import transposed
+from exactodds._arithmetic.progress import Progress
 from exactodds._arithmetic.weights import Weights
 
 _OVERHEAD = 3_000  # one product in Python costs about as much as this many digits
@@ -32,24 +33,27 @@ class Stepper:
     def _by_squaring(self, moves: int) -> bool:
         """Whether powers of the matrix are quicker than moving. Refuses the work if neither will do."""
         digits = min(moves, 10**9) ** 2 if self.symbolic else limits.digits_of_power(self.unit, moves)
-        limits.require_digits(digits, "After so many moves, each chance")
+        cure = "Ask about fewer moves, or for the long run with .stationary() or .absorption()."
+        limits.require(digits, limits.DIGITS, "After so many moves, each chance would have about {} digits", cure)
         stepping = min(moves, 10**18) * self.edges * (digits / 2 + _OVERHEAD)
         squaring = len(self.rows) ** 3 * (200 * digits + 100 * moves.bit_length())
         cost = stepping if self.symbolic else min(stepping, squaring)
-        limits.require(cost, 10 * limits.WORK, "So many moves would take about {} operations", "Ask about fewer.")
+        limits.require(cost, limits.STEPPING, "So many moves would take about {} operations", cure)
         return cost < stepping
 
     def _advance(self, moves: int) -> None:
         if moves < self._moves:
             self._moves, self._vector = 0, self.start
-        while self._moves < moves:
-            following: Row = {}
-            for i, weight in self._vector.items():
-                for j, entry in self.rows[i].items():
-                    following[j] = following[j] + weight * entry if j in following else weight * entry
-            self._moves, self._vector = self._moves + 1, following
-            if self._moves == len(self._totals):
-                self._totals.append(sum(following.values()))
+        with Progress("Moving", moves) as progress:
+            while self._moves < moves:
+                following: Row = {}
+                for i, weight in self._vector.items():
+                    for j, entry in self.rows[i].items():
+                        following[j] = following[j] + weight * entry if j in following else weight * entry
+                self._moves, self._vector = self._moves + 1, following
+                if self._moves == len(self._totals):
+                    self._totals.append(sum(following.values()))
+                progress.reach(self._moves)
 
     def after(self, moves: int) -> Weights:
         if self._by_squaring(moves):

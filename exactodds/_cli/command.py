@@ -38,6 +38,10 @@ class _Group(click.Group):
             return super().invoke(ctx)
         except ExactOddsError as error:
             raise _Refusal(visible(str(error))) from None
+        except KeyboardInterrupt:
+            # click would exit with 1, which here means that an answer is wrong.
+            click.echo("\nStopped.", err=True)
+            raise click.exceptions.Exit(130) from None
 
 
 @click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})

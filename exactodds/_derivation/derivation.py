@@ -66,9 +66,13 @@ class Derivation(StandIn, Rendered):
         """The exact answer, a sympy expression."""
         return self._value
 
+    @cached_property
+    def _title(self) -> str:
+        return self._write_title()
+
     @property
     def title(self) -> str:
-        return self._write_title()
+        return self._title
 
     @cached_property
     def _steps(self) -> tuple[Step, ...]:

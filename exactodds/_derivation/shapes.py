@@ -8,6 +8,7 @@ from functools import lru_cache
 import sympy as sp
 
 from exactodds._arithmetic import written
+from exactodds._arithmetic.digits import LongRoot
 from exactodds._arithmetic.series import VARIABLE
 from exactodds._arithmetic.written import Factors, Form, Negative, Power, Ratio, Scope, Terms, Written
 
@@ -20,6 +21,7 @@ _CALLS = {
     sp.binomial: written.Choose,
     sp.factorial: written.Factorial,
     sp.subfactorial: written.Derangements,
+    LongRoot: written.Root,
     sp.exp: written.Exponential,
     sp.log: written.Logarithm,
 }

@@ -34,8 +34,6 @@ from exactodds.errors import InputError
 Start: TypeAlias = Any
 """A state, or a Distribution of states."""
 
-_MATRIX_SIDE = 300
-
 
 def _chances(start: Start) -> dict[Hashable, Number]:
     if not isinstance(start, Distribution):
@@ -222,7 +220,9 @@ class MarkovChain:
         passing = len(moves.states) - len(settled)
         if not passing:
             raise InputError("Play leaves no state for good, so there is no fundamental matrix. Ask for .stationary().")
-        limits.require(passing, _MATRIX_SIDE, "The matrix would have {} rows", "Ask for .visits() to one state.")
+        limits.require(
+            passing, limits.FUNDAMENTAL_SIDE, "The matrix would have {} rows", "Ask for .visits() to one state."
+        )
         everywhere = dict.fromkeys(range(len(moves.states)), ONE)
         return questions.fundamental_matrix(Play(replace(moves, sorts=False), everywhere, moves.assumptions, settled))
 

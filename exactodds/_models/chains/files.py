@@ -129,6 +129,8 @@ def _chance(cell: Cell, marks: DecimalMarks) -> Number:
         raise InputError(cell.fault)
     if cell.value is None and cell.text in _BLANK:
         return ZERO
+    if re.fullmatch(r"n/?a|nan|inf|none|null|true|false", cell.text, re.IGNORECASE):
+        raise InputError(f"{brief(cell.text)} is not a probability. Give a number, or 0 for no move.")
     chance = to_number(read(cell.text if cell.value is None else cell.value, decimal_comma=marks.comma_in(cell)))
     if not is_symbolic(chance) and chance < 0:
         raise InputError(f"The probability {brief(to_sympy(chance))} is negative. Give 0 or more.")

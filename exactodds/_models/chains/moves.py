@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import math
+import sys
+import time
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,6 +16,7 @@ from exactodds._arithmetic import graphs, limits
 from exactodds._arithmetic.digits import brief
 from exactodds._arithmetic.elimination import Row
 from exactodds._arithmetic.field import ONE, ZERO, Number, is_symbolic, total
+from exactodds._arithmetic.progress import Progress
 from exactodds._arithmetic.reader import read_items, read_number
 from exactodds._arithmetic.written import Form
 from exactodds._derivation.assumptions import Assumptions
@@ -26,6 +30,21 @@ from exactodds._models.working import Working
 from exactodds.errors import InputError, LimitError
 
 _THROWS_KEPT = 16  # rows whose distributions are kept, to open the working of a small chain
+
+
+_ENDLESS = "Have the rule return None where the game ends, or merge states that play alike."
+_KNOWN = 4_096
+_PLAIN = (int, str, tuple)
+_SMALL = 2**60
+
+_MOVE_BYTES, _NUMBER_BYTES = 60, 80
+
+
+def _bytes(state: Any) -> int:
+    """Roughly, looking one level into a tuple and at the length of anything else."""
+    if type(state) is tuple and len(state) < 20:
+        return 8 * len(state) + sum(size for size in map(sys.getsizeof, state) if size > 100)
+    return sys.getsizeof(state)
 
 
 @dataclass(frozen=True)
@@ -110,6 +129,10 @@ class MovesReader:
     def __init__(self) -> None:
         self.moves, self.chances = Moves(), ChanceReader()
         self.scales: set[Any] = set()
+        self.bytes = 0
+        """About how much memory the moves and any large states have taken."""
+        # A rule tends to give the same few objects again and again. Holding each keeps its id its own.
+        self._known: dict[int, tuple[Any, Number | None]] = {}
 
     def number(self, state: Outcome) -> int:
         """The state's number, which is a new one if it has not been met."""
@@ -118,6 +141,11 @@ class MovesReader:
         if number is None:
             number = self.moves.index[state] = len(self.moves.states)
             self.moves.states.append(state)
+            if type(state) is not int or not -_SMALL < state < _SMALL:
+                size = _bytes(state)
+                self.bytes += size
+                if size > limits.STATE_BYTES:
+                    limits.require(size, limits.STATE_BYTES, "One state has grown to {} bytes", _ENDLESS)
         return number
 
     def _pairs(self, here: int, moves: Any) -> Iterable[tuple[Outcome, Any]]:
@@ -144,20 +172,14 @@ class MovesReader:
         row: Row = {}
         if moves is None:
             return row
-        index, whole, listed = self.moves.index, ZERO, False
+        index, known, whole, listed = self.moves.index, self._known, ZERO, False
         for following, value in moves.items() if type(moves) is dict else self._pairs(here, moves):
             listed = True
-            try:
-                chance = value.chance if type(value) is _Trusted else read_number(value)
-            except InputError as error:
-                raise InputError(f"{self._place(here, following)}: {error}") from None
-            if type(chance) is not fmpq or chance <= 0:
-                if type(value) is not _Trusted:
-                    self.chances.require_positive(chance, lambda: self._place(here, following))  # noqa: B023
-                if chance == 0:
-                    self.moves.labels[canonical(following)] = None
-                    continue
-            number = index.get(following) if type(following) is int else None
+            chance = known[id(value)][1] if id(value) in known else self._chance(value, here, following)
+            if chance is None:
+                self.moves.labels[canonical(following)] = None
+                continue
+            number = index.get(following) if type(following) in _PLAIN else None
             if number is None:
                 number = self.number(following)
             row[number] = row[number] + chance if number in row else chance
@@ -165,6 +187,20 @@ class MovesReader:
         if whole != ONE and listed and not is_one(whole):
             raise not_one(f"The probabilities of the moves from {brief(self.moves.states[here])}", whole, "")
         return {} if len(row) == 1 and here in row else row
+
+    def _chance(self, value: Any, here: int, following: Outcome) -> Number | None:
+        """A move's probability, or None if it is 0."""
+        try:
+            chance = value.chance if type(value) is _Trusted else read_number(value)
+        except InputError as error:
+            raise InputError(f"{self._place(here, following)}: {error}") from None
+        if type(value) is not _Trusted and (type(chance) is not fmpq or chance < 0):
+            self.chances.require_positive(chance, lambda: self._place(here, following))
+        self.bytes += _NUMBER_BYTES + chance.height_bits() // 4
+        chance = None if chance == 0 else chance
+        if len(self._known) < _KNOWN and type(value) is not _Trusted:
+            self._known[id(value)] = value, chance
+        return chance
 
     def _place(self, here: int, following: Outcome) -> str:
         return f"The probability of the move from {brief(self.moves.states[here])} to {brief(following)}"
@@ -203,14 +239,28 @@ def from_rule(starts: Iterable[Outcome], rule: Callable[[Outcome], Any], max_sta
     reader = MovesReader()
     for start in starts:
         reader.number(start)
-    states, rows = reader.moves.states, []
-    for here, state in enumerate(states):
-        if len(states) > max_states:
-            raise LimitError(
-                f"The rule has reached more than {max_states:,} states, the latest being {brief(states[-1])}. "
-                "Have it return None where the game ends, merge states that play alike, or raise max_states."
-            )
-        rows.append(reader.row(here, rule(state)))
+    states, rows, began = reader.moves.states, [], time.thread_time()
+    # Raising max_states says that the game is known to be large, so it lifts the other two limits.
+    seconds, room = (limits.RULE_SECONDS, limits.RULE_BYTES) if max_states <= limits.STATES else (math.inf, math.inf)
+
+    def endless(excess: str) -> LimitError:
+        return LimitError(
+            f"The rule has gone past {excess} and is still finding states, the latest being {brief(states[-1])}. "
+            f"{_ENDLESS} If the game really is so large, raise max_states above {max(max_states, limits.STATES):,}."
+        )
+
+    with Progress("Finding the states", None) as progress:
+        for here, state in enumerate(states):
+            if len(states) > max_states:
+                raise endless(f"the limit of {max_states:,} states")
+            if reader.bytes > room:
+                raise endless(f"the limit of {room:,} bytes")
+            if not here % 16:
+                progress.reach(here)
+                if time.thread_time() - began > seconds:
+                    raise endless(f"the limit of {seconds} seconds")
+            rows.append(reader.row(here, rule(state)))
+            reader.bytes += _MOVE_BYTES * len(rows[-1])
     return reader.finish(rows)
 
 

@@ -22,6 +22,9 @@ from exactodds.errors import DerivationError
 WRITTEN_OUT = 12  # unknowns; a larger system shows a few typical equations
 
 
+_SUBSTITUTED_UP_TO = 2 * 10**9  # bits of a whole solution; past this a check takes a second route instead
+
+
 def verified(rows: list[Row], constants: Row, *, transpose: bool = False) -> Weights:
     """A solution that has been put back into every equation."""
     solution = linear.solve(rows, constants, transpose=transpose)
@@ -54,6 +57,8 @@ class _Checked(Weights):
 
     def from_start(self) -> sp.Expr:
         system = self.system
+        if len(system.play.live) * system.value.height_bits() > _SUBSTITUTED_UP_TO:
+            return to_sympy(linear.inflow(system.play.rows, system.constants, system.play.entry) + system.settled)
         visits = verified(system.play.rows, system.play.entry, transpose=True)
         gained = total(visits.weight(i) * constant for i, constant in system.constants.items())
         return to_sympy(ratio(gained, visits.scale) + system.settled)

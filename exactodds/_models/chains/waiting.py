@@ -24,8 +24,6 @@ from exactodds._models.distributions.endless import Endless, Run, explain_by_wai
 from exactodds._models.working import Fact, Working
 from exactodds.errors import InputError
 
-_STATES_IN_A_SUM = 400
-
 
 class _Missed:
     def __str__(self) -> str:
@@ -132,7 +130,7 @@ class Wait(Endless):
         play = self.play
         size = len(play.live) * max(graphs.breadth(play.rows, range(len(play.live))), 1) if play.live else 0
         cure = "Ask about each wait alone, or build one chain for the whole game."
-        limits.require(size, _STATES_IN_A_SUM, "Adding this wait needs a formula in {} states and moves", cure)
+        limits.require(size, limits.STATES_IN_A_SUM, "Adding this wait needs a formula in {} states and moves", cure)
         rows = [{j: chance * series.Z for j, chance in row.items()} for row in play.rows]
         return rows, {i: arrival * series.Z for i, arrival in enumerate(self._arrivals) if arrival != 0}
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 
-from exactodds._arithmetic.field import Number, to_sympy, total
-from exactodds._arithmetic.written import Factors, Form, evaluate, minus, sum_of, sum_over
+from exactodds._arithmetic.field import Number, ratio, to_sympy, total
+from exactodds._arithmetic.written import Factors, Form, Scope, evaluate, minus, sum_of, sum_over
 from exactodds._derivation.exhibits import Computed, fraction
 from exactodds._derivation.phrase import Name, counted, labels, say
-from exactodds._models.distributions.source import Finite
+from exactodds._models.distributions.source import TERM_BY_TERM, Finite
 from exactodds._models.events import Event
 from exactodds._models.working import Working
 
@@ -18,6 +18,14 @@ def _sums(working: Working, source: Finite, keys: Sequence[Hashable], by_formula
     law = source.law
     named = sum_over(keys, lambda key: (source.formula if by_formula else source.entry)(working, key))
     added = fraction(total(map(law.weight, keys)), law.scale, reduced=source.reduced)
+    if len(keys) > TERM_BY_TERM and not by_formula:
+        table = source.table(working)
+
+        def again(scope: Scope) -> Form:
+            checked = table.value(scope)
+            return to_sympy(ratio(sum(map(checked.weight, keys)), checked.scale))
+
+        return [Computed(named, again), Computed(sum_over(keys, source.written), again), added]
     if len(keys) > 3 and all(law.weight(key) == law.weight(keys[0]) for key in keys):
         alike = Factors(len(keys), source.written(keys[0]))
         return [Computed(alike, lambda scope: evaluate(named, scope)), alike, added]

@@ -268,10 +268,19 @@ class FiniteRandomSum(RandomSum, Finite):
 
     def __init__(self, number: Finite, single: Finite) -> None:
         super().__init__(number, single)
-        most = convolution.repeat(single.law, number.outcomes[-1])
-        convolution.require_table(len(most) * len(number.law) // 20, 20 * convolution.scale_digits(most))
-        parts = [(weight, convolution.repeat(single.law, count)) for count, weight in number.law.entries.items()]
-        self.law, self.reduced = convolution.mix(parts, number.law.scale), number.reduced or single.reduced
+        self.reduced = number.reduced or single.reduced
+
+    @cached_property
+    def law(self) -> Weights:  # type: ignore[override]
+        number, single = self.number.law, self.single.law
+        most = convolution.repeat(single, self.number.outcomes[-1])
+        convolution.require_table(len(most) * len(number) // 20, 20 * convolution.scale_digits(most))
+        parts = [(weight, convolution.repeat(single, count)) for count, weight in number.entries.items()]
+        return convolution.mix(parts, number.scale)
+
+    @cached_property
+    def mean(self) -> sp.Expr:
+        return to_sympy(to_number(self.number.mean) * to_number(self.single.mean))
 
     def explain_table(self, working: Working) -> tuple[str, list[Form]]:
         tables = self.number.table(working), self.single.table(working)

@@ -19,8 +19,6 @@ from exactodds._models.events import Bound, Event, as_form
 from exactodds._models.working import Working
 from exactodds.errors import InputError
 
-_MOST_RUNS = 2_000
-
 
 class Lattice:
     """The source is unit·K + shift, where K is `base`."""
@@ -71,7 +69,7 @@ class Lattice:
                 ends = sorted(Fraction(end - self.shift, self.unit) for end in (members[0], members[-1]))
                 return [(math.ceil(ends[0]), math.floor(ends[1]))]
             size = (members.stop - members.start) // members.step
-            limits.require(size, _MOST_RUNS, "The event has {} separate outcomes", "Use a range with step 1.")
+            limits.require(size, limits.RUNS, "The event has {} separate outcomes", "Use a range with step 1.")
         runs: list[Run] = []
         for index in self.indices(members):
             runs.append((runs.pop()[0] if runs and runs[-1][1] == index - 1 else index, index))
@@ -136,7 +134,8 @@ class Lattice:
         while enough(low):
             high, low, stride = low, low - stride, 2 * stride
         while not enough(high):
-            low, high, stride = high, high + stride, 2 * stride
+            # A chain is followed move by move, so overshooting by much would cost more than all the rest.
+            low, high, stride = high, high + stride, stride + stride // 3 + 1
         while high - low > 1:
             middle = (low + high) // 2
             low, high = (low, middle) if enough(middle) else (middle, high)

@@ -4,17 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from fractions import Fraction
+from functools import cached_property
 
-from exactodds._arithmetic import pools
-from exactodds._arithmetic.field import total
+import sympy as sp
+
+from exactodds._arithmetic import limits, pools
+from exactodds._arithmetic.convolution import scale_digits
+from exactodds._arithmetic.field import to_sympy, total
 from exactodds._arithmetic.weights import Weights
-from exactodds._arithmetic.written import Choose, Factors, Form, Power, Scope, evaluate, minus, sum_over
-from exactodds._derivation.exhibits import Computed, Label, fraction
-from exactodds._derivation.phrase import say
+from exactodds._arithmetic.written import Choose, Factors, Form, Power, Scope, evaluate, minus, sum_over, times
+from exactodds._derivation.exhibits import Computed, Label, Notation, fraction
+from exactodds._derivation.phrase import Name, say
 from exactodds._models.distributions.source import Finite
-from exactodds._models.events import Bound, Event
+from exactodds._models.events import Bound, Event, as_form
 from exactodds._models.working import Working
 from exactodds.errors import InputError
+
+_TABLED_UP_TO = 60  # about so many totals; the mean of a larger pool is explained without its table
 
 
 class Pool(Finite):
@@ -29,7 +35,69 @@ class Pool(Finite):
         super().__init__(
             f"{size}{single.subject}k{self.best[0]}{keep}" if short else f"the {kept} of {size:,}", (single,)
         )
-        self.law, self.reduced = pools.keep_best(single.law, size, keep, highest=highest), single.reduced
+        self.reduced = single.reduced
+        limits.require_digits(scale_digits(single.law, size), "Each probability")
+
+    def require_numbers(self, purpose: str) -> None:
+        """They are numbers, and there is no need to build the table to see it."""
+
+    @cached_property
+    def law(self) -> Weights:  # type: ignore[override]
+        return pools.keep_best(self.single.law, self.size, self.keep, highest=self.highest)
+
+    @cached_property
+    def mean(self) -> sp.Expr:
+        return to_sympy(pools.mean_of_best(self.single.law, self.size, self.keep, highest=self.highest))
+
+    def explain_mean(self, working: Working, name: Name) -> None:
+        if 1 in (self.keep, len(self.single.law)) or self.keep * len(self.single.law) <= _TABLED_UP_TO:
+            super().explain_mean(working, name)
+            return
+        faces = self.single.outcomes if self.highest else self.single.outcomes[::-1]
+        side, count, letter = "more" if self.highest else "less", Notation("j"), self.letter(working)
+        self.single.table(working)
+
+        def kept(place: int, *, from_table: bool = True) -> Form:
+            entries = sum_over(faces[place:], lambda face: self.single.entry(working, face))
+            hit, miss = self._share(faces[place:]), self._share(faces[:place])
+            hit = Computed(hit, lambda scope: evaluate(entries, scope)) if from_table else hit
+
+            def term(passing: int) -> Form:
+                chance = Choose(self.size, passing), Power(hit, passing), Power(miss, self.size - passing)
+                return Factors(self.keep - passing, *chance)
+
+            return minus(self.keep, sum_over(range(self.keep), term))
+
+        reason = say(
+            "Let {} be the total of the {} {} of {} throws of {}, and {} the mean number of those kept that show {} "
+            "or {}. If only {} throws do, which has a binomial chance, they fall {} short of {}. For example:",
+            letter,
+            self.best,
+            self.keep,
+            self.size,
+            self.single.letter(working),
+            Notation("m(x)"),
+            Notation("x"),
+            side,
+            count,
+            minus(self.keep, count),
+            self.keep,
+        )
+        middle = len(faces) // 2
+        working.add(reason, Name("m({})", Label(faces[middle])), kept(middle), evaluate(kept(middle, from_table=False)))
+
+        def step(place: int) -> Form:
+            mean = Computed(Notation("m({})", Label(faces[place])), lambda scope: evaluate(kept(place), scope))
+            return times(as_form(faces[place] - faces[place - 1]), mean)
+
+        reason = say(
+            "Every throw kept is worth {}, and changes by one step for each further face that it reaches.",
+            Label(faces[0]),
+        )
+        steps = sum_over(
+            range(len(faces)), lambda place: step(place) if place else Factors(self.keep, as_form(faces[0]))
+        )
+        working.add(reason, name, steps, self.mean)
 
     def explain_table(self, working: Working) -> tuple[str, list[Form]]:
         table = self.single.table(working)

@@ -21,6 +21,8 @@ from exactodds._models.events import Event, Outcome, as_form, compare_outcomes, 
 from exactodds._models.working import Fact, Working
 from exactodds.errors import InputError
 
+TERM_BY_TERM = 2_000  # outcomes; `check()` adds up a longer sum in FLINT, straight from its table
+
 
 class Source(ABC):
     """`subject` names the quantity, as in "2d6". `labels` are outcomes that are known but impossible."""
@@ -205,7 +207,9 @@ class Finite(Source):
         def term(outcome: Hashable) -> Form:
             return Factors(as_form(outcome) if order == 1 else Power(as_form(outcome), order), self.written(outcome))
 
-        forms = [Computed(Notation("Σ {}·P({} = x)", power, letter), again), sum_over(self.outcomes, term)]
+        terms = sum_over(self.outcomes, term)
+        terms = Computed(terms, again) if len(self.outcomes) > TERM_BY_TERM else terms
+        forms = [Computed(Notation("Σ {}·P({} = x)", power, letter), again), terms]
         value = self._moment(order)
         if self.law.is_whole and not self.reduced:
             forms.append(fraction(value * self.law.scale, self.law.scale))

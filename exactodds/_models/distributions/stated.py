@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 
 import sympy as sp
 from flint import fmpz, fmpz_poly
@@ -72,7 +72,8 @@ class Binomial(ByFormula):
         if trial.is_whole:
             self.law = convolution.repeat(trial, trials)
         else:
-            convolution.require_table(trials**2, trials)
+            what = "With a symbol, the probabilities would have {} terms"
+            limits.require(trials**2, limits.OUTCOMES, what, "Use fewer trials, or a number for the symbol.")
             self.law = Weights(
                 {k: math.comb(trials, k) * chance**k * (1 - chance) ** (trials - k) for k in range(trials + 1)}
             )
@@ -156,18 +157,31 @@ class Hits(ByFormula):
         working.add(reason)
 
 
+def _selections(counts: Iterable[int], size: int) -> int:
+    """How many outcomes a draw has. Its size is modest, or its number of ways would have been refused."""
+    ways = fmpz_poly([1])
+    for count in counts:
+        ways = ways.mul_low(fmpz_poly([1] * (min(count, size) + 1)), size + 1)
+        if ways[ways.degree()] > limits.OUTCOMES and ways.degree() == size:
+            break
+    return int(ways[size])
+
+
 class Draw(ByFormula):
     def __init__(self, stock: Mapping[Hashable, int], size: int) -> None:
         self.stock, self.size, self.whole = stock, size, sum(stock.values())
         self.contents = listed([say("{} {}", count, Label(kind)) for kind, count in stock.items()])
         super().__init__(say("{} drawn from {}", size, self.contents))
         scale = to_number(evaluate(Choose(self.whole, size))).p
+        convolution.require_table(
+            _selections(stock.values(), min(size, self.whole - size)), limits.digits_of_power(scale, 1)
+        )
         hands: dict[tuple[int, ...], fmpz] = {(): fmpz(1)}
         left = self.whole
         for count in stock.values():
             left -= count
             spans = {hand: range(max(size - sum(hand) - left, 0), min(size - sum(hand), count) + 1) for hand in hands}
-            convolution.require_table(sum(map(len, spans.values())), limits.digits_of_power(scale, 1))
+
             hands = {(*hand, k): ways * fmpz.bin_uiui(count, k) for hand, ways in hands.items() for k in spans[hand]}
         self.law = Weights(hands, scale)
 

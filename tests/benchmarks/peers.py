@@ -1,0 +1,66 @@
+"""The dice, poker and simulation workloads, each in its peer's quickest way."""
+
+import itertools
+import random
+import sys
+from collections import Counter
+from fractions import Fraction
+
+import dyce
+import icepool
+from phevaluator._pheval import evaluate_7cards
+
+
+def dyce_dice():
+    totals = 1000 @ dyce.H(6)
+    return [Fraction(totals[3500], totals.total)]
+
+
+def icepool_dice():
+    sys.setrecursionlimit(10_000)  # it recurses once a die
+    return [(1000 @ icepool.d6).probability(3500)]
+
+
+def icepool_pool():
+    return [icepool.d20.highest(100, 50).mean()]
+
+
+def loop_census():
+    """Each card is its rank's bit, its suit's bit and a digit in base 5, so a hand takes one lookup."""
+    runs = {31 << low: 5 for low in range(9)} | {0b1000000001111: 5}
+    by_shape = {(4, 1): 2, (3, 2): 3, (3, 1, 1): 6, (2, 2, 1): 7, (2, 1, 1, 1): 8, (1,) * 5: 9}
+    by_ranks = {
+        sum(5**rank for rank in ranks): by_shape.get(tuple(sorted(Counter(ranks).values(), reverse=True)))
+        for ranks in itertools.combinations_with_replacement(range(13), 5)
+    }
+    counts = [0] * 10
+    deck = [(1 << rank, 1 << suit, 5**rank) for rank in range(13) for suit in range(4)]
+    for a, b, c, d, e in itertools.combinations(deck, 5):
+        hand = by_ranks[a[2] + b[2] + c[2] + d[2] + e[2]]
+        if hand == 9:
+            ranks = a[0] | b[0] | c[0] | d[0] | e[0]
+            hand = runs.get(ranks, 9)
+            if a[1] & b[1] & c[1] & d[1] & e[1]:
+                hand = 4 if hand == 9 else 0 if ranks == 31 << 8 else 1
+        counts[hand] += 1
+    return counts
+
+
+def phevaluator_table():
+    strengths = Counter(itertools.starmap(evaluate_7cards, itertools.combinations(range(52), 7)))
+    weakest = [0, 1, 10, 166, 322, 1599, 1609, 2467, 3325, 6185, 7462]
+    return [sum(strengths[s] for s in range(above + 1, last + 1)) for above, last in itertools.pairwise(weakest)]
+
+
+def loop_craps(games=1_000_000):
+    uniform, wins = random.Random(1).random, 0
+    totals = [a + b for a in range(1, 7) for b in range(1, 7)]
+    for _ in range(games):
+        point = totals[int(uniform() * 36)]
+        if point in (7, 11):
+            wins += 1
+        elif point not in (2, 3, 12):
+            while (total := totals[int(uniform() * 36)]) != point and total != 7:
+                pass
+            wins += total == point
+    return [wins / games]

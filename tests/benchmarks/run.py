@@ -1,0 +1,126 @@
+"""The benchmark: `python tests/benchmarks/run.py [--scale | --start-up] [NAME ...]`. It needs the extra `bench`."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+import sympy as sp
+
+from exactodds._arithmetic.field import to_number
+
+# Storm uses the quickest of its exact solvers for each workload.
+RACES = {
+    "ruin 10,000": (("ours.ruin",), [("storm.ruin", "EIGEN")], 40),
+    "ruin 100, symbolic": (("ours.symbolic_ruin",), [("storm.symbolic_ruin", "TOPOLOGICAL")], 20),
+    "tennis match, symbolic": (("ours.tennis",), [("storm.tennis", "TOPOLOGICAL")], 20),
+    "grid 30": (("ours.grid",), [("storm.grid", "TOPOLOGICAL")], 50),
+    "grid 100": (("ours.grid", 100), [("storm.grid", "TOPOLOGICAL")], 2),
+    "coupons": (("ours.coupons",), [("storm.coupons", "TOPOLOGICAL")], 5),
+    "pity": (("ours.pity",), [("storm.pity", "TOPOLOGICAL")], 1),
+    "1000d6": (("ours.many_dice",), [("peers.dyce_dice",), ("peers.icepool_dice",)], 200),
+    "best 50 of 100d20": (("ours.pool",), [("peers.icepool_pool",)], 15),
+    "poker census": (("ours.census",), [("peers.loop_census",)], 15),
+    "7-card table": (("ours.seven_cards",), [("peers.phevaluator_table",)], 100),
+    "craps simulation": (("ours.simulation",), [("peers.loop_craps",)], 10),
+}
+
+SIZES = {
+    "ruin": ("states", [10_000, 100_000]),
+    "symbolic_ruin": ("states", [100, 1_000]),
+    "tennis": ("sets to win", [2, 6]),
+    "grid": ("cells a side", [30, 100, 316]),
+    "coupons": ("items", [12, 120]),
+    "pity": ("copies", [7, 70]),
+    "many_dice": ("dice", [1_000, 10_000]),
+    "pool": ("dice", [100, 1_000]),
+    "seven_cards": ("ranks", [13, 130]),
+    "simulation": ("games", [1_000_000, 10_000_000]),
+}
+
+
+def measure_once(name, *arguments, with_working=False):
+    command = [sys.executable, str(Path(__file__).with_name("worker.py")), json.dumps([name, arguments, with_working])]
+    # Idle BLAS threads spin, and would count as CPU time.
+    done = subprocess.run(command, stdout=subprocess.PIPE, check=True, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"})
+    return json.loads(done.stdout.splitlines()[-1])
+
+
+@cache
+def measure(*call):
+    """The best of three fresh processes, or one run if that takes over five seconds."""
+    runs = [measure_once(*call)]
+    runs += [measure_once(*call) for _ in range(2 * (runs[0]["seconds"] < 5))]
+    return min(runs, key=lambda run: run["seconds"])
+
+
+def agreement(name, ours, theirs):
+    if name == "grid 100":
+        return "other size"
+    if name == "craps simulation":
+        return "close" if abs(float(ours[0]) - float(theirs[0])) < 0.003 else "DIFFER"
+    numbers = ([to_number(sp.sympify(answer)) for answer in answers] for answers in (ours, theirs))
+    return "equal" if next(numbers) == next(numbers) else "DIFFER"
+
+
+def row(*cells):
+    print(
+        "| " + " | ".join(f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells) + " |", flush=True
+    )
+
+
+def heads(*names):
+    row(*names)
+    row(":--", *["--:"] * (len(names) - 1))
+
+
+def race(names):
+    heads("Workload", "Seconds", "MB", "Peer", "Seconds", "MB", "Ratio", "Target", "Answers")
+    passed = True
+    for name in names or RACES:
+        call, peers, target = RACES[name]
+        for peer in peers:
+            ours, theirs = measure(*call), measure(*peer)
+            ratio, same = theirs["seconds"] / ours["seconds"], agreement(name, ours["answers"], theirs["answers"])
+            who = "Storm" if peer[0].startswith("storm") else peer[0].removeprefix("peers.").split("_")[0]
+            sides = [(run["seconds"], round(run["megabytes"])) for run in (ours, theirs)]
+            row(name, *sides[0], who, *sides[1], f"{ratio:,.{int(ratio < 10)}f}×", f"{target}×", same)
+            passed &= ratio >= target and same != "DIFFER"
+    return passed
+
+
+def scale(names):
+    heads("Workload", "Size", "Answer, characters", "Seconds", "MB", "Lines printed", "Printing, s", "Check, s")
+    for name in names or SIZES:
+        unit, sizes = SIZES[name]
+        for size in sizes:
+            run = measure_once(f"ours.{name}", size, with_working=True)
+            working = (run.get(key, "") for key in ("lines", "printing", "checking"))
+            length = f"{max(map(len, run['answers'])):,}"
+            row(name.replace("_", " "), f"{size:,} {unit}", length, run["seconds"], round(run["megabytes"]), *working)
+    return True
+
+
+def start_up(_):
+    def seconds(*arguments):
+        before = os.times()
+        subprocess.run([sys.executable, *arguments], stdout=subprocess.DEVNULL, check=True, cwd=Path(__file__).parent)
+        return sum(os.times()[2:4]) - sum(before[2:4])
+
+    runs = [(seconds("-m", "exactodds", "craps"), seconds("-c", "import sympy")) for _ in range(15)]
+    ours, theirs = map(min, zip(*runs, strict=True))
+    print(f"exactodds craps: {ours:.2f} s; import sympy: {theirs:.2f} s; ratio {ours / theirs:.2f}")
+    return ours <= 2 * theirs
+
+
+if __name__ == "__main__":
+    sys.set_int_max_str_digits(0)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help="run only these workloads")
+    parser.add_argument("--scale", dest="job", action="store_const", const=scale, default=race)
+    parser.add_argument("--start-up", dest="job", action="store_const", const=start_up)
+    options = parser.parse_args()
+    sys.exit(0 if options.job(options.names) else 1)

@@ -1,0 +1,36 @@
+"""Runs one workload in a process of its own, so that nothing is cached and its peak memory is its own."""
+
+import importlib
+import json
+import resource
+import sys
+import time
+
+
+def timed(work):
+    began = time.process_time()
+    result = work()
+    return result, time.process_time() - began
+
+
+def main(name, arguments, with_working):
+    module, function = name.split(".")
+    workload = getattr(importlib.import_module(module), function)
+    if module == "ours":
+        # What would otherwise be imported on first use.
+        for lazy in ("exactodds._arithmetic.lifting", "numpy.random", "sympy.tensor.tensor", "sympy.combinatorics"):
+            importlib.import_module(lazy)
+    answers, seconds = timed(lambda: workload(*arguments))
+    record = {"seconds": seconds, "megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024}
+    if sys.platform == "darwin":
+        record["megabytes"] /= 1024
+    if with_working and hasattr(answers[0], "check"):
+        record["lines"], record["printing"] = timed(lambda: max(len(str(d).splitlines()) for d in answers))
+        _, record["checking"] = timed(lambda: [d.check() for d in answers])
+    sys.set_int_max_str_digits(0)
+    record["answers"] = [str(getattr(answer, "value", answer)) for answer in answers]
+    print(json.dumps(record))
+
+
+if __name__ == "__main__":
+    main(*json.loads(sys.argv[1]))

@@ -1,0 +1,124 @@
+"""Asking for too much is refused, within a cap on memory."""
+
+import os
+import signal
+import subprocess
+import sys
+from fractions import Fraction as F
+from pathlib import Path
+
+import pytest
+from support import grid, p, ruin
+
+import exactodds as eo
+from exactodds._arithmetic import limits
+from exactodds.errors import LimitError
+
+TOO_MUCH = """
+dice("1000000000d6")
+dice("1000000000d6kh3").mean()
+dice("100000d100kh50000").mean()
+dice("10000d100kh5000").at_least(3)
+dice("1000000d6!").at_least(5)
+dice("d6!").at_least(10**12)
+dice("d6+" * 10**5 + "1")
+die(10**12)
+die(10**4) * die(10**4)
+(die(10**4) @ die(10**4)).at_least(3)
+Distribution.binomial(10**9, "1/2")
+Distribution.binomial(10**5, "p")
+Distribution.uniform(range(10**12))
+joint(*[die(6)] * 20)
+draw(dict.fromkeys(range(50), 4), 50)
+draw({"a": 10**12, "b": 10**12}, 10**9)
+comb(10**12, 10**7)
+perm(10**9, 10**8)
+derangements(10**9)
+multinomial(10**9, 10**9)
+die(6).mean() ** 10**12
+craps.chain().after(10**12)
+craps.rolls().at_most(10**12)
+craps.simulate(trials=10**12)
+MarkovChain.from_matrix([range(10**12)])
+MarkovChain.from_rule(0, lambda x: {x + 1: "1/2", x - 1: "1/2"})
+MarkovChain.from_rule(2, lambda x: {x * x: 1})
+MarkovChain.from_rule(frozenset(), lambda seen: {seen | {len(seen)}: 1})
+gacha.pulls("1%", pity=10**9)
+gacha.pulls("1%", pity=90, copies=10**6)
+gacha.box(10**12)
+gacha.collect([f"1/{k * k}" for k in range(2, 60)])
+bankroll.goal_probability("1/3", 10**9, 2 * 10**9)
+bankroll.remaining("75%", 10**12)
+racing.probability("win", range(1, 10**9), picks=1)
+lottery.Lottery("Huge", balls=10**9, drawn=10**6, tiers=["1"])
+verify("1+" * 10**6 + "1", 1)
+""".strip().splitlines()
+
+UNDER_A_CAP = """
+import resource, sys
+resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
+from exactodds import *
+from exactodds.errors import LimitError
+from exactodds.games import bankroll, craps, gacha, lottery, racing
+for request in sys.stdin:
+    try:
+        print(repr(eval(request)), flush=True)
+    except LimitError as error:
+        print("Refused:", ascii(str(error)), flush=True)
+"""
+
+
+@pytest.fixture(scope="module")
+def replies():
+    if sys.platform != "linux":
+        pytest.skip("needs a cap on address space")
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    command = [sys.executable, "-c", UNDER_A_CAP]
+    done = subprocess.run(
+        command, input="\n".join(TOO_MUCH), capture_output=True, text=True, env=environment, check=False
+    )
+    return dict(zip(TOO_MUCH, done.stdout.splitlines(), strict=False))
+
+
+@pytest.mark.parametrize("request_text", TOO_MUCH)
+def test_too_much_is_refused_and_the_limit_named(replies, request_text):
+    assert replies[request_text].startswith("Refused:") and "limit" in replies[request_text]
+
+
+@pytest.mark.parametrize(
+    ("limit", "ask"),
+    [
+        ("RULE_SECONDS", lambda: eo.MarkovChain.from_rule(0, lambda x: x + eo.die(6))),
+        ("ELIMINATION", lambda: ruin(1_500, 3_000, p).probability(0)),
+        ("LIFTING", lambda: grid(20).probability((20, 3))),
+        ("SOLUTION_DIGITS", lambda: ruin(50, 100, F(1, 3)).time_to().variance()),
+    ],
+)
+def test_limits_that_take_long_to_reach(limit, ask, monkeypatch):
+    monkeypatch.setattr(limits, limit, 0)
+    with pytest.raises(LimitError, match="limit"):
+        ask()
+
+
+def test_a_larger_max_states_lifts_the_limit_on_time(monkeypatch):
+    monkeypatch.setattr(limits, "RULE_SECONDS", -1)
+    assert len(eo.MarkovChain.from_rule(0, lambda x: {min(x + 1, 99): 1}, max_states=2_000_000).states) == 100
+
+
+def test_every_limit_is_documented():
+    page = (Path(__file__).parents[1] / "docs" / "limits.md").read_text(encoding="utf-8")
+    assert [
+        name for name in vars(limits) if name.isupper() and name != "DIGITS_PER_BIT" and f"{name}:" not in page
+    ] == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and named pipes")
+def test_ctrl_c_ends_the_command_cleanly(tmp_path):
+    os.mkfifo(tmp_path / "slow.csv")
+    command = [sys.executable, "-m", "exactodds", "chain", str(tmp_path / "slow.csv")]
+    running = subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    )
+    with open(tmp_path / "slow.csv", "w"):  # this returns once the command is at work
+        running.send_signal(signal.SIGINT)
+        assert running.communicate()[1].strip() == "Stopped." and running.returncode == 130
