@@ -2,6 +2,7 @@
 
 import random
 import re
+import signal
 import sys
 import time
 
@@ -87,6 +88,10 @@ TARGETS = {
 }
 
 
+class TookTooLong(BaseException):
+    """Not an Exception, so that nothing on the way takes it for bad input."""
+
+
 def attempt(name, rng):
     """The text tried, and whether it was read, refused, or raised some other error."""
     seeds, target = TARGETS[name]
@@ -95,16 +100,22 @@ def attempt(name, rng):
         target(text, rng)
     except ExactOddsError:
         return text, "refused"
-    except Exception as error:
+    except (Exception, TookTooLong) as error:
         return text, error
     return text, "read"
 
 
+def give_up(*_):
+    raise TookTooLong
+
+
 if __name__ == "__main__":
+    signal.signal(signal.SIGALRM, give_up)
     rng, end, tried = random.Random(sys.argv[2] if sys.argv[2:] else None), time.monotonic() + float(sys.argv[1]), 0
     while time.monotonic() < end:
         name, began, tried = rng.choice(list(TARGETS)), time.monotonic(), tried + 1
+        signal.alarm(30)
         text, outcome = attempt(name, rng)
-        if isinstance(outcome, Exception) or time.monotonic() - began > 5:
+        if isinstance(outcome, BaseException) or time.monotonic() - began > 5:
             print(f"{name} {text!a}: {outcome!a:.100} after {time.monotonic() - began:.0f} s", flush=True)
     print(f"{tried:,} texts tried")

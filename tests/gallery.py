@@ -1,11 +1,13 @@
 """One question of every kind, for the tests that must hold for all of them."""
 
 from fractions import Fraction as F
+from functools import partial
 
 import sympy as sp
 from support import NASTY, d6, grid, loaded_die, n, oz, p, ruin, trap
 
 import exactodds as eo
+from exactodds import textbook
 from exactodds.games import bankroll, craps, gacha, lottery, poker, racing, roulette
 
 ODD = ["{}", "a\\b^c~#", "]x[", "単勝 ♠ é", "line\nbreak\x1b[31m", "=1+1", "`*_|", ""]
@@ -150,8 +152,8 @@ TABLES = {
     "own table": lambda: eo.Table(NASTY, {NASTY: eo.comb(5, 2), (1, "a"): d6.mean()}),
 }
 
-EVERYTHING = (
-    QUESTIONS
-    | TABLES
-    | {"own derivation": own_derivation, "verdict": lambda: eo.verify("50.7%", craps.win_probability())}
-)
+SOLUTIONS = {id: partial(textbook.solve, id) for id in textbook.problems()}
+
+OTHERS = {"own derivation": own_derivation, "verdict": lambda: eo.verify("50.7%", craps.win_probability())}
+
+EVERYTHING = QUESTIONS | TABLES | SOLUTIONS | OTHERS

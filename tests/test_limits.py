@@ -1,6 +1,7 @@
 """Asking for too much is refused, within a cap on memory."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -107,9 +108,10 @@ def test_a_larger_max_states_lifts_the_limit_on_time(monkeypatch):
 
 def test_every_limit_is_documented():
     page = (Path(__file__).parents[1] / "docs" / "limits.md").read_text(encoding="utf-8")
-    assert [
-        name for name in vars(limits) if name.isupper() and name != "DIGITS_PER_BIT" and f"{name}:" not in page
-    ] == []
+    stated = [int(figure.replace(",", "")) for figure in re.findall(r"\| ([\d,]+) \|$", page, re.MULTILINE)]
+    assert sorted(stated) == sorted(
+        value for name, value in vars(limits).items() if name.isupper() and type(value) is int
+    )
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and named pipes")

@@ -169,7 +169,12 @@ def test_birthdays():
 def test_matches():
     ways = {k: eo.comb(52, k) * eo.derangements(52 - k) for k in range(53)}
     none = eo.derangements(52) / math.factorial(52)
-    published("classic-derangements", {"mean": eo.Distribution.from_weights(ways).mean(), "none": none})
+    k = sp.Symbol("k")
+    series = sp.Sum((-1) ** k / sp.factorial(k), (k, 0, sp.oo))
+    limit = eo.Derivation(
+        "No match, in the limit", [eo.Step("Inclusion and exclusion never ends.", "P", series, "1/e")]
+    )
+    published("classic-derangements", {"mean": eo.Distribution.from_weights(ways).mean(), "none": none, "limit": limit})
 
 
 def test_binomial_tails():

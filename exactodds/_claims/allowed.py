@@ -33,6 +33,8 @@ MODULES = {
     game: f"exactodds.games.{game}" for game in ("bankroll", "craps", "gacha", "lottery", "poker", "racing", "roulette")
 }
 
+MODULES["textbook"] = "exactodds.textbook"
+
 _CONSTRUCTORS: dict[type, str] = {
     Distribution: "from_weights uniform binomial",
     MarkovChain: "from_matrix",

@@ -231,6 +231,8 @@ def _as_derivation(value: Any, text: str) -> Derivation:
 
 def derive_problem(problem: str) -> Derivation | Table:
     """What a problem asks for. A distribution gives its table."""
+    if problem.strip().casefold().startswith("mosteller"):
+        return allowed.lookup("textbook").solve(problem.replace("–", "-"))
     tree, walker = _parse(problem)
     _require_allowed(tree, walker)
     result = walker.value(tree.body)

@@ -45,7 +45,7 @@ def _stopping_early(steps: Sequence[Step]) -> Iterator[Slip]:
     results = {evaluate(step.forms[-1]): (place, step) for place, step in reversed(list(_named_results(steps)))}
     for value, (place, step) in results.items():
         words = say(
-            "It may have stopped early: that is {} in step {} of the working.", name_form(step.name or ""), place
+            "The claim may have stopped early: that is {} in step {} of the working.", name_form(step.name or ""), place
         )
         if value not in (0, 1):
             yield Slip(value, words, 3 if len(results) <= _FEW_STEPS else 4)
@@ -58,13 +58,13 @@ def _slips(claim: Claim, truth: sp.Expr, steps: Sequence[Step]) -> Iterator[Slip
     is_chance = bool(truth.free_symbols) or bool(0 < truth < 1)
     complement = operations.subtract(sp.S.One, truth)
     if is_chance:
-        yield Slip(complement, "It may be the complement: the chance that this does not happen.", 2)
+        yield Slip(complement, "The claim may be the complement: the chance that this does not happen.", 2)
     if claim.figure is not None and claim.figure.suffix == "%":
         yield Slip(times(sp.Rational(1, 100)), "The percent sign may have been added without multiplying by 100.", 2)
     elif claim.wording == "{}" and (is_chance or abs(truth) < 1):
         yield Slip(times(sp.Integer(100)), "A percent sign may be missing.", 2)
     yield from _stopping_early(steps)
-    yield Slip(operations.divide(sp.S.One, truth), "It may be the reciprocal: the value upside down.")
+    yield Slip(operations.divide(sp.S.One, truth), "The claim may be the reciprocal: the value upside down.")
     if is_chance and complement != 0:
         for top, bottom in ((truth, complement), (complement, truth), (truth, 1 + truth)):
             words = "Odds may have been taken for a probability, or the reverse: a chance of 1 in 6 is 5 to 1 against."
@@ -72,11 +72,16 @@ def _slips(claim: Claim, truth: sp.Expr, steps: Sequence[Step]) -> Iterator[Slip
     for k in range(2, 14):
         orders, digits = sp.Integer(math.factorial(k)), 3 if k <= 6 else 4
         for factor, size in ((orders, "large"), (1 / orders, "small")):
-            words = f"It is {k}! = {int(orders):,} times too {size}, so the order of {k} things may have been counted "
+            words = (
+                f"The claim is {k}! = {int(orders):,} times too {size}, so the order of {k} things may have been "
+                "counted "
+            )
             yield Slip(times(factor), words + "where it does not matter, or ignored where it does.", digits)
     for power in range(1, 13):
         for factor, size in ((sp.Integer(10**power), "large"), (sp.Rational(1, 10**power), "small")):
-            yield Slip(times(factor), f"It is {10**power:,} times too {size}, so a power of ten may have slipped.")
+            yield Slip(
+                times(factor), f"The claim is {10**power:,} times too {size}, so a power of ten may have slipped."
+            )
 
 
 def diagnose(claim: Claim, truth: sp.Expr, assumptions: Assumptions, steps: Sequence[Step]) -> str:
@@ -87,7 +92,7 @@ def diagnose(claim: Claim, truth: sp.Expr, assumptions: Assumptions, steps: Sequ
         for piece, condition in truth.args:
             if claim.status(piece, assumptions) == EXACT:
                 case = "the last case" if condition is sp.true else say("the case {}", condition)
-                return say("It may have overlooked a case: it is the formula for {} only.", case)
+                return say("The claim may have overlooked a case: it is the formula for {} only.", case)
         return ""
     for slip in _slips(claim, truth, steps):
         status = claim.status(slip.value, assumptions) if slip.value != truth else None

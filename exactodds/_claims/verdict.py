@@ -94,6 +94,7 @@ class Verdict(Rendered):
         }
 
     def json(self) -> str:
+        """JSON text with the status, the explanation and the exact value."""
         return as_json.document(**self._record())
 
 

@@ -72,6 +72,7 @@ class Derivation(StandIn, Rendered):
 
     @property
     def title(self) -> str:
+        """What is being derived."""
         return self._title
 
     @cached_property
@@ -116,6 +117,7 @@ class Derivation(StandIn, Rendered):
         return result
 
     def json(self) -> str:
+        """JSON text with the whole value, and the steps as they are displayed."""
         page = self._page()
         return as_json.document(
             title=str(self.title),

@@ -89,10 +89,10 @@ class Ruler(TextPrinter):
         return {"·": "  ", "⋯": "   ", "Σ": "   "}.get(sign, "  " if sign.isupper() else sign)
 
     def quotient(self, top: Form, bottom: Form) -> str:
-        return self._stack(self(top), self(bottom))
+        return self._stack(self.level(top), self.level(bottom))
 
     def choose(self, items: str, chosen: str) -> str:
-        return f"({self._stack(items, chosen)})"
+        return f"( {self._stack(items, chosen)})"
 
     def cases(self, cases: list[tuple[str, str]]) -> str:
         return "   " + "".join(self._stack(*column) for column in zip(*cases, strict=True))

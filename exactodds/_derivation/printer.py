@@ -118,6 +118,17 @@ class Printer(ABC):
         """A form, bracketed if it binds more loosely than `least`."""
         return self(form) if self.rank(form) >= least else self.brackets(self(form))
 
+    def level(self, form: Form) -> str:
+        """One level of a stacked fraction, where plain fractions take a slash so as not to shrink."""
+        inner = unwrap(form)
+        terms = self.signed_terms(inner) if isinstance(inner, Terms) else [("+", inner, SUM)]
+        parts = [unwrap(term) for _, term, _ in terms]
+        sides = [part.args if isinstance(part, Ratio) else [part] for part in parts]
+        if terms[0][0] == "-" or not all(side.is_Integer and side >= 0 for pair in sides for side in pair):
+            return self(form)
+        signs = ["", *(self.operator(sign) for sign, _, _ in terms[1:])]
+        return "".join(sign + "/".join(map(self, pair)) for sign, pair in zip(signs, sides, strict=True))
+
     def integer(self, value: int) -> str:
         text = whole(value)
         return text if len(text) <= self.digits else self.abridged(text[:8], text[-4:], len(text))

@@ -31,6 +31,12 @@ def _adjacent(factors: list[Form]) -> Form:
     return Adjacent(*factors) if len(factors) > 1 else factors[0] if factors else sp.S.One
 
 
+def _falling(factor: sp.Expr) -> sp.Expr:
+    """Puts n(n - 2)(n - 1) in the order n(n - 1)(n - 2), and leaves other factors as they are."""
+    constant, rest = factor.as_base_exp()[0].as_coeff_Add()
+    return abs(constant) if rest.is_Symbol else sp.S.Zero
+
+
 @lru_cache(maxsize=256)
 def _product(form: sp.Expr) -> Form:
     coefficient, rest = form.as_coeff_Mul()
@@ -38,7 +44,7 @@ def _product(form: sp.Expr) -> Form:
         coefficient, rest = sp.S.One, form
     above = [sp.Integer(abs(coefficient.p))] * (abs(coefficient.p) != 1)
     below = [sp.Integer(coefficient.q)] * (coefficient.q != 1)
-    for factor in rest.as_ordered_factors():
+    for factor in sorted(rest.as_ordered_factors(), key=_falling):
         if factor.is_Pow and factor.exp.is_Rational and factor.exp < 0:
             below.append(factor.base if factor.exp == -1 else sp.Pow(factor.base, -factor.exp, evaluate=False))
         else:

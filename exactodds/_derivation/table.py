@@ -100,6 +100,7 @@ class Table(Rendered, Mapping[Any, Derivation]):
 
     @property
     def title(self) -> str:
+        """What the table shows."""
         return self._title
 
     @cached_property
@@ -171,6 +172,7 @@ class Table(Rendered, Mapping[Any, Derivation]):
         return output.getvalue()
 
     def json(self) -> str:
+        """JSON text with every row's key and whole value."""
         return as_json.document(
             title=str(self.title),
             assumptions=[in_full(condition) for condition in self._assumptions()],

@@ -76,7 +76,7 @@ class TexPrinter(Printer):
         return rf"\left({inside}\right)" if _TALL.search(inside) else f"({inside})"
 
     def quotient(self, top: Form, bottom: Form) -> str:
-        return rf"\frac{{{self(top)}}}{{{self(bottom)}}}"
+        return rf"\frac{{{self.level(top)}}}{{{self.level(bottom)}}}"
 
     def power(self, base: str, exponent: Form) -> str:
         return f"{base}^{{{self(exponent)}}}" if not base.endswith("'") else f"{{{base}}}^{{{self(exponent)}}}"

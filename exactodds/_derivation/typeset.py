@@ -14,7 +14,7 @@ from exactodds._derivation.plain import Ruler
 from exactodds._derivation.printer import Printer, label_text, visible
 from exactodds._derivation.tex import TexPrinter
 
-_WIDTH = 84  # digits across a page
+_WIDTH = 80  # digits across a page
 _RUN_ON = r"\quad {}"
 
 

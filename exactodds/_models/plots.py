@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _BARS, _CURVE = "#4c8fd1", "#e07b2a"
-_MOST_BARS, _MOST_ENDLESS = 120, 5_000
+_UNTRIMMED, _MOST_BARS, _MOST_ENDLESS = 40, 120, 5_000
 _UNSEEN = 1e-3  # the chance that may be left off the end of a long tail
 
 
@@ -91,7 +91,7 @@ def _numbered(ax: Axes, points: list[tuple[Any, float]]) -> None:
     totals = list(itertools.accumulate(chances))
     gap = min((b - a for a, b in itertools.pairwise(places) if b > a), default=1)
     first, last = places[0], places[-1]
-    if len(points) > _MOST_BARS:
+    if len(points) > _UNTRIMMED:
         seen = [
             x for x, so_far in zip(places, totals, strict=True) if _UNSEEN / 10 < so_far < totals[-1] - _UNSEEN / 10
         ]

@@ -140,6 +140,7 @@ class Estimate(Rendered):
         return Sheet(self._title, note, heads, [row])
 
     def json(self) -> str:
+        """JSON text with the trials, the value and its interval."""
         interval = [end if math.isfinite(end) else None for end in self.interval]
         return as_json.document(title=str(self._title), trials=self._trials, value=self._mean, interval=interval)
 

@@ -129,7 +129,7 @@ class Wager:
     def profit(self) -> Distribution:
         """The payout less the stake. `n @ wager.profit` is the profit over `n` rounds."""
         profit = of(self._amounts) if self._is_profit else of(self._amounts) - self._stake
-        return of(renamed(profit._source, "the profit"))
+        return of(renamed(profit._source, "the profit", "the profit over {} rounds"))
 
     def _mean(self, *, profit: bool) -> sp.Expr:
         mean = self._amounts.mean

@@ -13,6 +13,7 @@ from exactodds._arithmetic.reader import Exact, read, read_form, unify
 from exactodds._arithmetic.written import Factors, Form, Power, Ratio, Terms, compare, evaluate, minus
 from exactodds._derivation.assumptions import Assumptions, joined, whole_number
 from exactodds._derivation.combination import apply
+from exactodds._derivation.decimals import short_decimal
 from exactodds._derivation.derivation import Derivation, derive
 from exactodds._derivation.exhibits import Computed, Notation
 from exactodds._derivation.phrase import Name, say
@@ -257,7 +258,8 @@ def remaining(return_rate: Exact, rounds: Exact) -> Derivation:
     """
     (rate, assumptions), count = read_money(return_rate, "The return rate"), read(rounds)
     operations.count(count, "The number of rounds")
-    value, written = operations.power(rate, count), read_form(return_rate)
+    value = operations.power(rate, count)
+    written = read_form(return_rate) if isinstance(return_rate, str) else short_decimal(rate)
 
     def steps() -> list[Step]:
         each = Name("r")

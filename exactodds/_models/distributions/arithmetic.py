@@ -10,6 +10,7 @@ from typing import Any
 from exactodds._arithmetic import convolution
 from exactodds._arithmetic.convolution import as_key
 from exactodds._arithmetic.weights import Weights
+from exactodds._derivation.phrase import say
 from exactodds._models.distributions.endless import Endless, needs_an_end
 from exactodds._models.distributions.generated import EndlessRandomSum, EndlessSum, FiniteRandomSum
 from exactodds._models.distributions.linear import FiniteSum, Term, as_terms, stretched
@@ -69,7 +70,9 @@ def repeat(source: Source, copies: int) -> Source:
         return source if copies else constant(0)
     terms, shift = as_terms(base)
     repeated = [replace(term, copies=term.copies * copies) for term in terms]
-    return _sum(repeated, shift * copies, lambda: convolution.repeat(base.law, copies))
+    result = _sum(repeated, shift * copies, lambda: convolution.repeat(base.law, copies))
+    result.subject = say(source.repeated, copies) if source.repeated else result.subject
+    return result
 
 
 def repeat_at_random(number: Source, source: Source) -> Source:
@@ -82,9 +85,9 @@ def repeat_at_random(number: Source, source: Source) -> Source:
     return FiniteRandomSum(count, base) if both_finite else EndlessRandomSum(count, base)
 
 
-def renamed(source: Source, subject: str) -> Source:
+def renamed(source: Source, subject: str, repeated: str = "") -> Source:
     """The same source under a game's own name."""
     twin = copy.copy(source)
-    twin.subject = subject
+    twin.subject, twin.repeated = subject, repeated
     vars(twin).pop("finite", None)
     return twin

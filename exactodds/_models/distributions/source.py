@@ -29,6 +29,8 @@ class Source(ABC):
 
     wish = "X"
     labels: Collection[Hashable] = ()
+    repeated = ""
+    """The subject of a sum of copies, with a {} for their number, if the game has words for it."""
 
     def __init__(self, subject: str, parts: tuple[Source, ...] = (), assumptions: Assumptions = ()) -> None:
         self.subject, self.parts = subject, parts

@@ -79,6 +79,7 @@ class Lottery:
 
     @property
     def name(self) -> str:
+        """The name that its tables and working carry."""
         return self._name
 
     @property

@@ -139,6 +139,9 @@ class Tier:
     def explain(self, working: Working, number: int) -> Fact:
         """The count of the tickets that win this tier, with what each factor chooses."""
         cases, name = [list(self._factors(*case)) for case in self._cases()], Name("ways")
+        if len(cases) == len(cases[0]) == 1:
+            reason = f"A ticket that wins prize {number} has {cases[0][0][0]}."
+            return working.fact(reason, name, self.ways, evaluate(self.ways))
         if len(cases) == 1:
             values = [evaluate(form) for _, form in cases[0]]
             steps = [

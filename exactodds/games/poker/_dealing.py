@@ -211,6 +211,9 @@ def explain_count(working: Working, deal: Deal, hand: str, value: sp.Expr) -> Fa
         return working.fact(
             f"This deck cannot deal {WORDS[hand]}: it has too few ranks or suits.", name, sum_of([]), value
         )
+    if len(cases) == 1 and len(cases[0][1]) == 1:
+        (words, (choice,)) = cases[0]
+        return working.fact(say("{} is {}. {}", what, words, choice.words), name, choice.form, value)
     if len(cases) == 1:
         steps, forms = _multiplied(cases[0][1])
         reason = say("Build {}: {}. The choices are independent, so they multiply.", WORDS[hand], cases[0][0])

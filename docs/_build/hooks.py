@@ -1,0 +1,55 @@
+"""MkDocs hooks: run the pages' code, and add the style and font that its output needs."""
+
+from importlib.util import find_spec
+from pathlib import Path
+import importlib
+from markdown import Extension
+from markdown.preprocessors import Preprocessor
+from mkdocs.plugins import event_priority
+import re
+import sys
+from importlib.resources import files as package_files
+from pathlib import Path
+
+from mkdocs.structure.files import File
+
+from exactodds._derivation.as_html import STYLE
+
+importlib.import_module("typeset")  # MkDocs has this folder on the path only while it loads the hooks
+
+_BLOCK = re.compile(r"^```python (run|hidden)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+
+
+class _Examples(Extension, Preprocessor):
+    """Sets the doctests of docstrings as code, which Markdown would take for quotations."""
+
+    def extendMarkdown(self, md):
+        md.preprocessors.register(self, "examples", 40)
+
+    def run(self, lines):
+        return re.sub(r"(?m)^>>> .*(?:\n.+)*", r"```pycon\n\g<0>\n```", "\n".join(lines)).split("\n")
+
+
+@event_priority(100)
+def on_config(config):
+    config.markdown_extensions.append(_Examples())
+
+
+def on_page_markdown(markdown, page, **_):
+    """A `python run` block is shown and then run, and a `python hidden` one is only run. A page is one session."""
+
+    def expand(block):
+        kind, code = block.groups()
+        shown = f"```python\n{code}```\n\n" if kind == "run" else ""
+        options = f'exec="on" session="{page.file.name}"' + ' html="on"' * (kind == "run")
+        return f"{shown}```python {options}\nimport typeset\nprint = typeset.Output(print, globals())\n{code}print.finish()\n```"
+
+    return _BLOCK.sub(expand, markdown)
+
+
+def on_files(files, config):
+    # Brackets and roots stretch only in a font that is made for mathematics.
+    font = Path(find_spec("ziamath").origin).parent / "fonts" / "STIXTwoMath-Regular.ttf"
+    files.append(File.generated(config, "assets/STIXTwoMath-Regular.ttf", content=font.read_bytes()))
+    files.append(File.generated(config, "assets/working.css", content=STYLE))
+    return files

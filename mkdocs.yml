@@ -1,0 +1,80 @@
+site_name: exactodds
+site_description: Exact odds for games of chance, with working that a machine has checked
+
+theme:
+  name: material
+  font: false
+  icon:
+    logo: material/dice-multiple
+  features: [content.code.copy, navigation.sections, navigation.footer]
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: teal
+      toggle: { icon: material/weather-night, name: Switch to dark }
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: teal
+      toggle: { icon: material/weather-sunny, name: Switch to light }
+
+extra:
+  generator: false
+extra_css: [assets/working.css, assets/site.css]
+exclude_docs: _build/
+hooks: [docs/_build/hooks.py]
+watch: [exactodds]
+
+validation:
+  anchors: warn
+  omitted_files: warn
+
+plugins:
+  - search
+  - markdown-exec:
+      ansi: false
+  - mkdocstrings:
+      handlers:
+        python:
+          options:
+            heading_level: 3
+            inherited_members: true
+            members_order: source
+            merge_init_into_class: true
+            filters: ["!^_"]
+            show_bases: false
+            show_root_heading: true
+            show_root_full_path: false
+            show_source: false
+
+markdown_extensions:
+  - admonition
+  - pymdownx.details
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc:
+      permalink: true
+      toc_depth: 3
+
+nav:
+  - Home: index.md
+  - Model your own game: tutorial.md
+  - Games:
+      - craps.md
+      - expected-value.md
+      - dice.md
+      - poker.md
+      - racing.md
+      - lotteries.md
+      - gacha.md
+      - roulette.md
+  - Practice:
+      - textbook.md
+      - verifying.md
+      - mistakes.md
+  - Reference:
+      - api.md
+      - command.md
+      - checking.md
+      - limits.md
+      - benchmark.md
+      - architecture.md
