@@ -32,7 +32,7 @@ SIZES = {
     "ruin": ("states", [10_000, 100_000]),
     "symbolic_ruin": ("states", [100, 1_000]),
     "tennis": ("sets to win", [2, 6]),
-    "grid": ("cells a side", [30, 100, 316]),
+    "grid": ("cells a side", [30, 100, 200]),
     "coupons": ("items", [12, 120]),
     "pity": ("copies", [7, 70]),
     "many_dice": ("dice", [1_000, 10_000]),
