@@ -6,7 +6,7 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import sympy as sp
@@ -133,8 +133,8 @@ class Collection(Endless):
                 larger.update({before + share: number for before, number in smaller.items()})
         return sizes
 
-    def _sets_of(self, size: int, term: Term) -> Form:
-        """The sum of a term over every set of so many items."""
+    def _sets_of(self, size: int, term: Term, worth: Callable[[Any], Number]) -> Form:
+        """The sum of a term over every set of so many items. `worth` gives its value for a set's total share."""
         count = len(self.rates)
         if self.alike:
             return Factors(Choose(count, size), term(times(size, self.forms[0])))
@@ -142,14 +142,17 @@ class Collection(Endless):
         if math.comb(count, size) <= _SETS_WRITTEN_OUT:
             return sum_over(sets, lambda members: term(sum_of(members)))
 
-        def again(scope: Scope) -> sp.Expr:
-            tally = self._by_size[size].items()
-            return to_sympy(total(n * to_number(evaluate(term(to_sympy(self._rate(s))), scope)) for s, n in tally))
+        def again(_: Scope) -> sp.Expr:
+            return to_sympy(total(number * worth(share) for share, number in self._by_size[size].items()))
 
         return Computed(Terms(term(sum_of(next(sets))), ELISION), again)
 
     def _alternating(self, working: Working, reason: str, name: Name, term: Term, value: sp.Expr) -> Fact:
         sizes = range(1, len(self.rates) + 1)
+
+        @cache  # sets of many sizes share one total rate
+        def worth(share: Any) -> Number:
+            return to_number(evaluate(term(to_sympy(self._rate(share)))))
 
         def signed(part: Callable[[int], Form]) -> Form:
             return sum_over(sizes, lambda size: part(size) if size % 2 else Negative(part(size)))
@@ -158,13 +161,13 @@ class Collection(Endless):
             "{} Add these for single items, take away those for pairs, add those for threes, and so on.", reason
         )
         if self.alike:
-            return working.fact(reason, name, signed(lambda size: self._sets_of(size, term)), value)
+            return working.fact(reason, name, signed(lambda size: self._sets_of(size, term, worth)), value)
         letter = working.once((self.identity, "sums"), lambda: itertools.chain("SUVW", itertools.repeat("S")))
         stem = next(letter)
         names = {size: Name(f"{stem}_{size}") for size in sizes}
         steps = []
         for size in sizes:
-            form, sets = self._sets_of(size, term), counted(math.comb(len(sizes), size), "set")
+            form, sets = self._sets_of(size, term, worth), counted(math.comb(len(sizes), size), "set")
             reason_here = f"The {sets} of {counted(size, 'item')}."
             steps.append(Step(reason_here, names[size], form, to_sympy(to_number(evaluate(form)))))
         if len(steps) > _SIZES_SHOWN:
