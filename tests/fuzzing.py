@@ -32,6 +32,8 @@ CLAIMS = [
     "3.4×10⁻⁹",
     "0.66...",
     "½",
+    "P(win) = one thirty-sixth = 35-1 against",
+    "two hundred and five percent",
 ]
 DICE = ["4d6kh3+2", "3d6!-d4", "2d20kl1", "d% + 4dF"]
 PROBLEMS = [

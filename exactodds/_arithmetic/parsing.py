@@ -95,6 +95,9 @@ class FormBuilder(Transformer[Token, Any]):
     def fraction(self, top: Form, bottom: Form) -> Form:
         return self.bracket(Ratio(top, bottom))
 
+    def fraction_percentage(self, top: Form, bottom: Form) -> Form:
+        return self.hundredths(self.fraction(top, bottom))
+
     def root(self, inside: Form) -> Form:
         return written.Root(inside)
 

@@ -69,4 +69,4 @@ def attribute(owner: Any, name: str) -> Any:
         raise InputError(
             f"A problem cannot ask {brief(owner)} for {brief(name)}. Start from a model or a game, such as dice('2d6')."
         )
-    raise unknown("call that a problem may make named", name, allowed)
+    raise unknown("question or call named", name, allowed)

@@ -19,40 +19,18 @@ from exactodds._arithmetic.parsing import CONSTANTS, FormBuilder, build, parse_p
 from exactodds._arithmetic.reader import Exact, read
 from exactodds._arithmetic.written import Factors, Form, Power
 from exactodds._claims.claim import Claim, Printed
+from exactodds._claims.respelling import respell
 from exactodds._derivation.phrase import say
 from exactodds._derivation.printer import GREEK_NAMES
 from exactodds.errors import InputError
 
 _ADVICE = 'Write an answer such as "244/495", "49.3%", "1 in 2.03" or "251 to 244 against".'
 _SCALES = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12, "bn": 9, "万": 4, "億": 8, "兆": 12}
-_WORDS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
-_RESPELLINGS = [
-    (r"[$¥£€円]|\b(?:yen|dollars?|euros?|pounds?)\b", ""),
-    (r"^\s*=|(?<=[\d%a-z)])\.$", ""),
-    (r"(?<![a-z])(?:per ?cent|pct)\b|パーセント", "%"),
-    (r"-in-|\bchances? in\b", " in "),
-    (r"-to-", " to "),
-    (r"\b(?:a|one) hundred\b", "100"),
-    (r"\ba(?= (?:thousand|million|billion|trillion)\b)", "1"),
-    (r"^(?:evens|even money|even odds|fifty-fifty)$", "1 to 1"),
-    (r"^(?:infinite|infinity|inf|oo)$", "∞"),
-]
 _SCIENTIFIC = re.compile(
     r"""(?<![\w.,/^)!}]) (\d[\d.,]*+) \s*[×x*·⋅]\s* 10 \s*(?:\^|\*\*)\s*
     (?: \(([+-]?\d+)\) | \{\s*([+-]?\d+)\s*\} | ([+-]?\d++) ) (?!\s*(?:[.,^!]|\*\*))""",
     re.VERBOSE,
 )
-
-
-def _respelled(text: str, symbols: Collection[str]) -> str:
-    for pattern, plain in _RESPELLINGS:
-        text = re.sub(pattern, plain, text, flags=re.IGNORECASE).strip()
-    text = re.sub(
-        rf"\b({'|'.join(_WORDS)})\b", lambda word: str(_WORDS.index(word[0].casefold())), text, flags=re.I | re.A
-    )
-    for letter, word in (("M", "million"), ("k", "thousand")):
-        text = text if letter in symbols else re.sub(rf"(?<=\d) ?{letter}\b", f" {word}", text)
-    return text
 
 
 class _Formulas(FormBuilder):
@@ -94,7 +72,7 @@ class _Reader:
     def __init__(self, text: str, symbols: Collection[str], decimal_comma: bool) -> None:
         self.text, self.decimal_comma = text, decimal_comma
         self.formulas = _Formulas(symbols, decimal_comma=decimal_comma)
-        plain, powers = _SCIENTIFIC.subn(r"\1e\2\3\4", _respelled(plain_text(text), symbols))
+        plain, powers = _SCIENTIFIC.subn(r"\1e\2\3\4", respell(plain_text(text), symbols))
         self.exponent_sign = " × 10^" if powers else "e"
         self.tree = parse_plain(plain, text, "claim", _ADVICE)
 
