@@ -75,6 +75,7 @@ STATUSES = {
         (CRAPS, ["0.4", "49/100", "about 1/2", "-0.493", "244 to 251 against", "244/495 = 0.5000", F(1, 2), "p", "∞"]),
         (10200, ["10,000", 10000, "0"]),
         (F(1, 10**9), ["0.000", "0%", "about 0"]),
+        (CRAPS, ["4/C(52,p(1-p))"]),
         (F(1, 8), ["0.1240"]),
         (p, ["1 - p", "0.5", "1/q", "p = 1/2"]),
         (0, ["1 in 1000", "5 to 1 against"]),
@@ -133,7 +134,9 @@ def test_what_cannot_be_read_is_refused(claim, message):
 
 
 @pytest.mark.parametrize(
-    "claim", ["9^9^9^9", "(" * 5000 + "1" + ")" * 5000, "1e999999999", "99999999!", "99999999C9999999"], ids=len
+    "claim",
+    ["9^9^9^9", "(" * 5000 + "1" + ")" * 5000, "1e999999999", "99999999!", "99999999C9999999", "(1e-9/6)^1e-9"],
+    ids=len,
 )
 def test_what_is_too_large_is_refused(claim):
     with pytest.raises(LimitError):

@@ -54,6 +54,10 @@ def brief(value: object, width: int = 60) -> str:
     return text if len(text) <= width else f"{text[: width - 12]}…{text[-8:]}"
 
 
+# A binomial coefficient of a fraction comes out in gamma functions.
+_ON_BALLS = {sp.exp: arb.exp, sp.log: arb.log, sp.gamma: arb.gamma}
+
+
 def _ball(value: sp.Expr) -> arb | None:
     if value.is_Rational:
         return arb(fmpq(value.p, value.q))
@@ -63,7 +67,7 @@ def _ball(value: sp.Expr) -> arb | None:
         return arb.pi()
     if value is sp.E:
         return arb(1).exp()
-    if not (value.is_Add or value.is_Mul or value.is_Pow or isinstance(value, sp.exp | sp.log)):
+    if not (value.is_Add or value.is_Mul or value.is_Pow or value.func in _ON_BALLS):
         return None
     parts = [_ball(argument) for argument in value.args]
     balls = [part for part in parts if part is not None]
@@ -72,7 +76,7 @@ def _ball(value: sp.Expr) -> arb | None:
     result, *others = balls
     for other in others:
         result = result + other if value.is_Add else result * other if value.is_Mul else result**other
-    return result if others else result.exp() if isinstance(value, sp.exp) else result.log()
+    return result if others else _ON_BALLS[value.func](result)
 
 
 def enclose(value: sp.Expr, digits: int) -> tuple[fmpq, fmpq] | None:

@@ -16,6 +16,8 @@ TERMS = 200_000
 """Terms of a formula once it is multiplied out."""
 ROOT_DIGITS = 1_000
 """Digits under a root that is not exact."""
+ROOT_SIZE = 100_000
+"""Those digits times the root's degree."""
 WORK = 10**11
 STEPPING = 10**12
 """Operations on single digits: for a pool of dice, and for following a chain move by move."""

@@ -56,6 +56,10 @@ def power(base: Any, exponent: sp.Expr) -> Any:
         cure = "Take the root of a shorter number."
         limits.require(digits_in(base), limits.ROOT_DIGITS, "A root is taken of {} digits", cure)
         limits.require(digits_in(exponent), 30, "An exponent has {} digits", "Use a simpler exponent.")
+        if exponent.is_Rational:
+            # To clear a root from a denominator, sympy raises that to nearly the root's degree.
+            cure = "Write the exponent as a simple fraction, such as 1/3."
+            limits.require(digits_in(base) * exponent.q, limits.ROOT_SIZE, "Tidying a root needs {} digits", cure)
     return base**exponent
 
 

@@ -163,6 +163,13 @@ def _holds_on_the_line(relation: sp.Basic, assumptions: Assumptions) -> bool | N
     known = [a for a in assumptions if a.free_symbols == {symbol} and not a.has(sp.floor)]
     try:
         domain = sp.Intersection(sp.S.Reals, *(fact.as_set() for fact in known))
+        if isinstance(domain, sp.Interval) and domain.measure.is_Rational:
+            # Solving takes sympy seconds, and what fails somewhere usually fails near an end.
+            margin = domain.measure / 1000
+            points = (domain.start + margin, domain.end - margin)
+            allowed = [x for x in points if fits(symbol, x) and all(a.subs(symbol, x) is sp.true for a in assumptions)]
+            if any(relation.subs(symbol, x) is sp.false for x in allowed):
+                return False
         return domain.is_subset(relation.as_set()) or None
     except (NotImplementedError, TypeError, ValueError):
         return None
