@@ -1,16 +1,13 @@
 """MkDocs hooks: run the pages' code, and add the style and font that its output needs."""
 
+import importlib
+import re
 from importlib.util import find_spec
 from pathlib import Path
-import importlib
+
 from markdown import Extension
 from markdown.preprocessors import Preprocessor
 from mkdocs.plugins import event_priority
-import re
-import sys
-from importlib.resources import files as package_files
-from pathlib import Path
-
 from mkdocs.structure.files import File
 
 from exactodds._derivation.as_html import STYLE
@@ -42,7 +39,8 @@ def on_page_markdown(markdown, page, **_):
         kind, code = block.groups()
         shown = f"```python\n{code}```\n\n" if kind == "run" else ""
         options = f'exec="on" session="{page.file.name}"' + ' html="on"' * (kind == "run")
-        return f"{shown}```python {options}\nimport typeset\nprint = typeset.Output(print, globals())\n{code}print.finish()\n```"
+        opening = "import typeset\nprint = typeset.Output(print, globals())\n"
+        return f"{shown}```python {options}\n{opening}{code}print.finish()\n```"
 
     return _BLOCK.sub(expand, markdown)
 
