@@ -18,6 +18,8 @@ ROOT_DIGITS = 1_000
 """Digits under a root that is not exact."""
 ROOT_SIZE = 100_000
 """Those digits times the root's degree."""
+EXPONENT_DIGITS = 30
+"""Digits in an exponent that is not whole."""
 WORK = 10**11
 STEPPING = 10**12
 """Operations on single digits: for a pool of dice, and for following a chain move by move."""
@@ -46,6 +48,8 @@ SETS = 50_000
 SYMBOLIC_SETS = 100
 """Different total rates among the sets of items to collect, with numbers and with symbols."""
 
+SETS_IN_A_SUM = 300
+"""The same, for a collection's wait that is added to another."""
 COLLECTED = 2_000
 RUNNERS = 60
 BALLS = 200
@@ -57,6 +61,7 @@ MOVES = 2_000_000_000
 
 DRAWN_STATES = 100
 DRAWN_MOVES = 400
+LABELLED_BARS = 120
 
 TEXT_LENGTH = 500_000
 TEXT_TOKENS = 5_000

@@ -55,7 +55,9 @@ def power(base: Any, exponent: sp.Expr) -> Any:
         # sympy tries to factorise whatever stands under a root.
         cure = "Take the root of a shorter number."
         limits.require(digits_in(base), limits.ROOT_DIGITS, "A root is taken of {} digits", cure)
-        limits.require(digits_in(exponent), 30, "An exponent has {} digits", "Use a simpler exponent.")
+        limits.require(
+            digits_in(exponent), limits.EXPONENT_DIGITS, "An exponent has {} digits", "Use a simpler exponent."
+        )
         if exponent.is_Rational:
             # To clear a root from a denominator, sympy raises that to nearly the root's degree.
             cure = "Write the exponent as a simple fraction, such as 1/3."

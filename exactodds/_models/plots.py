@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
+from exactodds._arithmetic import limits
 from exactodds._arithmetic.digits import approximation, brief
 from exactodds._arithmetic.field import Number, is_symbolic, ratio, to_sympy
 from exactodds._derivation.exhibits import Label
@@ -20,7 +21,7 @@ from exactodds._models.distributions.endless import Endless
 from exactodds._models.distributions.lattice import Lattice
 from exactodds._models.distributions.source import Finite, Source
 from exactodds._models.extras import for_pictures
-from exactodds.errors import InputError, LimitError
+from exactodds.errors import InputError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -73,10 +74,7 @@ def _span(points: list[tuple[Any, float]]) -> Any:
 
 
 def _labelled(ax: Axes, points: list[tuple[Any, float]]) -> None:
-    if len(points) > _MOST_BARS:
-        raise LimitError(
-            f"That is {len(points):,} labelled bars, and the limit is {_MOST_BARS}. Group them with .map()."
-        )
+    limits.require(len(points), limits.LABELLED_BARS, "That is {} labelled bars", "Group them with .map().")
     names = [label_text(Label(outcome)) for outcome, _ in points]
     bars = ax.bar(range(len(points)), [chance for _, chance in points], color=_BARS)
     if len(points) <= 10:

@@ -108,7 +108,7 @@ class Collection(Endless):
         return to_sympy(self._square - to_number(self.mean) ** 2)
 
     def generating(self, variable: Number = series.Z) -> Number:
-        limits.require(len(self.sets), 300, "Adding this wait needs a formula of {} terms", _CURE)
+        limits.require(len(self.sets), limits.SETS_IN_A_SUM, "Adding this wait needs a formula of {} terms", _CURE)
         return self._over_sets(lambda rate: rate * variable / (1 - (1 - rate) * variable))
 
     def _introduce(self, working: Working) -> None:
