@@ -17,13 +17,9 @@ Variables = tuple[sp.Expr, ...]
 
 def _identity(variable: sp.Expr) -> str:
     """Symbols with one name are one variable, whatever their assumptions."""
-    return (
-        f"{variable}#{variable.dummy_index}"
-        if variable.is_Dummy
-        else variable.name
-        if variable.is_Symbol
-        else in_full(variable)
-    )
+    if variable.is_Dummy:
+        return f"{variable}#{variable.dummy_index}"
+    return variable.name if variable.is_Symbol else in_full(variable)
 
 
 @lru_cache(maxsize=256)

@@ -38,9 +38,13 @@ def _trial_points(expression: sp.Expr, assumptions: Assumptions) -> Iterator[dic
     symbols = sorted(set(expression.free_symbols).union(*(a.free_symbols for a in assumptions)), key=str)
     for values in itertools.islice(itertools.product(_TRIAL_VALUES, repeat=len(symbols)), 130):
         point = dict(zip(symbols, values, strict=True))
-        allowed = all(fits(symbol, value) for symbol, value in point.items())
-        if allowed and all(assumption.subs(point) is sp.true for assumption in assumptions):
+        if _is_allowed(point, assumptions):
             yield point
+
+
+def _is_allowed(point: dict[sp.Symbol, sp.Expr], assumptions: Assumptions) -> bool:
+    declared = all(fits(symbol, value) for symbol, value in point.items())
+    return declared and all(assumption.subs(point) is sp.true for assumption in assumptions)
 
 
 def fits(symbol: sp.Symbol, value: sp.Expr) -> bool:
@@ -166,9 +170,8 @@ def _holds_on_the_line(relation: sp.Basic, assumptions: Assumptions) -> bool | N
         if isinstance(domain, sp.Interval) and domain.measure.is_Rational:
             # Solving takes sympy seconds, and what fails somewhere usually fails near an end.
             margin = domain.measure / 1000
-            points = (domain.start + margin, domain.end - margin)
-            allowed = [x for x in points if fits(symbol, x) and all(a.subs(symbol, x) is sp.true for a in assumptions)]
-            if any(relation.subs(symbol, x) is sp.false for x in allowed):
+            points = ({symbol: domain.start + margin}, {symbol: domain.end - margin})
+            if any(_is_allowed(point, assumptions) and relation.subs(point) is sp.false for point in points):
                 return False
         return domain.is_subset(relation.as_set()) or None
     except (NotImplementedError, TypeError, ValueError):

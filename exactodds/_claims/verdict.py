@@ -17,6 +17,7 @@ from exactodds._derivation.derivation import Derivation
 from exactodds._derivation.page import Sheet
 from exactodds._derivation.phrase import say
 from exactodds._derivation.rendered import Rendered
+from exactodds._models.distributions.distribution import Distribution
 from exactodds.errors import InputError
 
 _FINDINGS = {
@@ -102,7 +103,7 @@ def judge(claim: Exact, truth: Exact, *, lenient: bool, decimal_comma: bool = Fa
     from exactodds._claims.reading import read_claims  # Lark is slow to load
 
     source = truth if isinstance(truth, Derivation) else None
-    if (isinstance(truth, Rendered | Mapping) and source is None) or hasattr(truth, "_source"):
+    if isinstance(truth, Rendered | Mapping | Distribution) and source is None:
         raise InputError(
             "The truth must be one value, not a whole table or distribution. Pick an entry, or ask a question."
         )

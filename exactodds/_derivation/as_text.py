@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import textwrap
 from collections.abc import Iterator
+from typing import Any
 
 from exactodds._derivation.layout import Array, Layout, Lines
 from exactodds._derivation.page import Page, Sheet, Shown
@@ -16,17 +17,18 @@ WIDTH = 80
 LAYOUT = Layout(TextPrinter, TextPrinter, lambda answer: answer)
 
 
+def _words(part: Any) -> str:
+    """A short formula or label has nulls for its spaces, so that it is not split across lines."""
+    text = part if isinstance(part, str) else TextPrinter()(part)
+    if not isinstance(part, str) and len(text) < 50:
+        return text.replace(" ", "\0")
+    return visible(re.sub(r"\s+", " ", text))
+
+
 def _prose(text: str, first: str = "") -> list[str]:
-    # A short formula or label is not split across lines.
-    parts = [part if isinstance(part, str) else TextPrinter()(part) for part in parts_of(text)]
-    whole = [
-        part.replace(" ", "\0")
-        if not isinstance(source, str) and len(part) < 50
-        else visible(re.sub(r"\s+", " ", part))
-        for source, part in zip(parts_of(text), parts, strict=True)
-    ]
+    words = "".join(map(_words, parts_of(text)))
     indent = " " * len(first)
-    lines = textwrap.wrap("".join(whole), WIDTH, initial_indent=first, subsequent_indent=indent, break_on_hyphens=False)
+    lines = textwrap.wrap(words, WIDTH, initial_indent=first, subsequent_indent=indent, break_on_hyphens=False)
     return [line.replace("\0", " ") for line in lines] or [first.rstrip()] * bool(first)
 
 

@@ -85,6 +85,9 @@ class _Walk:
     def biased_chance(self) -> sp.Expr:
         return operations.divide(1 - self.odds_power(self.start), 1 - self.odds_power(self.goal))
 
+    def written_chance(self, odds: Form, held: Form) -> Form:
+        return Ratio(minus(1, Power(odds, held)), minus(1, Power(odds, self.goal)))
+
     def by_cases(self, fair: Callable[[], Form], biased: Callable[[], Form]) -> Form:
         if not self.p.free_symbols:
             return fair() if self.p == sp.S.Half else biased()
@@ -187,10 +190,7 @@ def goal_probability(p: Exact, start: Exact, goal: Exact) -> Derivation:
             Notation("r"),
         )
 
-        def formula(held: Form) -> Form:
-            return Ratio(minus(1, Power(r, held)), minus(1, Power(r, walk.goal)))
-
-        return walk.solve(working, why, "h", formula, fair=False, counts=False)
+        return walk.solve(working, why, "h", lambda held: walk.written_chance(r, held), fair=False, counts=False)
 
     def steps() -> list[Step]:
         working = Working()
@@ -237,8 +237,7 @@ def duration(p: Exact, start: Exact, goal: Exact) -> Derivation:
         )
 
         def formula(held: Form) -> Form:
-            chance = Ratio(minus(1, Power(r, held)), minus(1, Power(r, walk.goal)))
-            return Factors(Ratio(1, loss), minus(held, Factors(walk.goal, chance)))
+            return Factors(Ratio(1, loss), minus(held, Factors(walk.goal, walk.written_chance(r, held))))
 
         return walk.solve(working, why, "t", formula, fair=False, counts=True)
 

@@ -7,7 +7,7 @@ import sympy as sp
 from exactodds._arithmetic.field import to_number, to_sympy
 from exactodds._arithmetic.written import Ratio
 from exactodds._derivation.phrase import Name, counted, say
-from exactodds._derivation.table import Column, Table, decimal_cell, tabulate, value_column
+from exactodds._derivation.table import PERCENT, Column, Table, tabulate, value_column
 from exactodds._models.dice import die
 from exactodds._models.distributions.cases import Case, Cases
 from exactodds._models.events import pick
@@ -77,7 +77,7 @@ def table(*, wheel: str = "european") -> Table:
         Column("Pays", lambda name, _: f"{_pays(name)}:1"),
         Column("Wins", lambda name, _: Ratio(COVERS[name], POCKETS[wheel])),
         value_column("House edge"),
-        Column("Percent", lambda _, edge: decimal_cell(edge.value)),
+        PERCENT,
     ]
     names = [name for name in COVERS if name != "top_line" or wheel == "american"]
     title = f"{wheel.title()} roulette: the house edge of each bet"

@@ -41,7 +41,7 @@ from exactodds._models.working import Fact, Working
 
 
 class FirstSuccess(Finite):
-    """`rules` opens the working, with a {} for the letter. `trial` is the game's word for one try."""
+    """`rules` opens the working. `trial` is the game's word for one try."""
 
     wish = "T"
     reduced = True

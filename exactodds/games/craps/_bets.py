@@ -14,7 +14,7 @@ from exactodds._arithmetic.field import to_number, to_sympy, total
 from exactodds._arithmetic.reader import Exact, read
 from exactodds._arithmetic.written import Factors, Form, Ratio, Terms, evaluate, minus, sum_of
 from exactodds._derivation.phrase import Name, counted, labels, listed, say
-from exactodds._derivation.table import Column, Table, decimal_cell, tabulate, value_column
+from exactodds._derivation.table import PERCENT, Column, Table, tabulate, value_column
 from exactodds._models.dice import die
 from exactodds._models.distributions.arithmetic import finite
 from exactodds._models.distributions.cases import Case, Cases
@@ -237,7 +237,7 @@ def table() -> Table:
     columns = [
         Column("Pays", lambda key, _: pays[key]),
         value_column("House edge"),
-        Column("Percent", lambda _, edge: decimal_cell(edge.value)),
+        PERCENT,
     ]
     remark = "Each edge is per bet run to its end, as a share of the stake and any fee."
     title = "Craps: the house edge of each bet"

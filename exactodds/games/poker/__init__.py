@@ -50,7 +50,8 @@ def probability(category: str, *, cards: Exact = 5, ranks: Exact = 13, suits: Ex
     1277/649740
     """
     hand, deal = read_hand(category), _counts.Deal(cards, ranks, suits)
-    ways, value = to_sympy(deal.count(hand)), to_sympy(deal.count(hand) / deal.hands)
+    deals = deal.count(hand)
+    ways, value = to_sympy(deals), to_sympy(deals / deal.hands)
 
     def write(working: Working) -> None:
         made, every = explain_count(working, deal, hand, ways), Choose(deal.deck, deal.cards)

@@ -79,8 +79,7 @@ def read_cards(cards: str | Iterable[str]) -> list[Card]:
         if card is None:
             raise InputError(
                 f"Cannot read the card {brief(text[position:].lstrip(' ,;').split(' ')[0], 24)}. Write a rank (2 to "
-                "10, "
-                "T, J, Q, K, A) and then a suit (s, h, d, c or ♠♥♦♣), as in 'Ah 10d K♠'."
+                "10, T, J, Q, K, A) and then a suit (s, h, d, c or ♠♥♦♣), as in 'Ah 10d K♠'."
             )
         if card[1]:
             held.append(Card(RANKS.index(card[1].replace("10", "t").upper()), SUITS.index(card[2])))

@@ -76,8 +76,7 @@ class _Counter:
         form = Terms(Choose(ranks - 5, size - 5), Factors(lower, Choose(ranks - 6, size - 5)))
         reason = say(
             "Count the sets of {} ranks that hold a straight, by the best one that they hold. The top straight takes "
-            "any "
-            "{} of the other {} ranks. Each of the {} lower ones must also avoid the rank just above it.",
+            "any {} of the other {} ranks. Each of the {} lower ones must also avoid the rank just above it.",
             NUMBERS[size],
             size - 5,
             ranks - 5,

@@ -15,6 +15,7 @@ from exactodds._arithmetic.reader import Exact, read, read_count, read_items
 from exactodds._derivation.assumptions import whole_number
 from exactodds._derivation.phrase import counted
 from exactodds._models.chances import ChanceReader
+from exactodds._models.distributions.distribution import Distribution
 from exactodds._models.events import pick
 from exactodds.errors import InputError
 
@@ -69,7 +70,7 @@ def read_bet(name: str) -> Bet:
 
 
 def _is_list(value: Any) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str | Mapping) and not hasattr(value, "_source")
+    return isinstance(value, Iterable) and not isinstance(value, str | Mapping | Distribution)
 
 
 def as_list(value: Any) -> list[Any]:

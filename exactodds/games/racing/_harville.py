@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from exactodds._arithmetic.field import to_number, to_sympy, total
 from exactodds._arithmetic.written import Form, Ratio, evaluate, minus, product_of, sum_of, sum_over
 from exactodds._derivation.derivation import Derivation, derive
-from exactodds._derivation.phrase import Name, counted, listed, say
+from exactodds._derivation.phrase import Name, capitalised, counted, listed, say
 from exactodds._derivation.step import Step
 from exactodds._models.chains.chain import MarkovChain
 from exactodds._models.working import Working
@@ -61,7 +61,7 @@ def _derive(field: Field, title: str, value: Form, rule: str, patterns: Sequence
         for number, pattern in enumerate(patterns, start=1):
             orders = [o for o in itertools.product(*(horses for _, horses in pattern)) if len(set(o)) == len(o)]
             words = listed([f"{who} is {place}" for (who, _), place in zip(pattern, _PLACES, strict=False)])
-            reason = f"{words[0].upper()}{words[1:]}" + f": {counted(len(orders), 'order')}" * (len(orders) > 1) + "."
+            reason = capitalised(words) + f": {counted(len(orders), 'order')}" * (len(orders) > 1) + "."
             terms = sum_over(orders, along)
             steps.append(Step(reason, Name(f"P_{number}"), terms, to_sympy(to_number(evaluate(terms)))))
         if len(steps) == 1:
