@@ -105,3 +105,16 @@ def test_a_rate_of_nothing():
 def test_bad_input(ask, message):
     with pytest.raises(InputError, match=message):
         ask()
+
+
+@pytest.mark.parametrize(
+    "wait", [gacha.collect(["10%", "20%", "25%"]), gacha.pulls("10%", pity=6, soft_pity=(3, "10%"))], ids=repr
+)
+def test_rates_given_as_percentages_are_all_shown_as_decimals(wait):
+    working = str(wait.mean())
+    assert "0.1" in working and not any(fraction in working for fraction in ("1/5", "4/5", "1/4", "1/2"))
+
+
+def test_a_small_collection_shows_every_sum_that_it_uses():
+    mean = gacha.collect(["5%", "10%", "10%", "20%", "25%", "30%"]).mean()
+    assert mean.check() and all(f"S{size} = " in str(mean) for size in "₁₂₃₄₅₆")

@@ -40,8 +40,13 @@ def decimal_for(value: sp.Basic, *, percent: bool = False, in_column: bool = Fal
     return "=" if exact else "≈", Negative(figure) if number < 0 else figure
 
 
-def short_decimal(value: sp.Expr) -> Form:
-    """0.994 in place of 497/500, where a rate was plainly meant as a decimal."""
-    if value.is_Rational and value.q % 5 == 0 and value.q > 5 and 10**8 % value.q == 0 and value > 0:
+def as_decimal(value: sp.Expr) -> Form:
+    """A positive fraction as a decimal, if that ends within eight places."""
+    if value.is_Rational and value.q > 1 and 10**8 % value.q == 0 and value > 0:
         return Figure(_trimmed(to_places(to_number(value), 8)))
     return value
+
+
+def short_decimal(value: sp.Expr) -> Form:
+    """0.994 in place of 497/500, where a rate was plainly meant as a decimal."""
+    return as_decimal(value) if value.is_Rational and value.q % 5 == 0 and value.q > 5 else value

@@ -14,7 +14,7 @@ from exactodds._arithmetic.weights import Weights
 from exactodds._arithmetic.written import Factors, Form
 from exactodds._derivation.assumptions import joined, positive
 from exactodds._derivation.combination import apply
-from exactodds._derivation.decimals import short_decimal
+from exactodds._derivation.decimals import as_decimal
 from exactodds._derivation.derivation import Derivation, derive
 from exactodds._derivation.exhibits import PREVIOUS, Computed, Notation
 from exactodds._derivation.phrase import Name, counted, say
@@ -148,7 +148,7 @@ def collect(rates: Iterable[Exact] | Mapping[str, Exact]) -> Distribution:
             f"The rates sum to {brief(1 - spare)}, but a pull brings one item at most. Keep them within 1."
         )
     written = any(isinstance(rate, float) or (isinstance(rate, str) and "/" not in rate) for rate in listed)
-    forms: list[Form] = [short_decimal(to_sympy(number)) if written else to_sympy(number) for number in numbers]
+    forms: list[Form] = [as_decimal(to_sympy(number)) if written else to_sympy(number) for number in numbers]
     return of(Collection(numbers, forms, "pull", chances.assumptions))
 
 

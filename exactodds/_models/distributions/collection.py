@@ -38,8 +38,8 @@ from exactodds._models.distributions.endless import Endless, Run, explain_by_wai
 from exactodds._models.working import Fact, Working
 
 _CURE = "Collect fewer items, or round their rates so that more of them are equal."
-_SETS_WRITTEN_OUT = 300
-_SIZES_SHOWN = 5
+_RATES_SHOWN, _SETS_ONE_BY_ONE = 12, 300
+_SIZES_SHOWN = 8
 
 Term = Callable[[Form], Form]
 """What one set of items contributes, given the chance that a trial brings one of them."""
@@ -138,14 +138,18 @@ class Collection(Endless):
         count = len(self.rates)
         if self.alike:
             return Factors(Choose(count, size), term(times(size, self.forms[0])))
-        sets = itertools.combinations(self.forms, size)
-        if math.comb(count, size) <= _SETS_WRITTEN_OUT:
-            return sum_over(sets, lambda members: term(sum_of(members)))
+        sets = math.comb(count, size)
+        terms = (term(sum_of(members)) for members in itertools.combinations(self.forms, size))
+        if sets == 1 or sets * size <= _RATES_SHOWN:
+            return sum_of(terms)
+        listed_terms = list(itertools.islice(terms, sets if sets <= _SETS_ONE_BY_ONE else 2))
 
-        def again(_: Scope) -> sp.Expr:
+        def again(scope: Scope) -> sp.Expr:
+            if sets <= _SETS_ONE_BY_ONE:
+                return evaluate(sum_of(listed_terms), scope)
             return to_sympy(total(number * worth(share) for share, number in self._by_size[size].items()))
 
-        return Computed(Terms(term(sum_of(next(sets))), ELISION), again)
+        return Computed(Terms(*listed_terms[:2], ELISION), again)
 
     def _alternating(self, working: Working, reason: str, name: Name, term: Term, value: sp.Expr) -> Fact:
         sizes = range(1, len(self.rates) + 1)
@@ -168,7 +172,9 @@ class Collection(Endless):
         steps = []
         for size in sizes:
             form, sets = self._sets_of(size, term, worth), counted(math.comb(len(sizes), size), "set")
-            reason_here = f"The {sets} of {counted(size, 'item')}."
+            reason_here = (
+                f"The {sets} of {counted(size, 'item')}." if size < len(sizes) else "The set of all the items."
+            )
             steps.append(Step(reason_here, names[size], form, to_sympy(to_number(evaluate(form)))))
         if len(steps) > _SIZES_SHOWN:
             steps[2:] = [Step("The larger sets go the same way.", substeps=Folded(steps[2:]))]

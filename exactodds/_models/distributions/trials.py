@@ -6,7 +6,7 @@ import itertools
 import math
 from abc import abstractmethod
 from collections.abc import Hashable, Sequence
-from functools import reduce
+from functools import cached_property, reduce
 
 import sympy as sp
 from flint import fmpz
@@ -17,6 +17,7 @@ from exactodds._arithmetic.weights import Weights
 from exactodds._arithmetic.written import (
     Choose,
     Factors,
+    Figure,
     Form,
     Power,
     Ratio,
@@ -31,7 +32,7 @@ from exactodds._arithmetic.written import (
     times,
 )
 from exactodds._derivation.assumptions import Assumptions
-from exactodds._derivation.decimals import short_decimal
+from exactodds._derivation.decimals import as_decimal, short_decimal
 from exactodds._derivation.exhibits import Computed, Notation
 from exactodds._derivation.phrase import Name, counted, say
 from exactodds._derivation.printer import ELISION
@@ -121,11 +122,19 @@ class ByRates(FirstSuccess):
                 entries[number], waiting = weight, waiting - weight
         self.law = Weights(entries, scale)
 
+    @cached_property
+    def _in_decimals(self) -> bool:
+        """If one rate reads best as a decimal then all do, so that 0.3 does not stand beside 1/5."""
+        return any(isinstance(short_decimal(to_sympy(rate)), Figure) for rate in self.rates)
+
+    def _written(self, chance: Number) -> Form:
+        return as_decimal(to_sympy(chance)) if self._in_decimals else to_sympy(chance)
+
     def rate(self, trial: int) -> Form:
-        return short_decimal(to_sympy(self.rates[trial - 1]))
+        return self._written(self.rates[trial - 1])
 
     def _miss(self, trial: int) -> Form:
-        return short_decimal(to_sympy(1 - self.rates[trial - 1]))
+        return self._written(1 - self.rates[trial - 1])
 
     def all_miss(self, trials: int) -> Form:
         flat = [raised(self._miss(1), min(trials, self.flat))] * (trials > 0)
