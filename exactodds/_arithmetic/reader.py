@@ -132,7 +132,7 @@ def read_number(value: Exact) -> Number:
         return fmpq(value.numerator, value.denominator)
     if kind is fmpq or kind is RationalFunction:
         return value
-    if kind is str or kind is float or isinstance(value, sp.Expr):
+    if kind is str or isinstance(value, float | sp.Expr):
         return _read_hashable(value)
     return to_number(read(value))
 

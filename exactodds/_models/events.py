@@ -8,6 +8,7 @@ import numbers
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Set
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -22,6 +23,7 @@ from exactodds._arithmetic.written import Form
 from exactodds._derivation.assumptions import Assumptions
 from exactodds._derivation.exhibits import Label, Notation
 from exactodds._derivation.phrase import labels, say
+from exactodds._models.callbacks import each_part, exactly, untwinned
 from exactodds.errors import InputError
 
 Outcome: TypeAlias = Any
@@ -37,6 +39,7 @@ def canonical(outcome: Outcome) -> Hashable:
         return outcome
     if outcome is sp.true or outcome is sp.false or kind.__name__ in ("bool", "bool_"):
         return bool(outcome)
+    outcome = untwinned(outcome)
     if isinstance(outcome, numbers.Real | Decimal | sp.Expr) or hasattr(outcome, "_write_steps"):
         return as_key(read(outcome, infinite=True))
     try:
@@ -78,6 +81,20 @@ def _could_be(outcome: Outcome, known: Collection[Hashable]) -> bool:
     return is_number(outcome)
 
 
+def _as_known(outcome: Hashable, known: Collection[Hashable]) -> Hashable:
+    """The model's own spelling of a tuple, in which 0.1 and 1/10 are one number."""
+    if not isinstance(outcome, tuple | frozenset) or outcome in known:
+        return outcome
+
+    def exact(part: Outcome) -> Outcome:
+        with suppress(InputError):
+            return canonical(part) if isinstance(part, float | Decimal) else part
+        return part
+
+    wanted = each_part(outcome, exact)
+    return next((key for key in known if each_part(key, exact) == wanted), outcome)
+
+
 class Event:
     """What a question asks about. `members` is None for a predicate."""
 
@@ -91,7 +108,7 @@ class Event:
         elif isinstance(event, Set) and not isinstance(event, frozenset):
             self.members = dict.fromkeys(_in_order(self._member(member, known, what) for member in event))
         elif callable(event) and not isinstance(event, sp.Basic) and not (isinstance(event, type) and event in known):
-            self.test: Callable[[Outcome], Any] = event
+            self.test: Callable[[Outcome], Any] = exactly(event)
         else:
             self.members = (self._member(event, known, what),)
 
@@ -104,7 +121,7 @@ class Event:
 
     @staticmethod
     def _member(outcome: Outcome, known: Collection[Hashable], what: str) -> Hashable:
-        outcome = canonical(outcome)
+        outcome = _as_known(canonical(outcome), known)
         if isinstance(outcome, bool):
             if not any(isinstance(key, bool) for key in known):
                 raise InputError(

@@ -17,6 +17,7 @@ from exactodds._derivation.assumptions import Assumptions, joined
 from exactodds._derivation.derivation import Derivation, MatrixDerivation
 from exactodds._derivation.exhibits import Label
 from exactodds._derivation.phrase import counted, say
+from exactodds._models.callbacks import exactly
 from exactodds._models.chains import moves as reading
 from exactodds._models.chains import questions
 from exactodds._models.chains.conditioning import Conditioning
@@ -157,7 +158,7 @@ class MarkovChain:
         """The expected total of `f(state, next)` over every move until the game ends."""
         if not callable(f):
             raise InputError(f"The reward must be a function, not {brief(f)}. Write lambda state, following: ...")
-        return questions.expected_reward(self._moves, *self._from(start), f)
+        return questions.expected_reward(self._moves, *self._from(start), exactly(f))
 
     def time_to(self, event: EventLike = None, *, start: Start = None) -> Distribution:
         """The number of moves until the event, or until any ending. A wait that never ends is the outcome `oo`."""

@@ -21,6 +21,7 @@ from exactodds._arithmetic.reader import read_items, read_number
 from exactodds._arithmetic.written import Form
 from exactodds._derivation.assumptions import Assumptions
 from exactodds._derivation.exhibits import Label, fraction
+from exactodds._models.callbacks import exactly
 from exactodds._models.chances import ChanceReader, is_one, not_one
 from exactodds._models.distributions.arithmetic import finite
 from exactodds._models.distributions.distribution import Distribution
@@ -236,7 +237,7 @@ def from_mapping(transitions: Mapping[Outcome, Any]) -> Moves:
 def from_rule(starts: Iterable[Outcome], rule: Callable[[Outcome], Any], max_states: int) -> Moves:
     if not callable(rule):
         raise InputError(f"The rule must be a function of the state, not {brief(rule)}. Write from_rule(start, rule).")
-    reader = MovesReader()
+    reader, rule = MovesReader(), exactly(rule)
     for start in starts:
         reader.number(start)
     states, rows, began = reader.moves.states, [], time.thread_time()

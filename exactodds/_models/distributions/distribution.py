@@ -16,6 +16,7 @@ from exactodds._arithmetic.weights import Weights
 from exactodds._derivation.derivation import Derivation
 from exactodds._derivation.phrase import say
 from exactodds._derivation.table import Table
+from exactodds._models.callbacks import exactly
 from exactodds._models.chances import ChanceReader, is_one, not_one
 from exactodds._models.distributions import arithmetic, questions
 from exactodds._models.distributions.endless import Endless, Window, Within, needs_an_end
@@ -151,6 +152,7 @@ class Distribution:
             raise InputError(f"map() takes a function, not {brief(f)}. For a table, pass its .get method.")
         base = arithmetic.finite(self._source, "map()")
         images: dict[Hashable, Any] = {}
+        f = exactly(f)
         for outcome in base.outcomes:
             image = f(outcome)
             further = isinstance(image, Distribution)

@@ -1,0 +1,99 @@
+"""A question is read as it was meant, or refused."""
+
+import math
+import operator
+import random
+from collections import namedtuple
+from fractions import Fraction as F
+
+import numpy as np
+import pytest
+from support import d6, holds, law
+
+import exactodds as eo
+from exactodds.errors import InputError
+
+tenths = d6.map(lambda x: x / 10)
+LIMIT = 0.3
+
+
+def within_limit(x):
+    return x <= LIMIT
+
+
+@pytest.mark.parametrize(
+    ("predicate", "faces"),
+    [
+        (lambda x: x >= 0.1, 6),
+        (lambda x: x == 0.3, 1),
+        (lambda x: x != 0.3, 5),
+        (lambda x: 0.1 < x <= 0.3, 2),
+        (within_limit, 3),
+        (lambda x: within_limit(x), 3),
+        (lambda x: x <= np.float64(0.3), 3),
+        (lambda x: x in {0.1, 0.3}, 2),
+        (lambda x: x not in {0.1, 0.3}, 4),
+        (lambda x: x in [0.1, 0.3], 2),
+        (lambda x: x in {F(1, 10), F(3, 10)}, 2),
+        ({0.1, 0.2, 0.5}.__contains__, 3),
+        (lambda x: x + 0.2 <= 0.3, 1),
+        (lambda x: abs(x - 0.3) <= 0.1, 3),
+        (lambda x: -x >= -LIMIT, 3),
+        (lambda x: x % 0.2 == 0, 3),
+        (lambda x: x**2 <= 0.09, 3),
+        (lambda x: round(x, 1) == 0.3, 1),
+        (lambda x: F(x) == 0.3, 1),
+        (lambda x: any(x == y + 0.1 for y in (0.1, 0.2)), 2),
+        (lambda x: x < math.pi / 10, 3),
+        (lambda x: x < math.inf and isinstance(x, F), 6),
+    ],
+)
+def test_a_decimal_in_a_predicate_means_what_it_says(predicate, faces):
+    holds(tenths.probability(predicate), F(faces, 6))
+    assert len(tenths.given(predicate)) == faces
+    assert tenths.map(predicate)[True] == F(faces, 6)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_decimals_compare_as_the_fractions_do(seed):
+    rng = random.Random(seed)
+    prices = eo.Distribution.uniform(F(rng.randint(1, 40), 20) for _ in range(30))
+    for compare in (operator.lt, operator.le, operator.eq, operator.ne, operator.ge, operator.gt):
+        fee, limit = F(rng.randint(1, 9), 10), F(rng.randint(1, 40), 20)
+        right = sum(chance for x, chance in law(prices).items() if compare(x + fee, limit))
+        assert prices.probability(lambda x, c=compare, f=fee, t=limit: c(x + float(f), float(t))) == right
+
+
+def test_decimals_beside_whole_outcomes():
+    holds(d6.probability(lambda x: 0.1 * x <= 0.3), F(1, 2))
+    holds(d6.probability(lambda x: F(x, 10) >= 0.1), 1)
+    holds(d6.map(lambda x: x * 0.1).mean(), F(7, 20))
+    assert next(iter(d6.map(lambda x: f"{x * 0.5:.2f}"))) == "0.50"
+
+
+def test_decimals_in_tuples_and_tables():
+    pair, Hand = eo.joint(tenths, tenths), namedtuple("Hand", "stake")
+    holds(pair.probability(lambda x: x[0] + x[1] <= 0.3), F(3, 36))
+    holds(pair.probability((0.1, 0.3)), F(1, 36))
+    holds(eo.Distribution({(0.1, "a"): 1}).probability((F(1, 10), "a")), 1)
+    holds(tenths.map(Hand).probability(lambda hand: hand.stake >= 0.1), 1)
+    assert {type(hand.stake) for hand in tenths.map(Hand)} == {F}
+    for table in ({0.1: 5, 0.3: 7}, {F(1, 10): 5, F(3, 10): 7}):
+        coin = eo.Distribution({0.1: 0.5, 0.3: 0.5})
+        assert coin.map(table.get).mean() == coin.map(table.__getitem__).mean() == 6
+    with pytest.raises(KeyError):
+        tenths.map({0.1: 5}.__getitem__)
+
+
+def test_decimals_in_a_chain():
+    chain = eo.MarkovChain.from_rule(0.1, lambda x: None if x in (0, 0.3) else {x + 0.1: 0.5, x - 0.1: 0.5})
+    assert sorted(chain.states) == [0, F(1, 10), F(1, 5), F(3, 10)]
+    holds(chain.probability(lambda x: x >= 0.2), F(1, 2))
+    holds(chain.expected_reward(lambda _, following: following == 0.3), F(1, 3))
+
+
+def test_a_float_that_has_drifted_to_a_tie_is_refused():
+    with pytest.raises(InputError, match="after rounding"):
+        tenths.probability(lambda x: x >= 1 - 0.7)
+    with pytest.raises(InputError, match="after rounding"):
+        d6.probability(lambda x: x / 10 + 2 / x / 10 <= 0.3)
