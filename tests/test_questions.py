@@ -8,7 +8,8 @@ from fractions import Fraction as F
 
 import numpy as np
 import pytest
-from support import d6, holds, law
+import sympy as sp
+from support import d6, holds, law, n
 
 import exactodds as eo
 from exactodds.errors import InputError
@@ -97,3 +98,37 @@ def test_a_float_that_has_drifted_to_a_tie_is_refused():
         tenths.probability(lambda x: x >= 1 - 0.7)
     with pytest.raises(InputError, match="after rounding"):
         d6.probability(lambda x: x / 10 + 2 / x / 10 <= 0.3)
+
+
+@pytest.mark.parametrize(
+    ("model", "event", "message"),
+    [
+        (eo.draw({"red": 5, "black": 3}, 2), 2, "is a tuple"),
+        (eo.joint(d6, d6), {7, 11}, "is a tuple"),
+        (eo.joint(d6, d6), range(2, 8), "is a tuple"),
+        (eo.Distribution({"1": 0.5, "2": 0.5}), 1, "are text"),
+        (eo.Distribution({("heads", 1): 1}), (1, 1), "no outcome"),
+        (d6.map(lambda x: x > 3), 4, "no outcome"),
+        (eo.MarkovChain({"a": {"b": 1}}, start="a"), 1, "are text"),
+        (eo.MarkovChain({(0, 0): {(0, 1): 1}}, start=(0, 0)), range(3), "is a tuple"),
+        (d6 + "b", 7, "depends on the symbol b"),
+        (d6 + "b", range(7, 9), "depends on the symbol b"),
+        (d6, n, "depends on the symbol n"),
+        (eo.dice("d6!"), n, "depends on the symbol n"),
+        (eo.joint(d6, d6), (1, n), "depends on the symbol n"),
+    ],
+    ids=repr,
+)
+def test_what_the_model_cannot_answer_is_not_given_chance_0(model, event, message):
+    for ask in (model.probability, model.given):
+        with pytest.raises(InputError, match=message):
+            ask(event)
+
+
+def test_what_is_merely_impossible_has_chance_0():
+    assert d6.probability(7) == eo.joint(d6, d6).probability((1, 7)) == (d6 * "sqrt(2)").probability(1) == 0
+    assert (d6 + sp.Symbol("b", positive=True)).probability(1) == 0
+    assert eo.Distribution({"prize": 0.5, 0: 0.5}).probability(3) == 0
+    assert 2 not in eo.draw({"red": 5, "black": 3}, 2) and 7 not in d6 + "b"
+    holds((d6 + n).probability(n + 2), F(1, 6))
+    holds((d6 + n).probability(n + 7), 0)

@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 
 import sympy as sp
 
-from exactodds._arithmetic import proof
+from exactodds._arithmetic import limits, proof
 from exactodds._arithmetic.convolution import as_key
 from exactodds._arithmetic.digits import brief
 from exactodds._arithmetic.reader import read
@@ -70,15 +70,50 @@ def unknown(what: str, label: Hashable, known: Iterable[Hashable], cure: str = "
     return InputError(f"There is no {what} {brief(label)}. {hint}Choose from {choices}.")
 
 
-def _could_be(outcome: Outcome, known: Collection[Hashable]) -> bool:
+def _has_numbers(known: Iterable[Hashable]) -> bool:
+    return any((is_number(key) or isinstance(key, float)) and not isinstance(key, bool) for key in known)
+
+
+def _require_settled(number: Outcome, known: Iterable[Hashable], assumptions: Assumptions) -> None:
+    """Refuse a number that is none of the outcomes as they stand, but is one for some value of a symbol."""
+    symbolic = bool(getattr(number, "free_symbols", ()))
+    for key in known:
+        if is_number(key) and (symbolic or (isinstance(key, sp.Expr) and key.free_symbols)):
+            sides = as_form(key), as_form(number)
+            if not any(proof.holds(sp.Rel(*sides, sign, evaluate=False), assumptions) for sign in "<>"):
+                symbol = min(sides[0].free_symbols | sides[1].free_symbols, key=str)
+                raise InputError(
+                    f"Whether {brief(sides[1])} is the same as {brief(sides[0])} depends on the symbol {symbol}. "
+                    "Put a number in its place."
+                )
+
+
+def _could_be(outcome: Outcome, known: Collection[Hashable], assumptions: Assumptions) -> bool:
     """Whether an outcome that the model lacks is still of its kind, and so merely impossible."""
     if isinstance(outcome, tuple):
         alike = [key for key in known if isinstance(key, tuple) and len(key) == len(outcome)]
         columns = [set(column) for column in zip(*alike, strict=True)]
         return bool(alike) and all(
-            part in column or _could_be(canonical(part), column) for part, column in zip(outcome, columns, strict=True)
+            part in column or _could_be(canonical(part), column, assumptions)
+            for part, column in zip(outcome, columns, strict=True)
         )
-    return is_number(outcome)
+    if not is_number(outcome) or not _has_numbers(known):
+        return False
+    _require_settled(outcome, known, assumptions)
+    return True
+
+
+def _lacking(what: str, outcome: Hashable, known: Collection[Hashable]) -> InputError:
+    cure = ""
+    if isinstance(outcome, tuple | frozenset) and outcome and all(key in known for key in outcome):
+        cure = "For several, use a set, as in {7, 11}. "
+    elif (is_number(outcome) or isinstance(outcome, range)) and not _has_numbers(known):
+        first = next(iter(known))
+        if isinstance(first, tuple):
+            cure = f"Each {what} is a tuple: ask about one place in it with a predicate, as in lambda x: x[0] == 2. "
+        elif isinstance(first, str):
+            cure = f"The {what}s are text, so a number is impossible. "
+    return unknown(what, outcome, known, cure)
 
 
 def _as_known(outcome: Hashable, known: Collection[Hashable]) -> Hashable:
@@ -100,8 +135,16 @@ class Event:
 
     members: Collection[Hashable] | None = None
 
-    def __init__(self, event: EventLike, known: Collection[Hashable], what: str = "outcome") -> None:
+    def __init__(
+        self, event: EventLike, known: Collection[Hashable], assumptions: Assumptions, what: str = "outcome"
+    ) -> None:
+        self.assumptions = assumptions
         if isinstance(event, range):
+            if event and not _has_numbers(known) and not any(isinstance(key, bool) for key in known):
+                raise _lacking(what, event, known)
+            symbolic = [key for key in known if isinstance(key, sp.Expr) and key.free_symbols]
+            for number in event[: limits.RUNS] if symbolic else ():
+                _require_settled(number, symbolic, assumptions)
             self.members = event
         elif isinstance(event, list):
             raise InputError("An event cannot be a list. Use a set for several outcomes, as in {7, 11}.")
@@ -119,8 +162,7 @@ class Event:
         event.members = (outcome,)
         return event
 
-    @staticmethod
-    def _member(outcome: Outcome, known: Collection[Hashable], what: str) -> Hashable:
+    def _member(self, outcome: Outcome, known: Collection[Hashable], what: str) -> Hashable:
         outcome = _as_known(canonical(outcome), known)
         if isinstance(outcome, bool):
             if not any(isinstance(key, bool) for key in known):
@@ -128,9 +170,8 @@ class Event:
                     f"The event is a bare {outcome}, probably from a comparison such as `dice == 7`. "
                     f"Give the {what} itself, a set of them, or a predicate such as `lambda x: x > 7`."
                 )
-        elif outcome not in known and not _could_be(outcome, known):
-            several = isinstance(outcome, tuple | frozenset) and outcome and all(key in known for key in outcome)
-            raise unknown(what, outcome, known, "For several, use a set, as in {7, 11}. " * bool(several))
+        elif outcome not in known and not _could_be(outcome, known, self.assumptions):
+            raise _lacking(what, outcome, known)
         return outcome
 
     def __contains__(self, outcome: Outcome) -> bool:

@@ -130,7 +130,8 @@ class MarkovChain:
 
     def _event(self, event: EventLike) -> tuple[Event, set[int]]:
         moves = self._moves
-        read = Event(event, {**moves.index, **moves.labels} if moves.labels else moves.index, "state")
+        known = {**moves.index, **moves.labels} if moves.labels else moves.index
+        read = Event(event, known, moves.assumptions, "state")
         if len(moves.index) == len(moves.states):
             return read, {moves.index[state] for state in read.among(moves.index)}
         return read, {state for state in range(len(moves.states)) if moves.plain(state) in read}

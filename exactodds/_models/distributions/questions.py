@@ -65,7 +65,7 @@ class _Known(Collection[Hashable]):
 
 
 def read_event(source: Source, event: EventLike) -> Event:
-    return Event(event, _Known(source))
+    return Event(event, _Known(source), source.assumptions)
 
 
 def members_of(source: Finite, event: Event) -> list[Hashable]:
