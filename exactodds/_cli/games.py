@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -11,9 +13,10 @@ import exactodds
 from exactodds._arithmetic.reader import read
 from exactodds._cli.command import at_most_one, format_option, main, only_with, show
 from exactodds._derivation.rendered import Rendered
+from exactodds.errors import InputError
 
 _QUESTIONS = [
-    click.option("--exactly", metavar="X", help="Derive the chance of X."),
+    click.option("--exactly", metavar="X", help="Derive the chance of X, or of several, as in '7 or 11'."),
     click.option("--at-least", metavar="X", help="Derive the chance of X or more."),
     click.option("--at-most", metavar="X", help="Derive the chance of X or less."),
     click.option("--quantile", metavar="Q", help="Derive the least value reached with chance Q, such as 90%."),
@@ -29,6 +32,24 @@ def question_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
+def _outcomes(text: str) -> Any:
+    """One number, or several as in "7 or 11" and "7, 11"."""
+    parts = re.split(r",?\s+or\s+|,\s+|\s*;\s*", text.strip())
+    if len(parts) > 1:
+        return set(map(read, parts))
+    if re.fullmatch(r"\d+-\d+", parts[0]):
+        raise click.UsageError(f"{text} could be a range or a difference. List the outcomes, as in '7 or 8 or 9'.")
+    with suppress(InputError):
+        if read(text).is_Integer:
+            return read(text)
+    if re.fullmatch(r"-?\d+(,-?\d+)+", parts[0]):
+        decimal = f", or {text.replace(',', '.')} for the decimal" * (text.count(",") == 1)
+        raise click.UsageError(
+            f"{text} could be several outcomes or one number. Write '{text.replace(',', ' or ')}'{decimal}."
+        )
+    return read(text)
+
+
 def ask(distribution: exactodds.Distribution, questions: dict[str, Any]) -> Rendered:
     """The working for the one question that was asked, or the table if none was."""
     at_most_one(**questions)
@@ -36,7 +57,9 @@ def ask(distribution: exactodds.Distribution, questions: dict[str, Any]) -> Rend
         if value is True:
             return getattr(distribution, name)()
         if isinstance(value, str):
-            return distribution.probability(read(value)) if name == "exactly" else getattr(distribution, name)(value)
+            if name == "exactly":
+                return distribution.probability(_outcomes(value))
+            return getattr(distribution, name)(value)
     return distribution.table()
 
 
