@@ -132,3 +132,24 @@ def test_what_is_merely_impossible_has_chance_0():
     assert 2 not in eo.draw({"red": 5, "black": 3}, 2) and 7 not in d6 + "b"
     holds((d6 + n).probability(n + 2), F(1, 6))
     holds((d6 + n).probability(n + 7), 0)
+
+
+def test_comparing_a_distribution_says_how_to_ask():
+    d20 = eo.die(20)
+    for compare, result in ((operator.eq, False), (operator.ne, True)):
+        for sides in ((d20, 20), (20, d20)):
+            with pytest.warns(UserWarning, match=r"\.probability\(20\)"):
+                assert compare(*sides) is result
+    for compare, other, cure in [
+        (operator.ge, 15, r"\.at_least\(15\)"),
+        (operator.gt, 15, r"x > 15\), or \.at_least"),
+        (operator.le, 15, r"\.at_most\(15\)"),
+        (operator.lt, d6, r"\(first - second\)\.probability"),
+    ]:
+        with pytest.raises(TypeError, match=cure):
+            compare(d20, other)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_distribution_is_still_a_key_and_an_item():
+    assert {d6: 1}[d6] == 1 and d6 in [None, tenths, d6]

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import numbers
+import warnings
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import sympy as sp
 
@@ -50,6 +52,16 @@ def _read_entries(entries: Entries, noun: str) -> tuple[dict[Hashable, Number], 
             raise InputError("An outcome cannot be infinite. Use a label, such as 'never'.")
         values[key] = values.get(key, 0) + reader.read(value, lambda: f"The {noun} of {brief(outcome)}")  # noqa: B023
     return values, reader
+
+
+def _unordered(sign: str, other: object) -> TypeError:
+    subject, limit = ("(first - second)", "0") if isinstance(other, Distribution) else ("", brief(other))
+    inclusive = f"{subject}.{'at_least' if sign[0] == '>' else 'at_most'}({limit})"
+    strict = f"{subject}.probability(lambda x: x {sign} {limit}), or {inclusive} to count a tie"
+    return TypeError(
+        f"A Distribution has many outcomes, so {sign} is neither true nor false of it. "
+        f"For the chance, write {inclusive if '=' in sign else strict}."
+    )
 
 
 class Distribution:
@@ -237,6 +249,29 @@ class Distribution:
 
     def __bool__(self) -> bool:
         return True
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, numbers.Number | sp.Expr | str | tuple | set | range | Derivation):
+            warnings.warn(
+                f"A Distribution is never equal to {brief(other)}, so this comparison says nothing about its outcome. "
+                f"For the chance of that, write .probability({brief(other)}).",
+                stacklevel=2,
+            )
+        return NotImplemented
+
+    __hash__ = object.__hash__
+
+    def __ge__(self, other: object) -> NoReturn:
+        raise _unordered(">=", other)
+
+    def __gt__(self, other: object) -> NoReturn:
+        raise _unordered(">", other)
+
+    def __le__(self, other: object) -> NoReturn:
+        raise _unordered("<=", other)
+
+    def __lt__(self, other: object) -> NoReturn:
+        raise _unordered("<", other)
 
     def __repr__(self) -> str:
         return f"<Distribution of {brief(str(self._source.subject), 80)}>"
