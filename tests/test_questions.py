@@ -3,6 +3,7 @@
 import math
 import operator
 import random
+import re
 from collections import namedtuple
 from fractions import Fraction as F
 
@@ -12,7 +13,7 @@ import sympy as sp
 from support import d6, holds, law, n
 
 import exactodds as eo
-from exactodds.errors import InputError
+from exactodds.errors import InputError, LimitError
 
 tenths = d6.map(lambda x: x / 10)
 LIMIT = 0.3
@@ -153,3 +154,12 @@ def test_comparing_a_distribution_says_how_to_ask():
 @pytest.mark.filterwarnings("error")
 def test_a_distribution_is_still_a_key_and_an_item():
     assert {d6: 1}[d6] == 1 and d6 in [None, tenths, d6]
+
+
+def test_the_advice_for_endless_dice_keeps_the_answer():
+    d = eo.dice("d6!")
+    with pytest.raises(LimitError) as refusal:
+        d.highest(of=2)
+    advice = re.search(r"as in (.*)\.$", str(refusal.value))[1]
+    lumped = eval(advice, {"Distribution": eo.Distribution, "d": d})
+    holds(lumped.highest(of=2).at_least(8), 1 - d.at_most(7).value ** 2)

@@ -265,7 +265,8 @@ class Window(Finite):
 def needs_an_end(source: Source, purpose: str) -> LimitError:
     return LimitError(
         f"{purpose} would have to go through every outcome of {source.subject}, and they never end. Ask about "
-        "an outcome, a set or a range, use at_least or at_most, or cut it down first with .given(range(...))."
+        "an outcome, a set or a range, or use at_least or at_most. If all outcomes from some number up count "
+        "alike, lump them, as in Distribution({**{x: d[x] for x in range(20)}, 20: d.at_least(20)})."
     )
 
 
