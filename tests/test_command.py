@@ -24,6 +24,7 @@ from support import run
         (["dice", "2d6", "--exactly", "2, 3, or 12"], "1/9"),
         (["dice", "d2000", "--exactly", "1,000"], "1/2000"),
         (["dice", "4d6kh3", "--mean"], "15869/1296"),
+        (["dice", "4d6d1", "--mean"], "15869/1296"),
         (["dice", "3d6!", "--at-least", "20"], "P(X ≥ 20)"),
         (["dice", "3d6", "--quantile", "50%"], "x = 10"),
         (["craps", "--bets"], "place 6 7:6 1/66"),

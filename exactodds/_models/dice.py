@@ -16,7 +16,7 @@ from exactodds.errors import InputError
 _TERM = re.compile(
     r"""\s*(?P<sign>[+-]?)\s*
     (?: (?P<count>[0-9]*)\s*d\s*(?P<sides>[0-9]+|%|f)\s*(?P<explodes>!?)\s*
-        (?:(?P<rule>kh|kl|dh|dl|k)\s*(?P<number>[0-9]*))?
+        (?:(?P<rule>kh|kl|dh|dl|k|d(?=\s*[0-9]))\s*(?P<number>[0-9]*))?
       | (?P<constant>[0-9]+)
     )\s*""",
     re.VERBOSE,
@@ -56,7 +56,7 @@ def _group(term: re.Match[str]) -> Distribution:
     if number > count:
         verb = "keep" if rule[0] == "k" else "drop"
         raise InputError(f"Cannot {verb} {number:,} of {count:,} dice. Throw more, or {verb} fewer.")
-    pool = single.highest if rule in ("k", "kh", "dl") else single.lowest
+    pool = single.highest if rule in ("k", "kh", "dl", "d") else single.lowest
     return pool(of=count, keep=number if rule[0] == "k" else count - number)
 
 
@@ -65,7 +65,8 @@ def dice(notation: str) -> Distribution:
 
     `2d6` is two dice, `d%` a hundred-sided one and `dF` a Fudge die (-1, 0 or 1). After the dice,
     `kh3` or `kl3` keeps the highest or lowest three, `dh1` or `dl1` drops one, and `!` throws a die
-    again, and adds, whenever it shows its top face. Groups and numbers join with `+` and `-`.
+    again, and adds, whenever it shows its top face. `k3` is `kh3`, and `d1` is `dl1`. Groups and
+    numbers join with `+` and `-`.
 
     >>> dice("4d6kh3").mean().value
     15869/1296
