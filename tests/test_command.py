@@ -51,6 +51,10 @@ from support import run
         (["verify", "craps.win_probability()", "49.3%"], "right to the digits shown"),
         (["--version"], "exactodds, version"),
         (["--help"], "craps"),
+        (["verify", "-h"], "Judge a printed ANSWER"),
+        (["derive", "-h"], "Derive PROBLEM"),
+        (["verify", "--", "-die(6).mean()", "-3.5"], "exact"),
+        (["verify", '-craps.bet("pass").house_edge()', "-1.41%"], "right to the digits shown"),
     ],
 )
 def test_output(arguments, expected):

@@ -10,12 +10,16 @@ from exactodds._cli.command import at_most_one, format_option, main, only_with, 
 
 _worksheet_option = click.option("--worksheet", metavar="NAME", help="The worksheet to read, if several would do.")
 
-# An answer may start with a minus sign.
+# An answer may start with a minus sign, and click would find a -h in any such word.
 _SIGNED = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 
 
-def _refuse_options(arguments: tuple[str, ...]) -> None:
+def _heed_options(arguments: tuple[str, ...]) -> None:
     for argument in arguments:
+        if argument == "-h":
+            context = click.get_current_context()
+            click.echo(context.get_help())
+            context.exit()
         if argument.startswith("--"):
             raise click.NoSuchOption(argument)
 
@@ -27,7 +31,7 @@ def derive(problem: tuple[str, ...], output_format: str | None) -> None:
     """Derive PROBLEM: a call of the library, such as 'dice("2d6").at_least(10)', or a textbook id."""
     from exactodds._claims.problems import derive_problem
 
-    _refuse_options(problem)
+    _heed_options(problem)
     show(derive_problem(" ".join(problem)), output_format)
 
 
@@ -50,7 +54,7 @@ def verify(
     from exactodds._claims.verdict import Verdict, judge
     from exactodds._files.writing import require_target, write_grid
 
-    _refuse_options(arguments)
+    _heed_options(arguments)
     first, *answer = arguments
     only_with("a SHEET", not answer, output=output, worksheet=worksheet)
     if not answer and "(" in first and not os.path.lexists(first):
