@@ -80,6 +80,14 @@ def test_a_table_has_the_bets_that_its_field_allows_likeliest_first(runners, bet
     assert len(table) == bets and chances == sorted(chances, reverse=True) and table.check()
 
 
+def test_a_bracket_quinella_after_a_scratch():
+    holds(racing.probability("bracket_quinella", 8, picks=(7, 7), brackets=[1] * 6 + [2]), F(1, 28))
+    holds(racing.probability("bracket_quinella", [1] * 8, picks=(1, 7), brackets=[1] * 6 + [2]), F(2, 28))
+    for brackets, cure in ((None, "give brackets="), ([1] * 8, "Ask for the quinella")):
+        with pytest.raises(InputError, match=cure):
+            racing.probability("bracket_quinella", 8, picks=(1, 2), brackets=brackets)
+
+
 def test_a_blind_bracket_ticket():
     holds(racing.table(18)["bracket_quinella"], F(1, 36))
     holds(racing.table(9)["bracket_quinella"], F(1, 29))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import sympy as sp
 
@@ -49,7 +50,8 @@ def probability(
     (Harville's model, which overrates favourites for the minor places).
 
     `picks` are horse or bracket numbers, from 1; strengths and bracket bets need them. `brackets`
-    gives the size of each bracket, in place of the usual ones.
+    gives the size of each bracket, in place of the usual ones. After scratches a bracket quinella is
+    still sold with fewer than nine runners, if two share a bracket.
 
     >>> probability("trifecta", 18).value
     1/4896
@@ -59,13 +61,17 @@ def probability(
     rule = read_bet(bet)
     if brackets is not None and rule.name != "bracket_quinella":
         raise InputError(f"Brackets make no difference to the {rule.words} bet. Leave them out.")
-    field = Field(runners, rule)
+    field = Field(runners, rule if brackets is None else replace(rule, least_field=BETS["quinella"].least_field))
     if rule.name == "win5":
         if picks is not None:
             raise InputError("WIN5 spans five races, so one list of picks does not fit it. Multiply five win bets.")
         return win5([runners] * RACES)
     if rule.name == "bracket_quinella":
         sizes = read_brackets(field, brackets)
+        if max(sizes) < 2 and len(sizes) < rule.least_field:
+            raise InputError(
+                "No two horses share a bracket, so the bracket quinella is not sold. Ask for the quinella."
+            )
         chosen = read_picks(picks, rule, len(sizes), "bracket")
         if chosen[0] == chosen[1] and sizes[chosen[0] - 1] < 2:
             raise InputError(f"Bracket {chosen[0]} has one horse, so it cannot take both places. Pick two brackets.")

@@ -97,7 +97,9 @@ class Field:
         if self.count is not None and self.count < bet.least_field:
             raise InputError(
                 f"The {bet.words} bet needs at least {bet.least_field} runners, and this field has {self.count}. "
-                "Choose another bet."
+                "Choose another bet"
+                + ", or give brackets=[...] if two horses still share one" * (bet.least_field > BRACKETS)
+                + "."
             )
 
 
