@@ -163,3 +163,37 @@ def test_the_advice_for_endless_dice_keeps_the_answer():
     advice = re.search(r"as in (.*)\.$", str(refusal.value))[1]
     lumped = eval(advice, {"Distribution": eo.Distribution, "d": d})
     holds(lumped.highest(of=2).at_least(8), 1 - d.at_most(7).value ** 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("100 million", 10**8),
+        ("1.5 Billions", 15 * 10**8),
+        ("2bn + 5 thousand", 2_000_005_000),
+        ("3 million/4", 750_000),
+        ("1/(292 million)", F(1, 292 * 10**6)),
+        ("n million", n * 10**6),
+        ("5 lakh", 500_000),
+        ("6億", 6 * 10**8),
+        ("1億2000万", 12 * 10**7),
+        ("1億2千万", 12 * 10**7),
+        ("１万５，０００", 15_000),
+        ("3万5千", 35_000),
+        ("0.6 percent", F(3, 500)),
+        ("1/6 x 1/6", F(1, 36)),
+        ("(1/6) x (5/6)", F(5, 36)),
+        ("n x 3", 3 * n),
+        ("2 x (1 - x)", sp.sympify("2*x*(1 - x)")),
+    ],
+)
+def test_a_word_in_a_number_is_no_symbol(text, value):
+    assert sp.expand(eo.Step("Read it.", "a", text).forms[0].doit() - sp.sympify(value)) == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "readings"), [("1/2 million", r"\(1/2\) million or 1/\(2 million\)"), ("0.1(6)", "repeating .* product")]
+)
+def test_a_number_that_reads_two_ways_is_refused(text, readings):
+    with pytest.raises(InputError, match=readings):
+        d6.at_least(text)

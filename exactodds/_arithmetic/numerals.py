@@ -1,4 +1,4 @@
-"""What the commas and points in a numeral mean."""
+"""What the commas and points in a numeral mean, and the words that scale it."""
 
 from __future__ import annotations
 
@@ -8,6 +8,13 @@ from decimal import Decimal
 from exactodds._arithmetic import limits
 from exactodds._arithmetic.digits import brief
 from exactodds.errors import InputError
+
+_POWERS_OF_TEN = {"thousand": 3, "lakh": 5, "million": 6, "crore": 7, "billion": 9, "bn": 9, "trillion": 12}
+_POWERS_OF_TEN |= {"千": 3, "万": 4, "億": 8, "兆": 12}
+
+
+def scale_of(word: str) -> int:
+    return 10 ** _POWERS_OF_TEN[word.lower().removesuffix("s")]
 
 
 def _grouped(digits: str, mark: str) -> bool:

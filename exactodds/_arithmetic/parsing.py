@@ -14,7 +14,7 @@ from lark.exceptions import VisitError
 from exactodds._arithmetic import limits, operations, written
 from exactodds._arithmetic.digits import brief, from_decimal
 from exactodds._arithmetic.field import to_sympy
-from exactodds._arithmetic.numerals import read_numeral
+from exactodds._arithmetic.numerals import read_numeral, scale_of
 from exactodds._arithmetic.typography import normalise
 from exactodds._arithmetic.written import Factors, Figure, Form, Negative, Power, Ratio, Terms
 from exactodds.errors import InputError
@@ -43,6 +43,10 @@ def _parser(start: str) -> Lark:
     return Lark(grammar, start=start, parser="lalr")
 
 
+class Scaled(Factors):
+    """An amount with a word after it, as in 9.5 million."""
+
+
 @v_args(inline=True)
 class FormBuilder(Transformer[Token, Any]):
     """Turns a parse tree into a written form."""
@@ -68,6 +72,9 @@ class FormBuilder(Transformer[Token, Any]):
 
     def hundredths(self, form: Form) -> Form:
         return self.bracket(Ratio(form, 100))
+
+    def scaled(self, amount: Form, word: str) -> Form:
+        return Scaled(amount, scale_of(word))
 
     def mixed(self, text: str) -> Form:
         whole, top, bottom = map(self.number, re.findall(r"\d+", text))
@@ -131,6 +138,10 @@ class FormBuilder(Transformer[Token, Any]):
         return Negative(form)
 
     def divide(self, top: Form, bottom: Form) -> Form:
+        if self._is_open(bottom, Scaled):
+            raise InputError(
+                "A fraction before a word, as in 1/2 million, reads two ways. Write (1/2) million or 1/(2 million)."
+            )
         if self._is_open(bottom, Factors):
             raise InputError("A product after a division sign, as in 1/2p, reads two ways. Write 1/(2p) or (1/2)p.")
         if (

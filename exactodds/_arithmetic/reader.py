@@ -28,6 +28,7 @@ Exact: TypeAlias = Any
 _SIGNIFICANT = 12
 _SIMPLE = re.compile(r"([0-9]{1,30})(?:/([0-9]{1,30}))?|([0-9]{1,30}(?:\.[0-9]{1,30})?)(%?)")
 """Text such as 1/6 or 0.6%, which is read in far less time than the grammar takes to load."""
+_REPEATING = re.compile(r"\s*(-?\d+[.,]\d+)\((\d+)\)\s*%?\s*")
 _INFINITIES = (sp.oo, -sp.oo)
 
 
@@ -109,6 +110,11 @@ def read(value: Exact, *, infinite: bool = False, decimal_comma: bool = False) -
     """A value as an exact real sympy expression. `infinite` lets oo and -oo through."""
     if infinite and isinstance(value, float) and math.isinf(value):
         return _INFINITIES[value < 0]
+    if isinstance(value, str) and (repeating := _REPEATING.fullmatch(value)):
+        raise InputError(
+            f"{brief(value)} could be a repeating decimal or a product. "
+            f"Write {repeating[1]}\\overline{{{repeating[2]}}} or {repeating[1]}*{repeating[2]}."
+        )
     number = evaluate(read_form(value, decimal_comma=decimal_comma))
     if not isinstance(number, sp.Expr) or number.is_Matrix:
         raise InputError(f"Expected a number, not {brief(value)}. Give one such as 3, '1/6' or '1 - p'.")

@@ -6,6 +6,7 @@ import re
 import unicodedata
 
 from exactodds._arithmetic.digits import brief
+from exactodds._arithmetic.numerals import scale_of
 from exactodds.errors import InputError
 
 _SIGNS = str.maketrans("−–‐‑⁄∕∗∙∼〜≒≃٫٪", "----//*·~~≈≈.%", "\u200b\u200e\u200f\u2060\ufeff")
@@ -18,6 +19,9 @@ _COMMANDS |= dict.fromkeys(["dbinom", "tbinom"], r"\binom") | {name: f" {name}" 
 _COMMANDS |= dict.fromkeys(["quad", "qquad", "displaystyle", "textstyle", "boxed", "left", "right"], " ")
 _COMMANDS |= {size + side: "" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r")}
 _COMMANDS |= {name: f" {name} " for name in _GREEK.split()}
+
+CURRENCY = r"(?:\b(?:US|[AC]))?\$|[¥£€₹₩円]|(?<![a-z])(?:yen|dollars?|euros?|pounds?|usd|eur|gbp|jpy)(?![a-z])"
+PERCENT = r"(?<![a-z])(?:per ?cent|pct)\b|パーセント"
 
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 _DATE = re.compile(
@@ -64,6 +68,29 @@ def _join_groups(text: str) -> str:
     return re.sub(r"(?<=\d[.,])\d{3}(?:\s\d{3})*\s\d{1,3}(?![\d/])", lambda tail: "".join(tail[0].split()), text)
 
 
+def _join_myriads(text: str) -> str:
+    """1億2000万 as 12000万."""
+
+    def joined(amount: re.Match[str]) -> str:
+        parts = re.findall(r"([\d,]+)(\D?)", amount[0])
+        scales = [scale_of(word) if word else 1 for _, word in parts]
+        if scales != sorted(set(scales), reverse=True):
+            return amount[0]
+        total = sum(int(digits.replace(",", "")) * scale for (digits, _), scale in zip(parts, scales, strict=True))
+        return f"{total // scales[-1]}{parts[-1][1]}"
+
+    text = re.sub(r"(?<![\d.,])(\d)千(?=[万億兆])", r"\g<1>000", text)
+    part = r"(?:\d,\d{3}|\d{1,4})"
+    return re.sub(rf"(?<![\d.,])(?:{part}[千万億兆]){{1,4}}{part}(?![\d.,])[千万億]?", joined, text)
+
+
+def _with_signs(text: str) -> str:
+    """The word percent, and an x that can only mean times, as their signs."""
+    text = re.sub(rf"(?<=[\d)]) ?(?:{PERCENT})", "%", text, flags=re.IGNORECASE)
+    crossed = re.sub(r"(?<=[\d)%!}]) [xX] (?=[\d(\\.])", " × ", text)
+    return re.sub(r"(?<=[\w)%!}]) [xX] (?=\.?\d)", " × ", text) if re.search(r"(?<![\w\\])[a-z]", crossed) else crossed
+
+
 def normalise(text: str) -> str:
     """Full-width digits, ½, x², the true minus, grouped digits and LaTeX's dress as their plain equivalents."""
     if _DATE.fullmatch(text.strip()):
@@ -76,4 +103,5 @@ def normalise(text: str) -> str:
     text = re.sub(r"(?<!\d)(\d*+) ?([¼-¾⅐-⅞])", lambda m: f"({m[1]}+{m[2]})" if m[1] else f"({m[2]})", text)
     text = unicodedata.normalize("NFKC", _join_groups(text)).translate(_SIGNS)
     text = re.sub(r"(?<=!)\s*(?=\d+!)", "\u2062", text)
-    return re.sub(r"[^\D0-9]", lambda digit: str(unicodedata.digit(digit[0])), text).strip()
+    text = re.sub(r"[^\D0-9]", lambda digit: str(unicodedata.digit(digit[0])), text)
+    return _with_signs(_join_myriads(text)).strip()

@@ -14,7 +14,7 @@ from lark import Token, Tree, v_args
 
 from exactodds._arithmetic import operations
 from exactodds._arithmetic.digits import brief, whole
-from exactodds._arithmetic.numerals import marks_of, read_numeral
+from exactodds._arithmetic.numerals import marks_of, read_numeral, scale_of
 from exactodds._arithmetic.parsing import CONSTANTS, FormBuilder, build, parse_plain, plain_text
 from exactodds._arithmetic.reader import Exact, read
 from exactodds._arithmetic.written import Factors, Form, Power
@@ -25,7 +25,6 @@ from exactodds._derivation.printer import GREEK_NAMES
 from exactodds.errors import InputError
 
 _ADVICE = 'Write an answer such as "244/495", "49.3%", "1 in 2.03" or "251 to 244 against".'
-_SCALES = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12, "bn": 9, "万": 4, "億": 8, "兆": 12}
 _SCIENTIFIC = re.compile(
     r"""(?<![\w.,/^)!}]) (\d[\d.,]*+) \s*[×x*·⋅]\s* 10 \s*(?:\^|\*\*)\s*
     (?: \(([+-]?\d+)\) | \{\s*([+-]?\d+)\s*\} | ([+-]?\d++) ) (?!\s*(?:[.,^!]|\*\*))""",
@@ -85,7 +84,7 @@ class _Reader:
         if node.data == "scaled":
             figure, word = self._figure(parts[0], padded=True), str(parts[1]).lower()
             suffix = f" {word}" if word.isascii() else word
-            return figure and replace(figure, scale=figure.scale * 10 ** _SCALES[word], suffix=figure.suffix + suffix)
+            return figure and replace(figure, scale=figure.scale * scale_of(word), suffix=figure.suffix + suffix)
         if node.data not in ("number", "percentage", "cut_off"):
             return None
         options = {
@@ -111,11 +110,7 @@ class _Reader:
             return Claim(figure.value, figure.spelled(figure.digits), figure)
         if node.data == "infinite":
             return Claim(sp.oo, sp.oo)
-        if node.data == "scaled":
-            inner, word = node.children
-            form = Factors(build(inner, self.formulas), 10 ** _SCALES[str(word).lower()])  # type: ignore[arg-type]
-        else:
-            form = build(node, self.formulas)
+        form = build(node, self.formulas)
         return Claim(read(form), form)
 
     def _share(self, some: Claim, every: Claim, hedged: bool) -> Claim:

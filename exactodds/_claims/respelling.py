@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 
+from exactodds._arithmetic.typography import CURRENCY, PERCENT
+
 
 def _valued(words: str, start: int, step: int = 1) -> dict[str, int]:
     return {word: start + step * place for place, word in enumerate(words.split())}
@@ -41,10 +43,10 @@ _FRACTION = re.compile(
 _NUMBER = re.compile(rf"\b(?<![a-z]-){_WHOLE}\b(?!-[a-z]| \d)", re.I | re.A)
 
 _RESPELLINGS = [
-    (r"[$¥£€円]|\b(?:yen|dollars?|euros?|pounds?)\b", ""),
+    (CURRENCY, ""),
     (r"^\s*=|(?<=[\d%a-z)])\.$", ""),
     (r"^c\.(?= )", "about"),
-    (r"(?<![a-z])(?:per ?cent|pct)\b|パーセント", "%"),
+    (PERCENT, "%"),
     (r"-in-|\bchances? in\b", " in "),
     (r"-to-", " to "),
     # Racing writes its odds as 5-1 or 5/1. The direction tells them from a difference or a fraction.
