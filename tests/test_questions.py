@@ -14,6 +14,7 @@ from support import d6, holds, law, n
 
 import exactodds as eo
 from exactodds.errors import InputError, LimitError
+from exactodds.games import craps, gacha, lottery, racing
 
 tenths = d6.map(lambda x: x / 10)
 LIMIT = 0.3
@@ -197,3 +198,47 @@ def test_a_word_in_a_number_is_no_symbol(text, value):
 def test_a_number_that_reads_two_ways_is_refused(text, readings):
     with pytest.raises(InputError, match=readings):
         d6.at_least(text)
+
+
+@pytest.mark.parametrize(
+    "pays", ["9-5", "9–5", "9-to-5", "9 TO 5", "９：５", "9 to 5 against", "14 for 5", "1.8-1", "9/5"]
+)
+def test_a_payout_is_odds(pays):
+    holds(craps.bet("place", 4, pays=pays).house_edge(), F(1, 15))
+
+
+def test_a_payout_may_be_evens_or_a_formula():
+    holds(craps.bet("place", 4, pays="evens").house_edge(), F(1, 3))
+    holds(craps.bet("place", 4, pays="n-1").house_edge(), 1 - n / 3)
+
+
+@pytest.mark.parametrize(
+    "prize", ["100 million", "US$100 Million", "€100,000,000", "100 million dollars", "1億円", "0.1bn"]
+)
+def test_a_prize_as_it_is_advertised(prize):
+    rate = lottery.POWERBALL.wager(prizes={1: prize}).return_rate()
+    holds(rate, lottery.POWERBALL.wager(prizes={1: 10**8}).return_rate().value)
+    holds(eo.Wager({prize: "1/2", 0: "1/2"}).expected_payout(), 5 * 10**7)
+
+
+@pytest.mark.parametrize(
+    ("ask", "readings"),
+    [
+        (lambda: craps.bet("place", 4, pays="9 - 5"), "odds or a subtraction"),
+        (lambda: eo.Wager.from_profit({"35-1": "1/37", -1: "36/37"}), "odds of 35 to 1 or a subtraction"),
+        (lambda: racing.probability("win", ["5-1", "7-2", "9-4"], picks=1), "odds of 5 to 1 or a subtraction"),
+        (lambda: lottery.POWERBALL.wager(prizes={1: "100M"}), "unit or in a symbol"),
+        (lambda: lottery.POWERBALL.wager(prizes={1: "$100 mil"}), "unit or in a symbol"),
+        (lambda: lottery.POWERBALL.wager(prizes={1: "100 milion"}), "unit or in a symbol"),
+        (lambda: lottery.POWERBALL.wager(prizes={1: "100 million pesos"}), "unit or in a symbol"),
+        (lambda: gacha.budget(gacha.box(9), "2k", "90%"), "unit or in a symbol"),
+    ],
+)
+def test_money_that_reads_two_ways_is_refused(ask, readings):
+    with pytest.raises(InputError, match=readings):
+        ask()
+
+
+@pytest.mark.parametrize("amount", ["2b", "2*k", "2 alpha", "jackpot", "1-0.5"])
+def test_money_may_still_be_a_formula(amount):
+    holds(eo.Wager({amount: 1}).expected_payout(), eo.Step("Read it.", "a", amount).forms[0].doit())

@@ -187,14 +187,6 @@ def _depth(tree: Tree[Token]) -> int:
     return depths[id(tree)]
 
 
-def plain_text(text: str) -> str:
-    limits.require(len(text), limits.TEXT_LENGTH, "The text has {} characters", "Shorten it.")
-    limits.require(
-        len(re.findall(r"\D", text)), 10 * limits.TEXT_TOKENS, "The text has {} letters and signs", "Shorten it."
-    )
-    return normalise(text)
-
-
 def parse_plain(plain: str, text: str, start: str, advice: str) -> Tree[Token]:
     """The tree of normalised text. An error quotes `text`, as it was given."""
     tokens = len(re.findall(r"\w+|\S", plain))
@@ -220,5 +212,5 @@ def build(tree: Tree[Token], builder: FormBuilder) -> Any:
 
 def parse(text: str, *, decimal_comma: bool = False) -> Form:
     """A number, a formula or a run of relations, as it was written."""
-    tree = parse_plain(plain_text(text), text, "form", 'Write a number or a formula, such as "1/6", "0.6%" or "1 - p".')
+    tree = parse_plain(normalise(text), text, "form", 'Write a number or a formula, such as "1/6", "0.6%" or "1 - p".')
     return build(tree, FormBuilder(decimal_comma=decimal_comma))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 
+from exactodds._arithmetic import limits
 from exactodds._arithmetic.digits import brief
 from exactodds._arithmetic.numerals import scale_of
 from exactodds.errors import InputError
@@ -20,7 +21,7 @@ _COMMANDS |= dict.fromkeys(["quad", "qquad", "displaystyle", "textstyle", "boxed
 _COMMANDS |= {size + side: "" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r")}
 _COMMANDS |= {name: f" {name} " for name in _GREEK.split()}
 
-CURRENCY = r"(?:\b(?:US|[AC]))?\$|[¥£€₹₩円]|(?<![a-z])(?:yen|dollars?|euros?|pounds?|usd|eur|gbp|jpy)(?![a-z])"
+CURRENCY = r"^US(?=\$?\d)|[$¥£€₹₩円]|(?<![a-z_])(?:yen|dollars?|euros?|pounds?|usd|eur|gbp|jpy)(?![a-z_])"
 PERCENT = r"(?<![a-z])(?:per ?cent|pct)\b|パーセント"
 
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
@@ -93,6 +94,10 @@ def _with_signs(text: str) -> str:
 
 def normalise(text: str) -> str:
     """Full-width digits, ½, x², the true minus, grouped digits and LaTeX's dress as their plain equivalents."""
+    limits.require(len(text), limits.TEXT_LENGTH, "The text has {} characters", "Shorten it.")
+    limits.require(
+        len(re.findall(r"\D", text)), 10 * limits.TEXT_TOKENS, "The text has {} letters and signs", "Shorten it."
+    )
     if _DATE.fullmatch(text.strip()):
         raise InputError(f"{brief(text)} is a date, not a number. {DATE_ADVICE}")
     if re.search(r"[\\${_]", text):

@@ -15,8 +15,9 @@ from lark import Token, Tree, v_args
 from exactodds._arithmetic import operations
 from exactodds._arithmetic.digits import brief, whole
 from exactodds._arithmetic.numerals import marks_of, read_numeral, scale_of
-from exactodds._arithmetic.parsing import CONSTANTS, FormBuilder, build, parse_plain, plain_text
+from exactodds._arithmetic.parsing import CONSTANTS, FormBuilder, build, parse_plain
 from exactodds._arithmetic.reader import Exact, read
+from exactodds._arithmetic.typography import normalise
 from exactodds._arithmetic.written import Factors, Form, Power
 from exactodds._claims.claim import Claim, Printed
 from exactodds._claims.respelling import respell
@@ -71,7 +72,7 @@ class _Reader:
     def __init__(self, text: str, symbols: Collection[str], decimal_comma: bool) -> None:
         self.text, self.decimal_comma = text, decimal_comma
         self.formulas = _Formulas(symbols, decimal_comma=decimal_comma)
-        plain, powers = _SCIENTIFIC.subn(r"\1e\2\3\4", respell(plain_text(text), symbols))
+        plain, powers = _SCIENTIFIC.subn(r"\1e\2\3\4", respell(normalise(text), symbols))
         self.exponent_sign = " × 10^" if powers else "e"
         self.tree = parse_plain(plain, text, "claim", _ADVICE)
 

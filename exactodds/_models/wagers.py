@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from functools import cached_property
 
 import sympy as sp
 
-from exactodds._arithmetic import proof
 from exactodds._arithmetic.digits import brief
 from exactodds._arithmetic.reader import Exact, read
 from exactodds._arithmetic.written import Negative, Ratio, Terms, minus
-from exactodds._derivation.assumptions import Assumptions, joined, positive, tightest
+from exactodds._derivation.assumptions import joined, positive, tightest
 from exactodds._derivation.combination import apply
 from exactodds._derivation.derivation import Derivation, derive
 from exactodds._derivation.phrase import Name, say
@@ -23,26 +21,9 @@ from exactodds._models.distributions.endless import Endless
 from exactodds._models.distributions.source import Finite, Source
 from exactodds._models.distributions.stated import Stated
 from exactodds._models.events import as_form
+from exactodds._models.money import read_amount, read_money
 from exactodds._models.working import Fact, Working
 from exactodds.errors import InputError
-
-
-def read_money(value: Exact, what: str) -> tuple[sp.Expr, Assumptions]:
-    """An amount that cannot be negative, and what that assumes of its symbols."""
-    try:
-        amount = read(value)
-    except InputError as error:
-        raise InputError(f"{what}: {error}") from None
-    if amount.is_negative or (not amount.free_symbols and proof.sign(amount) == -1):
-        raise InputError(f"{what} is {brief(amount)}, but it cannot be negative. Give 0 or more.")
-    return amount, (positive(amount, strict=False),) if amount.free_symbols else ()
-
-
-def read_odds(odds: Exact) -> sp.Expr:
-    """A profit per unit staked, given as a number or as in "9:5" or "9 to 5"."""
-    sides = re.split(r":|\bto\b", odds, maxsplit=1) if isinstance(odds, str) else [odds]
-    won, *staked = (read_money(side, f"The payout {brief(odds)}")[0] for side in sides)
-    return apply("/", won, *staked) if staked else won
 
 
 def odds_words(odds: sp.Expr) -> str:
@@ -63,7 +44,9 @@ def _amounts(entries: Entries | Distribution, meaning: str) -> Source:
         elif isinstance(source, Endless) and source.may_never_end:
             raise InputError("A wait that may never end is no amount of money. Condition it with .given() first.")
         return source
-    pairs = [(read(amount), chance) for amount, chance in as_pairs(entries, "{2: '18/37', 0: '19/37'}")]
+    pairs = [
+        (read_amount(amount, "An amount"), chance) for amount, chance in as_pairs(entries, "{2: '18/37', 0: '19/37'}")
+    ]
     stated = Distribution(pairs)._source
     assert isinstance(stated, Finite)
     return Stated("a wager", f"Let {{}} be {meaning}.", stated.law, stated.assumptions, reduced=True)

@@ -20,7 +20,8 @@ from exactodds._derivation.phrase import Name, say
 from exactodds._derivation.step import Step
 from exactodds._derivation.table import Column, Table, decimal_cell, tabulate
 from exactodds._models.chances import ChanceReader
-from exactodds._models.wagers import read_money, stated_rate
+from exactodds._models.money import read_money
+from exactodds._models.wagers import stated_rate
 from exactodds._models.working import Working
 from exactodds.errors import InputError
 

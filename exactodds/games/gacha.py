@@ -27,7 +27,7 @@ from exactodds._models.distributions.collection import Collection
 from exactodds._models.distributions.distribution import Distribution, of
 from exactodds._models.distributions.stated import Stated
 from exactodds._models.distributions.trials import ByRates, WithoutReplacement
-from exactodds._models.wagers import read_money
+from exactodds._models.money import read_money
 from exactodds.errors import InputError
 
 __all__ = ["box", "budget", "collect", "pulls"]

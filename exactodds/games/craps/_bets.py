@@ -21,8 +21,9 @@ from exactodds._models.distributions.cases import Case, Cases
 from exactodds._models.distributions.distribution import joint
 from exactodds._models.distributions.source import Finite
 from exactodds._models.events import pick
+from exactodds._models.money import read_odds
 from exactodds._models.races import Race
-from exactodds._models.wagers import Wager, named_wager, odds_words, read_odds
+from exactodds._models.wagers import Wager, named_wager, odds_words
 from exactodds._models.working import Fact, Working
 from exactodds.errors import InputError
 from exactodds.games.craps._line import CRAPS, LOSE, NATURALS, POINTS, RULES, WIN, chain, explain_points, two_dice

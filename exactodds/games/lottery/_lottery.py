@@ -21,7 +21,8 @@ from exactodds._derivation.table import ONE_IN, PERCENT, Column, Table, count_ce
 from exactodds._models.distributions.arithmetic import finite
 from exactodds._models.distributions.cases import Case, Cases
 from exactodds._models.distributions.distribution import Distribution
-from exactodds._models.wagers import Wager, named_wager, read_money
+from exactodds._models.money import read_money
+from exactodds._models.wagers import Wager, named_wager
 from exactodds._models.working import Fact, Working
 from exactodds.errors import InputError
 from exactodds.games.lottery._tiers import Drums, read_tiers

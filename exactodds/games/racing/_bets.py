@@ -17,6 +17,7 @@ from exactodds._derivation.phrase import counted
 from exactodds._models.chances import ChanceReader
 from exactodds._models.distributions.distribution import Distribution
 from exactodds._models.events import pick
+from exactodds._models.money import require_no_odds
 from exactodds.errors import InputError
 
 BRACKETS, LARGEST_FIELD, RACES = 8, 18, 5
@@ -86,6 +87,8 @@ class Field:
         self.strengths: list[Number] | None = None
         if _is_list(runners) and not isinstance(runners, Set):
             given, reader = as_list(runners), ChanceReader()
+            for number, strength in enumerate(given, 1):
+                require_no_odds(strength, f"The strength of horse {number}", "Give odds of 5 to 1 as the strength 1/6.")
             self.strengths = [reader.read(s, f"The strength of horse {n}".__str__) for n, s in enumerate(given, 1)]
             if 0 in self.strengths:
                 raise InputError(f"Horse {self.strengths.index(0) + 1} has strength 0. Give it more, or leave it out.")

@@ -1,0 +1,70 @@
+"""Sums of money and payouts, as a ticket or a table's felt prints them."""
+
+from __future__ import annotations
+
+import re
+
+import sympy as sp
+
+from exactodds._arithmetic import proof
+from exactodds._arithmetic.digits import brief
+from exactodds._arithmetic.reader import Exact, read
+from exactodds._arithmetic.typography import CURRENCY, normalise
+from exactodds._derivation.assumptions import Assumptions, positive
+from exactodds._derivation.combination import apply
+from exactodds._derivation.printer import GREEK_NAMES
+from exactodds.errors import InputError
+
+_NUMERAL = r"\d[\d.,]*+"
+_HYPHENATED = re.compile(rf"(\d[\d,]*+)-({_NUMERAL})")
+_SHORTENED = r"[kKmMB]|(?i:mm|mn|mill?|mio|mln|bill?|bln|tn)"
+_BEFORE_A_WORD = re.compile(rf"(-?{_NUMERAL}(?: ?[a-z]+(?= ))?) ?({_SHORTENED}|(?<= )[^\W\d_]{{3,}})")
+
+
+def require_no_odds(value: Exact, what: str, cure: str) -> None:
+    """Refuse 9-5 where it may be odds. 1-0.7 is plainly a difference."""
+    sides = _HYPHENATED.fullmatch(normalise(value)) if isinstance(value, str) else None
+    if sides and not sides[2].startswith("0"):
+        raise InputError(f"{what}, {brief(value)}, could be odds of {sides[1]} to {sides[2]} or a subtraction. {cure}")
+
+
+def read_amount(value: Exact, what: str) -> sp.Expr:
+    """A sum that is won or lost. Its currency is dropped."""
+    try:
+        if isinstance(value, str):
+            value = re.sub(CURRENCY, "", normalise(value), flags=re.IGNORECASE).strip()
+        amount = read(value)
+    except InputError as error:
+        raise InputError(f"{what}: {error}") from None
+    require_no_odds(value, what, "Give the sum itself.")
+    worded = _BEFORE_A_WORD.fullmatch(value) if isinstance(value, str) and amount.free_symbols else None
+    if worded and worded[2] not in GREEK_NAMES.values():
+        raise InputError(
+            f"{what}, {brief(value)}, could end in a unit or in a symbol. Write the sum in digits or as in "
+            f"100 million, or write {worded[1]}*{worded[2]} for a formula."
+        )
+    return amount
+
+
+def read_money(value: Exact, what: str) -> tuple[sp.Expr, Assumptions]:
+    """An amount that cannot be negative, and what that assumes of its symbols."""
+    amount = read_amount(value, what)
+    if amount.is_negative or (not amount.free_symbols and proof.sign(amount) == -1):
+        raise InputError(f"{what} is {brief(amount)}, but it cannot be negative. Give 0 or more.")
+    return amount, (positive(amount, strict=False),) if amount.free_symbols else ()
+
+
+def read_odds(odds: Exact) -> sp.Expr:
+    """A profit per unit staked: a number, or "9:5", "9 to 5" or "9-5". In "30 for 1" the 30 includes the stake."""
+    what = f"The payout {brief(odds)}"
+    if not isinstance(odds, str):
+        return read_money(odds, what)[0]
+    text = re.sub(r"(?i)^(?:evens?|even money)$", "1", re.sub(r"(?i) against$", "", normalise(odds)))
+    if spaced := re.fullmatch(rf"({_NUMERAL})(?: +- *|- +)([1-9][\d.,]*)", text):
+        raise InputError(f"{what} could be odds or a subtraction. Write {spaced[1]}:{spaced[2]}, or one number.")
+    sides = re.split(
+        r"(?i)(:|-?\b(?:to|for)\b-?)", re.sub(rf"^({_NUMERAL})-([1-9][\d.,]*)$", r"\1:\2", text), maxsplit=1
+    )
+    won, *staked = (read_money(side, what)[0] for side in sides[::2])
+    paid = apply("/", won, *staked) if staked else won
+    return read_money(apply("-", paid, sp.S.One), what)[0] if staked and "for" in sides[1].lower() else paid
