@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import sympy as sp
@@ -14,6 +14,7 @@ from exactodds._arithmetic.field import to_sympy
 from exactodds._arithmetic.weights import Weights
 from exactodds._arithmetic.written import Comparison, Form, Scope, evaluate
 from exactodds._derivation.exhibits import PREVIOUS, Computed, Exhibit, Label
+from exactodds._derivation.ledger import Ledger, aliases
 from exactodds._derivation.phrase import Name
 from exactodds._derivation.plain import TextPrinter
 from exactodds._derivation.step import Borrowed, Step
@@ -63,47 +64,56 @@ def _require_equal(claim: str, left: Any, right: Any, assumptions: proof.Assumpt
         raise DerivationError(f"{claim} {fault}" if fault == _UNDECIDED else f"{claim} is false: {fault}")
 
 
-def _key(name: str) -> Any:
-    return name.key if isinstance(name, Name) else name
+def _keys(name: str) -> Iterable[Any]:
+    return [name.key] if isinstance(name, Name) else aliases(name)
 
 
 class _Checker:
-    def __init__(self, assumptions: proof.Assumptions) -> None:
-        self.assumptions = tuple(assumptions)
-        self.borrowed: dict[int, Any] = {}
+    def __init__(self, assumptions: proof.Assumptions, borrowed: dict[int, Any]) -> None:
+        self.assumptions, self.borrowed = tuple(assumptions), borrowed
+        self.names: dict[Any, Any] = {}
+        self.ledger = Ledger(self.assumptions)
 
-    def run(self, steps: Sequence[Step], names: dict[Any, Any], path: str) -> Any:
-        """Check the steps, adding their names to `names`, and give the last one's value."""
-        own: dict[str, Any] = {}
+    def whole(self, steps: Sequence[Step], path: str) -> Any:
+        """Check a derivation's steps, and give the last one's value."""
+        last = self._run(steps, path)
+        self.ledger.require_declarations()
+        for place, formula, worth, value in self.ledger.equations():
+            try:
+                _require_equal(f"{_describe(formula)} = {_describe(value)}", worth, value, self.assumptions)
+            except DerivationError as error:
+                raise DerivationError(f"Step {place}: {error}.") from None
+        return last
+
+    def _run(self, steps: Sequence[Step], path: str) -> Any:
         last = None
         for number, step in enumerate(steps, 1):
             place = f"{path}{number}"
-            proved = self._substeps(step, names, place)
+            proved = self._substeps(step, place)
             try:
-                value = self._assertion(step, Scope(names, self.assumptions), own.get(step.name or ""), proved)
+                value = self._assertion(step, proved, place)
             except (DerivationError, *_UNWORKABLE) as error:
-                fault = error if isinstance(error, DerivationError) else f"it cannot be worked out: {error}"
+                fault = error if isinstance(error, DerivationError) else f"it cannot be worked out: {error}".rstrip(".")
                 raise DerivationError(f"Step {place} ({brief(str(step.reason), 70)}): {fault}.") from None
             if value is not None:
-                last = names[PREVIOUS] = value
+                last = self.names[PREVIOUS] = value
                 if step.name is not None and not is_relation(step.forms[-1]):
-                    names[_key(step.name)] = value
-                    if not isinstance(step.name, Name):
-                        own[step.name] = value
+                    self.names |= dict.fromkeys(_keys(step.name), value)
         return last
 
-    def _substeps(self, step: Step, names: dict[Any, Any], place: str) -> Any:
+    def _substeps(self, step: Step, place: str) -> Any:
         """Check a step's substeps, and give the value that they prove for it, if they are borrowed."""
         if not isinstance(step.substeps, Borrowed):
-            self.run(step.substeps, names, place + ".")
+            self._run(step.substeps, place + ".")
             return None
         if id(step.substeps) not in self.borrowed:
-            self.borrowed[id(step.substeps)] = self.run(step.substeps, {}, place + ".")
+            checker = _Checker(self.assumptions, self.borrowed)
+            self.borrowed[id(step.substeps)] = checker.whole(step.substeps, place + ".")
         return self.borrowed[id(step.substeps)]
 
-    def _assertion(self, step: Step, scope: Scope, earlier: Any, proved: Any) -> Any:
-        before = (f"{step.name}, as defined before,", earlier) if proved is None else ("its working", proved)
-        value = None
+    def _assertion(self, step: Step, proved: Any, place: str) -> Any:
+        before: tuple[Any, Any] = ("its working", proved)
+        scope, value = Scope(self.names, self.assumptions), None
         for form in step.forms:
             value = evaluate(form, scope)
             if is_relation(form):
@@ -115,12 +125,22 @@ class _Checker:
                 left = before[0] if isinstance(before[0], str) else _describe(before[0])
                 _require_equal(f"{left} = {_describe(form)}", before[1], value, self.assumptions)
             before = (form, value)
+        self.ledger.forms += step.forms
+        if step.name is not None and not isinstance(before[0], str):
+            self._enter(step.name, *before, place)
         return value
+
+    def _enter(self, name: str, form: Form, value: Any, place: str) -> None:
+        earlier = self.ledger.earlier(name)
+        if earlier is not None:
+            claim = f"{name}, as defined before, = {_describe(form)}"
+            _require_equal(claim, earlier, self.ledger.resolved(value), self.assumptions)
+        self.ledger.enter(name, value, place)
 
 
 def check(steps: Sequence[Step], value: Any, assumptions: proof.Assumptions) -> None:
     """Raise `DerivationError` unless every step holds and the last one arrives at `value`."""
-    reached = _Checker(assumptions).run(steps, {}, "")
+    reached = _Checker(assumptions, {}).whole(steps, "")
     if not isinstance(reached, sp.Expr | sp.MatrixBase):
         return
     try:
@@ -140,5 +160,5 @@ def value_of(steps: Sequence[Step], names: dict[Any, Any]) -> Any:
             if is_relation(step.forms[-1]):
                 value = sp.And(*value) if isinstance(value, sp.Tuple) else value
             elif step.name is not None:
-                names[_key(step.name)] = value
+                names |= dict.fromkeys(_keys(step.name), value)
     return value

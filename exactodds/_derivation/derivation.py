@@ -8,12 +8,14 @@ from typing import Any
 
 import sympy as sp
 
+from exactodds._arithmetic import proof
 from exactodds._arithmetic.digits import brief, in_full
 from exactodds._arithmetic.reader import Exact, read, read_form
 from exactodds._arithmetic.written import Form, evaluate
 from exactodds._derivation import as_json, check
 from exactodds._derivation.assumptions import Assumptions, essential, joined
 from exactodds._derivation.combination import Combination, CombinedWorking, apply
+from exactodds._derivation.ledger import own_names
 from exactodds._derivation.page import Working, premise
 from exactodds._derivation.rendered import Rendered
 from exactodds._derivation.standin import StandIn
@@ -44,6 +46,7 @@ class Derivation(StandIn, Rendered):
     _combination: Combination | None = None
     _percent = False
     _premises: Assumptions = ()  # on symbols that have since been given values, for the earlier steps
+    _names: frozenset[str] = frozenset()  # those that the user gave to steps
     _op_priority = 100.0  # so that sympy leaves `expression * derivation` to us
     __array_ufunc__ = None  # and NumPy too
 
@@ -55,6 +58,7 @@ class Derivation(StandIn, Rendered):
         if not isinstance(value, sp.Basic):
             raise InputError("A derivation needs a value. End it with a step such as Step(reason, 'P', '1/6').")
         self._begin(lambda: title, value, lambda: listed, _read_assumptions(assumptions))
+        self._names = frozenset(own_names(listed))
 
     def _begin(
         self, title: Callable[[], str], value: Any, steps: Callable[[], Iterable[Step]], needs: Assumptions
@@ -107,6 +111,7 @@ class Derivation(StandIn, Rendered):
         change = Substitution(self.value, self.assumptions, values)
         if not change.numbers:
             return self
+        change.require_apart_from(self._names)
         result = derive(
             lambda: change.title(self.title),
             change.result,
@@ -114,6 +119,7 @@ class Derivation(StandIn, Rendered):
             change.assumptions,
         )
         result._percent, result._premises = self._percent, joined(self._premises, self.assumptions)
+        result._names = self._names
         return result
 
     def json(self) -> str:
@@ -224,6 +230,8 @@ def _read_assumptions(conditions: Iterable[Exact]) -> Assumptions:
         links = relation.args if isinstance(relation, sp.Tuple | sp.And) else [relation]
         if not all(link.is_Relational or link is sp.true for link in links):
             raise InputError(f"{brief(condition)} is not a relation. Write an assumption as in '0 < p'.")
+        if not all(link.free_symbols or proof.holds(link) for link in links):
+            raise InputError(f"The assumption {brief(condition)} is false. Correct it, or leave it out.")
         relations += [link.reversed if link.rel_op[0] == ">" else link for link in links if link.is_Relational]
     return tuple(relations)
 

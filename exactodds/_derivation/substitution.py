@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import sympy as sp
@@ -14,6 +14,7 @@ from exactodds._arithmetic.written import Scope, evaluate
 from exactodds._derivation.assumptions import Assumptions, positive
 from exactodds._derivation.combination import tidy
 from exactodds._derivation.exhibits import PREVIOUS, Computed
+from exactodds._derivation.ledger import spelling
 from exactodds._derivation.phrase import listed, say
 from exactodds._derivation.plain import TextPrinter
 from exactodds._derivation.shapes import put_in
@@ -58,6 +59,12 @@ class Substitution:
                     "Give a value that fits, or build the model with that number in place of the symbol."
                 )
         return remaining
+
+    def require_apart_from(self, step_names: Collection[str]) -> None:
+        brought = [symbol.name for value in self.numbers.values() for symbol in value.free_symbols]
+        for name in (*self.numbers, *brought):
+            if spelling(name) in step_names:
+                raise InputError(f"{name} names a step of this working, so it has a value already. Use another symbol.")
 
     def title(self, title: str) -> str:
         return say("{}, at {}", title, self.setting)

@@ -1,0 +1,91 @@
+"""No false line in a user's own working passes the check, and what is printed is what was checked."""
+
+import pytest
+import sympy as sp
+from support import holds
+
+import exactodds as eo
+from exactodds import Step
+from exactodds.errors import DerivationError, InputError
+from exactodds.games import craps
+
+
+def working(*lines, assumptions=()):
+    steps = [line if isinstance(line, Step) else Step("So.", *line) for line in lines]
+    return eo.Derivation("Mine", steps, assumptions=assumptions)
+
+
+@pytest.mark.parametrize(
+    ("lines", "fault"),
+    [
+        ([("1 - 1/6", "4/6")], "Step 1: 1 - 1/6 = 2/3 is false"),
+        ([("C(52,5)", 2598961)], "is false"),
+        ([("P(5,2)", 21)], "is false"),
+        ([("50%", "1/3")], "is false"),
+        ([("q = 1 - 1/6", "4/6")], "is false"),
+        ([("q = 1 - 1/6", "5/6"), ("q", "1/6")], "as defined before"),
+        ([("q", "5/6"), ("1 - q^2", "1/3")], "Step 2: 1 - q² = 1/3 is false"),
+        ([("1 - q", "1/3"), ("q", "5/6")], "Step 1: 1 - q = 1/3 is false"),
+        ([("(1 - p)^2", "1 - p^2")], "is false"),
+        ([Step("Outer.", "P", "1/2", substeps=[Step("Inner.", "P", "1/3")])], "as defined before"),
+        ([("P", "1/2"), Step("Outer.", "Q", "P", substeps=[Step("Inner.", "P", "1/3")])], "Step 2.1"),
+        ([("p1", "1/2"), ("p_1", "1/3")], "as defined before"),
+        ([("p₁", "1/2"), ("p1", "1/3")], "as defined before"),
+        ([("alpha", "1/2"), ("α", "1/3")], "as defined before"),
+        ([("P(A | B)", "1/2"), ("P(A|B)", "1/3")], "as defined before"),
+        ([("r", "1/2", "1/2 < 1"), ("r", "1/3")], "as defined before"),
+        ([*craps.win_probability().steps, (str(craps.win_probability().steps[-1].name), "1/2")], "as defined before"),
+        ([("x", "x + 1")], "defined by itself"),
+        ([("x", "y + 1"), ("y", "x + 1")], "defined by itself"),
+        ([("P", "1/(1 - q)"), ("q", 1)], "divides by zero"),
+        ([("n", "1/2"), ("m", 2 * sp.Symbol("n", integer=True))], "declared in a way"),
+    ],
+)
+def test_a_false_line_fails(lines, fault):
+    with pytest.raises(DerivationError, match=fault):
+        working(*lines).check()
+
+
+@pytest.mark.parametrize(
+    ("lines", "assumptions"),
+    [
+        ([("p", 2)], ["p < 1"]),
+        ([("p_1", 1)], ["0 < p1 < 1"]),
+        ([("p", "2q"), ("q", 1)], ["p < 1"]),
+        ([("p", "1/2"), ("q", "2/3")], ["p + q <= 1"]),
+        ([("q", "1 + p")], ["0 < p", "q < 1"]),
+    ],
+)
+def test_a_value_outside_the_assumptions_fails(lines, assumptions):
+    assert working(*lines).check()
+    with pytest.raises(DerivationError, match="it is assumed that"):
+        working(*lines, assumptions=assumptions).check()
+
+
+@pytest.mark.parametrize(
+    ("lines", "value"),
+    [
+        ([("1 - 1/6", "5/6")], "5/6"),
+        ([("q", "5/6"), ("1 - q", "1/6")], "1/6"),
+        ([("sigma^2", "p(1 - p)")], "p*(1 - p)"),
+        ([("return rate", "1/2"), ("2 pair", "1/3"), ("P(1,2)", "1/4"), ("P(A) + P(B)", "1/5")], "1/5"),
+        ([("p₁", "1/2"), ("P", "2 p_1")], 1),
+        ([("P", "q^2"), ("q", "1/2"), ("P", "1/4")], "1/4"),
+        ([("p", "p"), ("q", "1 - p")], "1 - p"),
+        ([("p", "1/2"), ("p", "2/4")], "1/2"),
+    ],
+)
+def test_true_lines_and_labels_pass(lines, value):
+    holds(working(*lines, assumptions=["0 < p < 1"]), value)
+
+
+def test_a_false_assumption_is_refused():
+    with pytest.raises(InputError, match="is false"):
+        working(("p", 1), assumptions=["1 < 0"])
+
+
+def test_subs_keeps_clear_of_the_names_of_steps():
+    mine = working(("q", "1 - p"), ("P", "q^2"))
+    for start, symbol in ((mine, "p"), (mine.subs({"p": "r"}), "r")):
+        with pytest.raises(InputError, match="q names a step"):
+            start.subs({symbol: "q"})
