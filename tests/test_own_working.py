@@ -1,12 +1,14 @@
 """No false line in a user's own working passes the check, and what is printed is what was checked."""
 
+import random
+
 import pytest
 import sympy as sp
 from support import holds
 
 import exactodds as eo
 from exactodds import Step
-from exactodds.errors import DerivationError, InputError
+from exactodds.errors import DerivationError, InputError, LimitError
 from exactodds.games import craps
 
 
@@ -89,3 +91,38 @@ def test_subs_keeps_clear_of_the_names_of_steps():
     for start, symbol in ((mine, "p"), (mine.subs({"p": "r"}), "r")):
         with pytest.raises(InputError, match="q names a step"):
             start.subs({symbol: "q"})
+
+
+@pytest.mark.parametrize(
+    ("form", "text"),
+    [
+        ("2^(3^2)", "2^(3²)"),
+        ("(3!)!", "(3!)!"),
+        ("2^(3!)", "2^(3!)"),
+        ("sqrt(3!)", "√(3!)"),
+        ("1234567890123456.5^2", "(1.2345678901234565 × 10¹⁵)²"),
+        (sp.sympify("p**m * q"), "p^m·q"),
+    ],
+)
+def test_signs_do_not_run_together(form, text):
+    assert f"a = {text}" in str(working(("a", form)))
+
+
+def random_formula(rng, depth):
+    if not depth:
+        return rng.choice(["2", "3", "1", "0.5", "2.5%", "2e-9"])
+    shape = rng.choice(["({})+({})", "({})-({})", "-({})", "({})*({})", "({})/({})", "({})^({})", "({})!", "sqrt({})"])
+    return shape.format(*(random_formula(rng, rng.randrange(depth)) for _ in range(2)))
+
+
+def test_a_formula_printed_as_text_reads_back_the_same():
+    rng, compared = random.Random(9), 0
+    for _ in range(500):
+        try:
+            mine = working(("a", random_formula(rng, 4)))
+        except (InputError, LimitError):
+            continue
+        text = str(mine.steps[0].forms[0])
+        assert sp.N(working(("a", text)).value - mine.value, chop=True) == 0, text
+        compared += 1
+    assert compared > 300

@@ -184,6 +184,7 @@ def test_the_advice_for_endless_dice_keeps_the_answer():
         ("0.6 percent", F(3, 500)),
         ("1/6 x 1/6", F(1, 36)),
         ("(1/6) x (5/6)", F(5, 36)),
+        ("2 × 10⁻⁹/2", F(1, 10**9)),
         ("n x 3", 3 * n),
         ("2 x (1 - x)", sp.sympify("2*x*(1 - x)")),
     ],

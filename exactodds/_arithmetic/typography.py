@@ -102,7 +102,7 @@ def normalise(text: str) -> str:
         raise InputError(f"{brief(text)} is a date, not a number. {DATE_ADVICE}")
     if re.search(r"[\\${_]", text):
         text = _without_latex(text)
-    text = re.sub(r"(?<![\w)])([⁰¹²³⁴⁵⁶⁷⁸⁹]+)(?=[CP⁄/])", lambda top: unicodedata.normalize("NFKC", top[0]), text)
+    text = re.sub(r"(?<![\w)⁻])([⁰¹²³⁴⁵⁶⁷⁸⁹]+)(?=[CP⁄/])", lambda top: unicodedata.normalize("NFKC", top[0]), text)
     text = re.sub(r"(?<=\d)(?=[⁰¹²³⁴⁵⁶⁷⁸⁹]+⁄)", " ", text)
     text = re.sub(r"[⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]++(?!⁄)", lambda power: f"^({power[0]})", text)
     text = re.sub(r"(?<!\d)(\d*+) ?([¼-¾⅐-⅞])", lambda m: f"({m[1]}+{m[2]})" if m[1] else f"({m[2]})", text)

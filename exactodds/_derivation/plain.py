@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 
 import sympy as sp
 
 from exactodds._arithmetic.digits import brief
-from exactodds._arithmetic.written import Form, Holder, Written
-from exactodds._derivation.printer import ATOM, POWER, PRODUCT, QUOTIENT, Printer, visible
+from exactodds._arithmetic.written import Factors, Form, Holder, Written
+from exactodds._derivation.printer import POWER, PRODUCT, QUOTIENT, Printer, visible
 
 _RAISED = str.maketrans("0123456789-nkx", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ⁿᵏˣ")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -37,9 +38,13 @@ class TextPrinter(Printer):
 
     def power(self, base: str, exponent: Form) -> str:
         text = self(exponent)
-        if text in ("n", "k", "x") or (text.removeprefix("-").isdigit() and len(text) < 8):
+        if text in ("n", "k", "x") or (re.fullmatch(r"-?[0-9]+", text) and len(text) < 8):
             return base + text.translate(_RAISED)
-        return f"{base}^{self.within(exponent, ATOM)}"
+        return f"{base}^{self.alone(exponent)}"
+
+    def joint(self, form: Factors, left: Form, right: Form) -> str:
+        # A letter straight after 2^m would join the exponent.
+        return self.sign("·") if left.is_Pow and "^" in self(left) else super().joint(form, left, right)
 
     def subscript(self, index: str) -> str:
         return index.translate(_LOWERED) if index.isdigit() else f"_{index}"
@@ -48,7 +53,7 @@ class TextPrinter(Printer):
         return f"C({items}, {chosen})"
 
     def root(self, inside: Form) -> str:
-        return "√" + self.within(inside, ATOM)
+        return "√" + self.alone(inside)
 
     def abridged(self, start: str, end: str, length: int) -> str:
         return f"{start}…{end}[{length:,} digits]"

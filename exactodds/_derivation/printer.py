@@ -44,6 +44,10 @@ def unwrap(form: Form) -> Form:
     return shape(sp.Integer(form) if isinstance(form, int) else form)
 
 
+def _is_scientific(digits: Decimal) -> bool:
+    return not -7 < digits.adjusted() < 15
+
+
 class Printer(ABC):
     def __init__(self, digits: int = WORKING_DIGITS) -> None:
         self.digits = digits
@@ -101,7 +105,7 @@ class Printer(ABC):
         if isinstance(form, Terms | LongSum | Negative | sp.Sum | sp.Product | sp.Limit | sp.Piecewise):
             return SUM
         if isinstance(form, written.Figure):
-            return POWER if form.percent else PRODUCT if "E" in str(form.digits) else ATOM
+            return PRODUCT if _is_scientific(form.digits) else POWER if form.percent else ATOM
         if isinstance(form, Notation):
             loose = any(isinstance(p, str) and re.search(r"[+Σ]| - ", p) for p in form.parts[:1])
             return SUM if loose else ATOM
@@ -117,6 +121,10 @@ class Printer(ABC):
     def within(self, form: Form, least: int) -> str:
         """A form, bracketed if it binds more loosely than `least`."""
         return self(form) if self.rank(form) >= least else self.brackets(self(form))
+
+    def alone(self, form: Form) -> str:
+        """A form that a sign applies to as a whole. 3!! is a double factorial, and √3! reads two ways."""
+        return self.brackets(self(form)) if isinstance(unwrap(form), written.Factorial) else self.within(form, ATOM)
 
     def level(self, form: Form) -> str:
         """One level of a stacked fraction, where plain fractions take a slash so as not to shrink."""
@@ -134,7 +142,7 @@ class Printer(ABC):
         return text if len(text) <= self.digits else self.abridged(text[:8], text[-4:], len(text))
 
     def decimal(self, digits: Decimal, *, percent: bool = False) -> str:
-        if -7 < digits.adjusted() < 15:
+        if not _is_scientific(digits):
             text = f"{digits:f}"
         else:
             mantissa, exponent = f"{digits:e}".split("e")
@@ -163,7 +171,7 @@ class Printer(ABC):
             if isinstance(term, Negative):
                 terms.append(("-", term.args[0], PRODUCT))
             else:
-                terms.append(("+", term, PRODUCT if isinstance(term, Terms | LongSum) else SUM))
+                terms.append(("+", term, PRODUCT if isinstance(term, Terms | LongSum | sp.Piecewise) else SUM))
         return terms
 
     def joint(self, form: Factors, left: Form, right: Form) -> str:
@@ -209,7 +217,7 @@ class Printer(ABC):
         if isinstance(form, written.Choose):
             return self.choose(self(first), self(form.args[1]))
         if isinstance(form, written.Factorial):
-            return self.within(first, ATOM) + "!"
+            return self.alone(first) + "!"
         if isinstance(form, written.Root):
             return self.root(first)
         if isinstance(form, written.Exponential):
