@@ -126,3 +126,31 @@ def test_a_formula_printed_as_text_reads_back_the_same():
         assert sp.N(working(("a", text)).value - mine.value, chop=True) == 0, text
         compared += 1
     assert compared > 300
+
+
+k, x, y = sp.symbols("k x y")
+
+
+@pytest.mark.parametrize(
+    ("term", "first", "total"),
+    [
+        (x**k, 0, "1/(1 - x)"),
+        (k * x * (1 - x) ** (k - 1), 1, "1/x"),
+        (x * (1 - x) ** (2 * k), 0, "1/(2 - x)"),
+        (x * ((1 - x) * (1 - y)) ** k, 0, "x/(x + y - x y)"),
+        (x**k / k, 1, "-log(1 - x)"),
+    ],
+)
+def test_a_series_is_summed_where_it_converges(term, first, total):
+    series, chances = sp.Sum(term, (k, first, sp.oo)), ["0 < x < 1", "0 < y < 1"]
+    assert working(("a", series, total), assumptions=chances).check()
+    for claim, assumptions in ((total + " + x", chances), (total, ["2 < x"])):
+        with pytest.raises(DerivationError):
+            working(("a", series, claim), assumptions=assumptions).check()
+
+
+def test_a_case_that_the_assumptions_rule_out_needs_no_proof():
+    line = ("a", sp.Sum(x**k, (k, 0, y)), "(1 - x^(y + 1))/(1 - x)")
+    assert working(line, assumptions=["0 < x < 1"]).check()
+    with pytest.raises(DerivationError):
+        working(line, assumptions=["0 < x <= 1"]).check()

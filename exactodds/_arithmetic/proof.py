@@ -52,9 +52,15 @@ def fits(symbol: sp.Symbol, value: sp.Expr) -> bool:
     return all(getattr(value, f"is_{fact}") in (truth, None) for fact, truth in symbol.assumptions0.items())
 
 
+def _is_broken(count: sp.Expr) -> bool:
+    return bool(count.is_Rational and not count.is_Integer)
+
+
 def _trial_signs(expression: sp.Expr, assumptions: Assumptions) -> set[int]:
     signs = set()
-    for point in itertools.islice(_trial_points(expression, assumptions), 12):
+    lengths = [high - low for series in expression.atoms(sp.Sum, sp.Product) for _, low, high in series.limits]
+    points = (p for p in _trial_points(expression, assumptions) if not any(_is_broken(n.subs(p)) for n in lengths))
+    for point in itertools.islice(points, 12):
         value = expression.subs(point).doit()
         signs.add(sign(value) if value.is_number else None)
     return {found for found in signs if found is not None}
@@ -86,6 +92,8 @@ def _by_cases(difference: sp.Expr, assumptions: Assumptions) -> bool | None:
     folded = sp.piecewise_fold(difference)
     if not isinstance(folded, sp.Piecewise):
         return None if folded.has(sp.Piecewise) else equal(folded, sp.S.Zero, assumptions)
+    # A series stays undone where it may diverge, and summing it again would bring the same cases back.
+    undone = {series: sp.Dummy() for series in folded.atoms(sp.Sum)}
     earlier: list[sp.Basic] = []
     verdicts = []
     for piece, condition in folded.args:
@@ -93,7 +101,10 @@ def _by_cases(difference: sp.Expr, assumptions: Assumptions) -> bool | None:
         for fact in sp.And.make_args(condition):
             if isinstance(fact, sp.Eq) and fact.lhs.is_Symbol:
                 piece = piece.subs(fact.lhs, fact.rhs)
-        verdicts.append(True if sp.And(*case) is sp.false else equal(piece, sp.S.Zero, case))
+        proved = sp.And(*case) is sp.false or equal(piece.xreplace(undone), sp.S.Zero, case)
+        verdicts.append(proved or holds(sp.Not(condition), assumptions))
+        if undone and holds(condition, assumptions):
+            break
         earlier.append(sp.Not(condition))
     return True if all(verdicts) else False if _trial_signs(difference, assumptions) - {0} else None
 
@@ -187,6 +198,9 @@ def holds(relation: sp.Basic, assumptions: Assumptions = ()) -> bool | None:
         return False if False in verdicts else all(verdicts) or None
     if not relation.is_Relational:
         return None
+    if isinstance(relation, sp.Lt | sp.Le) and isinstance(relation.lhs, sp.Abs):
+        inside = relation.lhs.args[0]
+        return holds(sp.And(*(relation.func(side, relation.rhs) for side in (inside, -inside))), assumptions)
     same = unify([relation, *assumptions])
     assumptions = [assumption.xreplace(same) for assumption in assumptions]
     left, right = (side.xreplace(same) for side in relation.args)
