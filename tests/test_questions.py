@@ -185,11 +185,18 @@ def test_the_advice_for_endless_dice_keeps_the_answer():
         ("1/6 x 1/6", F(1, 36)),
         ("(1/6) x (5/6)", F(5, 36)),
         ("2 × 10⁻⁹/2", F(1, 10**9)),
+        ("0.(3)", F(1, 3)),
+        ("0.16\u0305", F(1, 6)),
+        (r"0.\dot{1}4285\dot7", F(1, 7)),
+        (r"16.\overline{6}\%", F(1, 6)),
+        (r"{1 \over 36}", F(1, 36)),
+        (r"\begin{equation*}\color{red}\mathbf{\nicefrac{1}{6}}\end{equation*}", F(1, 6)),
+        (r"32,\! 349", 32349),
         ("n x 3", 3 * n),
         ("2 x (1 - x)", sp.sympify("2*x*(1 - x)")),
     ],
 )
-def test_a_word_in_a_number_is_no_symbol(text, value):
+def test_numbers_as_they_are_printed(text, value):
     assert sp.expand(eo.Step("Read it.", "a", text).forms[0].doit() - sp.sympify(value)) == 0
 
 

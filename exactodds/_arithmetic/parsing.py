@@ -92,6 +92,9 @@ class FormBuilder(Transformer[Token, Any]):
         top = self.number(whole + start + cycle) - self.number(whole + start)
         return self.bracket(Ratio(top, self.number("9" * len(cycle) + "0" * len(start))))
 
+    def recurring_percentage(self, text: str) -> Form:
+        return self.hundredths(self.recurring(text))
+
     def count(self, text: str) -> Form:
         items, letter, chosen = re.split(r" ?([CP]) ?", text)
         return _CALLS[letter](self.number(items), self.number(chosen))

@@ -7,20 +7,11 @@ import unicodedata
 
 from exactodds._arithmetic import limits
 from exactodds._arithmetic.digits import brief
+from exactodds._arithmetic.latex import without_latex
 from exactodds._arithmetic.numerals import scale_of
 from exactodds.errors import InputError
 
 _SIGNS = str.maketrans("−–‐‑⁄∕∗∙∼〜≒≃٫٪", "----//*·~~≈≈.%", "\u200b\u200e\u200f\u2060\ufeff")
-_THIN = "\u2009"
-_GREEK = "alpha beta gamma delta epsilon theta lambda mu nu pi rho sigma tau phi omega"
-_COMMANDS = {"cdot": "·", "times": "×", "div": "÷", "approx": "≈", "simeq": "≈", "fallingdotseq": "≈", "sim": "~"}
-_COMMANDS |= {"le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "ne": "≠", "neq": "≠", "colon": ":", "infty": "∞"}
-_COMMANDS |= dict.fromkeys(["ldots", "dots", "cdots"], "...") | dict.fromkeys(["dfrac", "tfrac", "cfrac"], r"\frac")
-_COMMANDS |= dict.fromkeys(["dbinom", "tbinom"], r"\binom") | {name: f" {name}" for name in ("exp", "ln", "log")}
-_COMMANDS |= dict.fromkeys(["quad", "qquad", "displaystyle", "textstyle", "boxed", "left", "right"], " ")
-_COMMANDS |= {size + side: "" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r")}
-_COMMANDS |= {name: f" {name} " for name in _GREEK.split()}
-
 CURRENCY = r"^US(?=\$?\d)|[$¥£€₹₩円]|(?<![a-z_])(?:yen|dollars?|euros?|pounds?|usd|eur|gbp|jpy)(?![a-z_])"
 PERCENT = r"(?<![a-z])(?:per ?cent|pct)\b|パーセント"
 
@@ -31,21 +22,6 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 DATE_ADVICE = "A spreadsheet turns 1/6 into 6 January. Format the cell as text and type the fraction again."
-
-
-def _without_latex(text: str) -> str:
-    """Drop what only sets the look. Fractions, binomials, roots and braces are left to the grammar."""
-    text = re.sub(r"\\[()\[\]]|(?<!\\)\$|\\!", "", text)
-    text = re.sub(r"\\(?:text|textrm|mbox)\s*\{([^{}]*)\}", r" \1 ", text)
-    text = re.sub(r"\\(?:mathrm|mathit|mathbf|operatorname)\s*\{([^{}]*)\}", r"\1", text)
-    text = re.sub(r"\\([A-Za-z]+)", lambda command: _COMMANDS.get(command[1], command[0]), text)
-    text = re.sub(r"\\[:; ]", " ", text).replace(r"\,", _THIN).replace("{,}", ",").replace("{.}", ".")
-    text = re.sub(r"(\\(?:frac|binom))\s*(\w|\{[^{}]*\})\s*(\w)", r"\1\2{\3}", text)
-    text = re.sub(r"(\\(?:frac|binom|sqrt))\s*(\w)", r"\1{\2}", text)
-    text = re.sub(r"(?:\{\})?[_^]\{?(\w+)\}?\s*([CP])_(?:\{(\w+)\}|(\w))", r" \2(\1,\3\4)", text)
-    text = re.sub(r"(?<=[^\W\d])_\{(\w+)\}", r"_\1", text)
-    text = re.sub(r"\\([%$])", r"\1", text).replace(r"\{", "(").replace(r"\}", ")").strip()
-    return text[1:-1] if re.fullmatch(r"\{[^{}\\]*\}", text) else text
 
 
 def _join_groups(text: str) -> str:
@@ -92,6 +68,13 @@ def _with_signs(text: str) -> str:
     return re.sub(r"(?<=[\w)%!}]) [xX] (?=\.?\d)", " × ", text) if re.search(r"(?<![\w\\])[a-z]", crossed) else crossed
 
 
+def _with_overline(text: str) -> str:
+    """0.(3), and a bar or dots over digits, in the one notation that the grammar has for them."""
+    text = re.sub(r"(?<=\d[.,])\((\d+)\)", r"\\overline{\1}", text)
+    marked = r"\d[\u0304\u0305\u0307](?:\d*+[\u0304\u0305\u0307])*+"
+    return re.sub(marked, lambda run: rf"\overline{{{''.join(filter(str.isdigit, run[0]))}}}", text)
+
+
 def normalise(text: str) -> str:
     """Full-width digits, ½, x², the true minus, grouped digits and LaTeX's dress as their plain equivalents."""
     limits.require(len(text), limits.TEXT_LENGTH, "The text has {} characters", "Shorten it.")
@@ -101,7 +84,7 @@ def normalise(text: str) -> str:
     if _DATE.fullmatch(text.strip()):
         raise InputError(f"{brief(text)} is a date, not a number. {DATE_ADVICE}")
     if re.search(r"[\\${_]", text):
-        text = _without_latex(text)
+        text = without_latex(text)
     text = re.sub(r"(?<![\w)⁻])([⁰¹²³⁴⁵⁶⁷⁸⁹]+)(?=[CP⁄/])", lambda top: unicodedata.normalize("NFKC", top[0]), text)
     text = re.sub(r"(?<=\d)(?=[⁰¹²³⁴⁵⁶⁷⁸⁹]+⁄)", " ", text)
     text = re.sub(r"[⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]++(?!⁄)", lambda power: f"^({power[0]})", text)
@@ -109,4 +92,4 @@ def normalise(text: str) -> str:
     text = unicodedata.normalize("NFKC", _join_groups(text)).translate(_SIGNS)
     text = re.sub(r"(?<=!)\s*(?=\d+!)", "\u2062", text)
     text = re.sub(r"[^\D0-9]", lambda digit: str(unicodedata.digit(digit[0])), text)
-    return _with_signs(_join_myriads(text)).strip()
+    return _with_signs(_with_overline(_join_myriads(text))).strip()
