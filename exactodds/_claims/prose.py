@@ -1,0 +1,70 @@
+"""The words round an answer that say nothing of its value: emphasis, a lead-in, a unit."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+
+from exactodds._arithmetic.typography import PERCENT
+
+HEDGE = (
+    r"\b(?:about|approximately|approx\b\.?|roughly|around|nearly|almost|circa|ca\.)(?![a-z])|(?<!~)~(?!~)|[≈約]|およそ"
+)
+
+_EMPHASIS = re.compile(r"(?<![\w)*])(\*{1,3}|_{1,3}|`{1,3})(?=[^\s*_`])([^`]{0,2000}?[^\s*_`])\1(?![\w({*])")
+_BRACKETED = r"[(\[](?:[^()\[\]]|[(\[][^()\[\]]*[)\]])*+[)\]]"
+_QUANTITY = re.compile(rf"(?:P|Pr|Prob|E|EV|Var|SD|Cov)(?:_\w+)? ?{_BRACKETED} *(?:[=:]|is\b|(?=[≈~]))")
+_NAME = re.compile(r"([^\W\d][\w ’'-]{0,80}?) *(?:=|(?=≈))")
+_OPENING = re.compile(r"([^\W\d][^=≈:]{0,200}?)(?:\b(?:is|are|was|equals|would be|will be)\b:?|(?<!\d):|は)", re.I)
+_FILLER = re.compile(
+    r"(?:(?:so|thus|hence|therefore|then|exactly|only|i\.e\.),? |[∴#]+ |\(?[a-h]\) (?=\d)|an? (?=\d|about|rough))",
+    re.I,
+)
+
+_CHANGES_THE_VALUE = re.compile(
+    rf"""{PERCENT} | % | \b(?: not | or | less | fewer | least | most | over | under | above | below | plus | minus
+    | negative | loss(?:es)? | lost | squared | cubed | factorial | evens? | odds | against | to | mille | bps | basis
+    | (?:ten|dozen|hundred|thousand|million|billion|trillion|lakh|crore|third|quarter|\w+th)s? | halves )\b""",
+    re.I | re.X,
+)
+_CHANCE = r"chances?|probability|likelihood|of the time|on average|in (?:all|total)|(?:house )?edge|return|の確率|です"
+_THINGS = r"[a-z]{2,}s|people|dice|men|women|children|feet|die|roll|toss|throw|flip|way|day|pence|cent|unit"
+_UNIT = re.compile(rf"(?:[a-z-]{{3,}} ){{0,2}}?(?:{_THINGS})\b|{_CHANCE}|per [a-z]|[回通個人枚日連倍本組点]", re.I)
+_TAIL = re.compile(r"(?:(?<=[\d%‰)\]}!.万億兆∞]) ?|(?<= ))\(?([^\W\d](?:[^\W\d]|[ ,’'-]){0,80}+)\)?$")
+
+
+def without_emphasis(text: str) -> str:
+    """Markdown's marks come in pairs round a phrase, which those of 2**3 * 4 do not."""
+    return _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", text))
+
+
+def _is_formula(words: str, symbols: Collection[str]) -> bool:
+    return all(word in (*symbols, "pi", "π") or set(word) <= set(symbols) for word in re.findall(r"[^\W\d]\w*", words))
+
+
+def without_lead_in(text: str, symbols: Collection[str]) -> str:
+    """Drops "P(win) =", "Answer:" and "The chance of a 7 is". The direction of odds is kept."""
+    if found := _QUANTITY.match(text) or _FILLER.match(text):
+        return text[found.end() :]
+    found = _NAME.match(text) or _OPENING.match(text)
+    if not found or _is_formula(found[1], symbols):
+        return text
+    if direction := re.search(r"\bodds (?:against|in favou?r|for *$)", found[1], re.I):
+        return f"{direction[0]} {text[found.end() :]}"
+    scaled = re.search(
+        rf"{PERCENT}|%|\b(?:evens|percentage|(?:thousand|million|billion)s?|odds .*against)\b", found[1], re.I
+    )
+    return text if scaled else text[found.end() :]
+
+
+def split_unit(text: str, symbols: Collection[str]) -> tuple[str, str]:
+    """An answer, and the words after it, as in "3.5 rolls" or "1 in 6 chance of winning"."""
+    for start in range(max(len(text) - 84, 1), len(text)):
+        tail = _TAIL.match(text, start)
+        if not tail or tail[0].count("(") != tail[0].count(")") or _is_formula(tail[1], symbols):
+            continue
+        before = text[:start].rstrip()
+        fits = re.match(rf"{_CHANCE}|per [a-z]", tail[1], re.I) if before.endswith("%") else _UNIT.match(tail[1])
+        if fits and re.search(r"\d|∞", before) and not _CHANGES_THE_VALUE.search(re.sub(r"\bto [a-z]+", "", tail[1])):
+            return before, tail[1]
+    return text, ""
