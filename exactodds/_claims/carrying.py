@@ -1,0 +1,55 @@
+"""Formulas that carry a rounding, as 1 - 0.449 does from 0.875^6."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+
+import sympy as sp
+
+from exactodds._arithmetic import operations, proof
+from exactodds._arithmetic.digits import approximation, to_significant
+from exactodds._arithmetic.written import Figure, Form, evaluate
+from exactodds._claims.claim import Printed
+from exactodds.errors import ExactOddsError
+
+TRUSTED_DIGITS = 3
+"""A shorter decimal, such as 0.5, is taken to be exact if a longer one stands beside it."""
+_MOST_FIGURES = 20
+
+
+def _digits(figure: Figure) -> int:
+    return len(figure.digits.as_tuple().digits)
+
+
+def _half_unit(figure: Figure) -> sp.Expr:
+    return Figure(Decimal((0, (5,), int(figure.digits.as_tuple().exponent) - 1)), percent=figure.percent).doit()
+
+
+class Carried:
+    """The decimals of a formula that may have been rounded, and what the formula then allows."""
+
+    def __init__(self, form: Form, value: sp.Expr) -> None:
+        figures = [figure for figure in form.atoms(Figure) if figure.digits] if not value.free_symbols else []
+        least = min(max(map(_digits, figures), default=0), TRUSTED_DIGITS)
+        self.form, self.value = form, value
+        self.figures = [figure for figure in figures if _digits(figure) >= least]
+        self.digits = min(map(_digits, self.figures), default=0)
+
+    def _moved(self, directions: dict[Figure, int]) -> sp.Expr:
+        return evaluate(self.form.xreplace({f: f.doit() + way * _half_unit(f) for f, way in directions.items()}))
+
+    def allows(self, truth: sp.Expr) -> bool:
+        """Whether some numbers that round to these decimals give the true value."""
+        if not 0 < len(self.figures) <= _MOST_FIGURES or truth.free_symbols or truth.is_infinite:
+            return False
+        try:
+            rising = {f: proof.sign(operations.subtract(self._moved({f: 1}), self.value)) or 0 for f in self.figures}
+            low, high = (self._moved({f: side * way for f, way in rising.items()}) for side in (-1, 1))
+        except ExactOddsError:
+            return False
+        return {proof.sign(operations.subtract(truth, low)), proof.sign(operations.subtract(high, truth))} <= {0, 1}
+
+    def result(self) -> Printed | None:
+        """The formula's own value, to as many digits as its decimals have."""
+        number = approximation(self.value, self.digits + 30)
+        return None if number is None else Printed(to_significant(number, self.digits))
