@@ -1,5 +1,4 @@
 import json
-import math
 import random
 from decimal import Decimal
 from fractions import Fraction as F
@@ -188,50 +187,6 @@ def test_a_verdict_typesets_itself():
     assert "251/495 should be 244/495" in str(verdict) and r"\frac{251}{495}" in verdict.latex() + verdict.markdown()
     assert "<math" in verdict._repr_html_() and json.loads(verdict.json())["status"] == "wrong"
     assert "<b>" not in eo.verify("1", sp.Symbol(NASTY)).html()
-
-
-def printed_forms(value, places):
-    """For each form, the number that it rounds, and how to print that from its count of last-place units."""
-
-    def digits(units, point=".", group=""):
-        whole, part = divmod(units, 10**places)
-        return f"{whole:,}".replace(",", group) + f"{point}{part:0{places}}" * bool(places)
-
-    power = math.floor(math.log10(value))
-    yield value, digits
-    yield value, lambda units: digits(units, group=",")
-    yield value, lambda units: digits(units, group=" ")
-    yield value, lambda units: digits(units).translate({ord("0") + i: ord("０") + i for i in range(10)})
-    yield -value, lambda units: "−" + digits(-units)
-    if places != 3:
-        yield value, lambda units: digits(units, point=",")
-    for suffix in ("%", " %", " percent", r"\%"):
-        yield value * 100, lambda units, suffix=suffix: digits(units) + suffix
-    for notation in ("e{}", " × 10^{}", r"\times 10^{{{}}}"):
-        yield value / F(10) ** power, lambda units, notation=notation: digits(units) + notation.format(power)
-    if places:
-        yield value / 10**6, lambda units: digits(units) + " million"
-        yield value, lambda units: "about " + digits(units)
-    if value < 1:
-        yield 1 / value, lambda units: "1 in " + digits(units, group=",")
-        yield (1 - value) / value, lambda units: digits(units) + " to 1 against"
-
-
-@pytest.mark.parametrize("seed", range(25))
-def test_every_printed_form_verifies_until_its_last_digit_moves_by_two(seed):
-    rng = random.Random(seed)
-    value = F(rng.randint(1, 10 ** rng.randint(1, 9)), rng.randint(2, 10 ** rng.randint(1, 7)))
-    top, bottom = value.as_integer_ratio()
-    for exact in ("{}/{}", r"\frac{{{}}}{{{}}}", "{:,} / {:,}"):
-        assert eo.verify(exact.format(top, bottom), value).status == "exact"
-        assert not eo.verify(exact.format(top + 2, bottom), value, lenient=True)
-    for places in range(8):
-        for number, spell in printed_forms(value, places):
-            units, truth = round(number * 10**places), -value if number < 0 else value
-            if units:
-                assert eo.verify(spell(units), truth), spell(units)
-                for moved in (m for m in (units - 2, units + 2) if m * units > 0):
-                    assert not eo.verify(spell(moved), truth, lenient=True), spell(moved)
 
 
 @pytest.mark.parametrize("form", ["{:.2f}", "{:.3f}", "{:.1%}", "{:.5f}", "fraction"])

@@ -192,8 +192,6 @@ def _depth(tree: Tree[Token]) -> int:
 
 def parse_plain(plain: str, text: str, start: str, advice: str) -> Tree[Token]:
     """The tree of normalised text. An error quotes `text`, as it was given."""
-    tokens = len(re.findall(r"\w+|\S", plain))
-    limits.require(tokens, limits.TEXT_TOKENS, "The text has {} numbers and signs", "Split it into parts.")
     try:
         tree = _parser(start).parse(plain)
     except UnexpectedInput as error:

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
 import sympy as sp
 
 from exactodds._arithmetic import limits, operations, proof
-from exactodds._arithmetic.digits import approximation, from_decimal, magnitude, to_places, to_significant
+from exactodds._arithmetic.digits import approximation, brief, from_decimal, magnitude, to_places, to_significant
 from exactodds._arithmetic.field import to_sympy
 from exactodds._derivation.assumptions import Assumptions
+from exactodds.errors import InputError
 
 EXACT, ROUNDED, TRUNCATED, ROUNDED_UP, WRONG = STATUSES = ("exact", "rounded", "truncated", "rounded_up", "wrong")
 
@@ -47,6 +48,12 @@ class Printed:
     def places(self) -> int:
         return -int(self.digits.as_tuple().exponent)
 
+    def padded(self, places: int) -> Printed:
+        """The same figure with zeros added, up to this many places."""
+        sign, digits, _ = self.digits.as_tuple()
+        zeros = max(places - self.places, 0)
+        return replace(self, digits=Decimal((sign, digits + (0,) * zeros, -self.places - zeros)))
+
     def status(self, truth: sp.Expr) -> str:
         """How these digits stand against a value that they do not equal."""
         if not self.digits or truth.free_symbols or truth.is_infinite:
@@ -57,7 +64,8 @@ class Printed:
         def past(units: sp.Expr) -> int:
             return proof.sign(operations.subtract(aligned, size + units * unit)) or 0
 
-        if past(-sp.S.Half) >= 0 >= past(sp.S.Half) or (self.cut_off and past(sp.S.Zero) > 0 > past(sp.S.One)):
+        low, high = (sp.S.Zero, sp.S.One) if self.cut_off else (-sp.S.Half, sp.S.Half)
+        if past(low) >= 0 > past(high) or (past(high) == 0 and not self.cut_off):
             return ROUNDED
         if self.significant < 2 or past(sp.S.NegativeOne) <= 0 or past(sp.S.One) >= 0:
             return WRONG
@@ -69,7 +77,7 @@ class Printed:
             text = mantissa.replace(".", self.point) + (self.exponent_sign or "e") + str(int(exponent))
         else:
             text = f"{digits:,f}".translate({ord("."): self.point, ord(","): self.group})
-        return (text if len(text) <= 60 else f"{text[:40]}…{text[-15:]}") + self.suffix
+        return (text if len(text) <= 60 else f"{text[:40]}…{text[-15:]}") + "…" * self.cut_off + self.suffix
 
     def restated(self, truth: sp.Expr) -> str | None:
         """The value in this figure's own form, with at least one digit that says something."""
@@ -83,6 +91,9 @@ class Printed:
                 to_places(number, self.places) if same_size else to_significant(number, self.significant)
             )
         limits.require_digits(self.places, "The figure")
+        if self.cut_off:
+            unit = from_decimal(Decimal((number < 0, (1,), -self.places)))
+            number = (number / unit).floor() * unit or number
         digits = to_places(number, self.places)
         return self.spelled(digits if digits or not number else to_significant(number, max(self.significant, 3)))
 
@@ -103,6 +114,17 @@ class Claim:
     exactly: Callable[[sp.Expr], Any] = lambda truth: truth
     """How to write a value in the claim's form, where no figure can be rounded."""
 
+    hedged: bool = False
+
+    def _figure_for(self, truth: sp.Expr) -> Printed | None:
+        """A bare 1 says that a thing is certain, and 1 to 1 that it is even. Only a hedge makes either a rounding."""
+        figure = self.figure
+        if figure is None or figure.significant > 1 or figure.value != 1 or truth.free_symbols:
+            return figure
+        if self.value == sp.S.Half or (self.value == 1 and truth < 1):
+            return figure.padded(figure.places + 1) if self.hedged else None
+        return figure
+
     def _stands_for(self, truth: sp.Expr) -> sp.Expr | None:
         if truth.free_symbols or truth.is_infinite:
             return None
@@ -112,14 +134,41 @@ class Claim:
     def status(self, truth: sp.Expr, assumptions: Assumptions = ()) -> str | None:
         """None if a formula can be neither proved equal nor told apart."""
         same = proof.equal(self.value, truth, assumptions)
-        if same or self.figure is None:
+        figure = self._figure_for(truth)
+        if same or figure is None:
             return EXACT if same else None if same is None else WRONG
         meant = self._stands_for(truth)
-        return WRONG if meant is None else self.figure.status(meant)
+        return WRONG if meant is None else figure.status(meant)
+
+    def against(self, truth: sp.Expr, assumptions: Assumptions) -> Finding:
+        status = self.status(truth, assumptions)
+        if status is None:
+            raise InputError(
+                f"{brief(self.value)} can be neither proved equal to {brief(truth)} nor told apart from it. "
+                "Simplify the claim, or compare them with numbers put in."
+            )
+        return Finding(status, self)
 
     def restated(self, truth: sp.Expr) -> Any:
-        meant = self._stands_for(truth)
-        if self.figure is None or meant is None:
+        meant, figure = self._stands_for(truth), self._figure_for(truth)
+        if figure is None or meant is None:
             return self.exactly(truth) if truth.is_Rational else truth
-        figure = self.figure.restated(meant)
-        return truth if figure is None else self.wording.replace("{}", figure)
+        digits = figure.restated(meant)
+        return truth if digits is None else self.wording.replace("{}", digits)
+
+
+@dataclass(frozen=True)
+class Finding:
+    status: str
+    claim: Claim
+    slip: str = ""
+    """How it went wrong, if the line itself shows that."""
+
+    @property
+    def is_right(self) -> bool:
+        return self.status in (EXACT, ROUNDED)
+
+
+def worst(findings: Sequence[Finding]) -> Finding:
+    """A line is judged by its worst part. Of equals, a figure says more than a formula."""
+    return max(findings, key=lambda f: (STATUSES.index(f.status), f.status == ROUNDED and f.claim.figure is not None))

@@ -1,4 +1,4 @@
-"""Reading an answer as it is printed, by the number reader's own grammar."""
+"""Reading one statement of an answer as it is printed, by the number reader's own grammar."""
 
 from __future__ import annotations
 
@@ -17,15 +17,16 @@ from exactodds._arithmetic.digits import brief, whole
 from exactodds._arithmetic.numerals import marks_of, read_numeral, scale_of
 from exactodds._arithmetic.parsing import CONSTANTS, FormBuilder, build, parse_plain
 from exactodds._arithmetic.reader import Exact, read
-from exactodds._arithmetic.typography import normalise
 from exactodds._arithmetic.written import Factors, Form, Power
 from exactodds._claims.claim import Claim, Printed
-from exactodds._claims.respelling import respell
+from exactodds._claims.respelling import as_signs
+from exactodds._claims.statements import Statement
 from exactodds._derivation.phrase import say
 from exactodds._derivation.printer import GREEK_NAMES
 from exactodds.errors import InputError
 
 _ADVICE = 'Write an answer such as "244/495", "49.3%", "1 in 2.03" or "251 to 244 against".'
+_SHARES = {"hundredths": (sp.Rational(1, 100), "%"), "per_mille": (sp.Rational(1, 1000), "‰")}
 _SCIENTIFIC = re.compile(
     r"""(?<![\w.,/^)!}]) (\d[\d.,]*+) \s*[×x*·⋅]\s* 10 \s*(?:\^|\*\*)\s*
     (?: \(([+-]?\d+)\) | \{\s*([+-]?\d+)\s*\} | ([+-]?\d++) ) (?!\s*(?:[.,^!]|\*\*))""",
@@ -68,13 +69,18 @@ class Run(Factors):
     """Letters side by side, as in pq², where a power belongs to the last."""
 
 
-class _Reader:
-    def __init__(self, text: str, symbols: Collection[str], decimal_comma: bool) -> None:
-        self.text, self.decimal_comma = text, decimal_comma
+class ClaimReader:
+    """`text` is the whole answer as it was given, for errors to quote."""
+
+    def __init__(self, text: str, symbols: Collection[str], *, decimal_comma: bool) -> None:
+        self.text, self.symbols, self.decimal_comma = text, symbols, decimal_comma
         self.formulas = _Formulas(symbols, decimal_comma=decimal_comma)
-        plain, powers = _SCIENTIFIC.subn(r"\1e\2\3\4", respell(normalise(text), symbols))
-        self.exponent_sign = " × 10^" if powers else "e"
-        self.tree = parse_plain(plain, text, "claim", _ADVICE)
+
+    def claim(self, statement: Statement) -> Claim:
+        plain, powers = _SCIENTIFIC.subn(r"\1e\2\3\4", as_signs(statement.text))
+        self.exponent_sign, self.statement = " × 10^" if powers else "e", statement
+        claim = self._statement(parse_plain(plain, self.text, "statement", _ADVICE), statement.hedged)
+        return replace(claim, hedged=statement.hedged)
 
     def _figure(self, node: Tree[Token], *, padded: bool) -> Printed | None:
         """The node as a lone figure, if it is one."""
@@ -82,32 +88,36 @@ class _Reader:
         if node.data == "negate":
             figure = self._figure(parts[0], padded=padded)
             return figure and replace(figure, digits=figure.digits.copy_negate())
+        if node.data == "cut_off":
+            figure = self._figure(parts[0], padded=False)
+            if figure is None:
+                raise InputError(f"In {brief(self.text)} dots follow what is no decimal. Write it out in full.")
+            return replace(figure, cut_off=True)
+        if node.data == "bracket":
+            return self._figure(parts[0], padded=padded)
+        if node.data in ("hundredths", "per_mille"):
+            inner = parts[0] if node.data == "hundredths" else Tree("number", parts)
+            figure, (share, sign) = self._figure(inner, padded=padded), _SHARES[str(node.data)]
+            return figure and replace(figure, scale=figure.scale * share, suffix=figure.suffix + sign)
         if node.data == "scaled":
             figure, word = self._figure(parts[0], padded=True), str(parts[1]).lower()
             suffix = f" {word}" if word.isascii() else word
             return figure and replace(figure, scale=figure.scale * scale_of(word), suffix=figure.suffix + suffix)
-        if node.data not in ("number", "percentage", "cut_off"):
+        if node.data not in ("number", "percentage"):
             return None
-        options = {
-            "percent": node.data == "percentage" or (len(parts) > 1 and "%" in parts[-1]),
-            "decimal_comma": self.decimal_comma,
-        }
+        options = {"percent": node.data == "percentage", "decimal_comma": self.decimal_comma}
         digits, (point, group) = read_numeral(parts[0], **options), marks_of(parts[0], **options)
         scientific = "e" in parts[0].lower()
         if padded and not scientific and digits and digits.as_tuple().exponent == 0:
             digits = digits.normalize(Context(prec=len(parts[0])))
-        figure = Printed(
-            digits,
-            point=point,
-            group=group,
-            exponent_sign=self.exponent_sign * scientific,
-            cut_off=node.data == "cut_off",
-        )
+        figure = Printed(digits, point=point, group=group, exponent_sign=self.exponent_sign * scientific)
         return replace(figure, scale=sp.Rational(1, 100), suffix="%") if options["percent"] else figure
 
     def _amount(self, node: Tree[Token], hedged: bool) -> Claim:
         figure = self._figure(node, padded=hedged)
         if figure is not None:
+            if figure.value != 1 and (self.statement.places or self.statement.figures) and not figure.exponent_sign:
+                figure = figure.padded(self.statement.places or self.statement.figures - figure.digits.adjusted() - 1)
             return Claim(figure.value, figure.spelled(figure.digits), figure)
         if node.data == "infinite":
             return Claim(sp.oo, sp.oo)
@@ -171,19 +181,9 @@ class _Reader:
         some, every = sides if node.data == "share" else sides[::-1]
         return self._share(some, every, hedged)
 
-    def claims(self) -> list[Claim]:
-        found, hedged = [], False
-        for part in self.tree.children:
-            if isinstance(part, Tree):
-                found.append(self._statement(part, hedged))
-            hedged = isinstance(part, Token) and part.type == "HEDGE"
-        return found
 
-
-def read_claims(claim: Exact, symbols: Collection[str], *, decimal_comma: bool = False) -> list[Claim]:
-    """What an answer asserts: one claim, or several for a line such as "244/495 ≈ 49.3%"."""
-    if isinstance(claim, str):
-        return _Reader(claim, symbols, decimal_comma).claims()
+def claim_of(claim: Exact) -> Claim:
+    """What a number asserts. A float or a `Decimal` shows digits, as text does."""
     value = read(claim, infinite=True)
     if value.is_Rational and isinstance(claim, Decimal | numbers.Real | sp.Float):
         is_whole = isinstance(claim, numbers.Integral)
@@ -193,5 +193,5 @@ def read_claims(claim: Exact, symbols: Collection[str], *, decimal_comma: bool =
             )
             figure = Printed(digits, exponent_sign="e" * ("e" in str(digits).lower()))
             if figure.value == value:
-                return [Claim(value, figure.spelled(digits), figure)]
-    return [Claim(value, value)]
+                return Claim(value, figure.spelled(digits), figure)
+    return Claim(value, value)

@@ -35,28 +35,36 @@ def _any_of(*words: str) -> str:
 _SMALL = _any_of(f"{_any_of(*_TENS)}[ -]{_any_of(*_UNITS)}", *_TENS, *_TEENS, *_UNITS)
 _WHOLE = _any_of(f"(?:a|{_SMALL}) hundred(?: (?:and )?{_SMALL})?", _SMALL, "zero")
 _COMPOUND_PART = f"{_any_of(*_TENS)}[ -]{_any_of(*_UNIT_PARTS)}"
-# "thirty-sixths" names a part, and is not 30/6.
+# "thirty-sixths" and "a two-hundredth" each name a part, and are not 30/6 or 2/100.
+_NAMES_A_PART = rf"{_COMPOUND_PART}|(?<=\ba )\S+[ -](?:hundredth|thousandth)\b"
 _FRACTION = re.compile(
-    rf"\b(?!{_COMPOUND_PART})(an?|{_SMALL})[ -]({_any_of(_COMPOUND_PART, *_LONE_PARTS)})s?\b", re.I | re.A
+    rf"\b(?!{_NAMES_A_PART})(an?|{_SMALL})[ -]({_any_of(_COMPOUND_PART, *_LONE_PARTS)})s?\b", re.I | re.A
 )
 # A hyphen between words, as in "sixty-forty", is no minus sign, and "one two-hundredth" is no mixed number.
 _NUMBER = re.compile(rf"\b(?<![a-z]-){_WHOLE}\b(?!-[a-z]| \d)", re.I | re.A)
 
-_RESPELLINGS = [
+_WORDS = [
     (CURRENCY, ""),
-    (r"^\s*=|(?<=[\d%a-z)])\.$", ""),
-    (r"^c\.(?= )", "about"),
     (PERCENT, "%"),
-    (r"-in-|\bchances? in\b", " in "),
+    (r"-in-|\bchances? (?=in\b|out of\b)(?:in\b|out of\b)(?! (?:all|total))", " in "),
     (r"-to-", " to "),
-    # Racing writes its odds as 5-1 or 5/1. The direction tells them from a difference or a fraction.
-    (r"^([\d.,]+) ?[-/] ?([\d.,]+) (?=(?:against|on)$)", r"\1 to \2 "),
-    (r"\b(?<![.,])(\d+) choose (\d+)\b(?![.,])", r"\1C\2"),
     (r"\ba(?= (?:thousand|million|billion|trillion)\b)", "1"),
+    (r"\b(?:minus|negative) ", "-"),
+]
+_BETWEEN_NUMBERS = [
+    (r"\b(?<![.,])(\d+) choose (\d+)\b(?![.,]\d)", r"\1C\2"),
+    (r"(?<=\d) over (?=\d)", "/"),
+    (r"(?<=\d) and (?=\d+/\d)", " "),
+]
+_WHOLE_STATEMENTS = [
+    # Racing writes its odds as 5-1 or 5/1. The direction tells them from a difference or a fraction.
+    (r"^([\d.,]++) ?[-/] ?([\d.,]++) (?=(?:against|on)$)", r"\1 to \2 "),
+    (r"\.\.\. ?%", "%..."),
     (r"^(?:evens|even money|even odds|fifty-fifty|50-50)$", "1 to 1"),
     (r"^(?:infinite|infinity|inf|oo)$", "∞"),
 ]
-_SUBJECT = re.compile(r"^(?:(?:P|Pr|E|Var) ?(?:\([^()]*\)|\[[^\[\]]*\])|(?P<letter>[A-Za-z])) *(?:=|(?=≈))")
+_INDEX = r"(?:\{(\w{1,9})\}|\((\w{1,9})\)|(\d{1,9}+|[a-z]))"
+_INDEXED_COUNT = re.compile(rf"(?<![\w\\])([CPA])(?:_{_INDEX}\^{_INDEX}|\^{_INDEX}_{_INDEX})")
 
 
 def _value(words: str) -> int:
@@ -66,14 +74,30 @@ def _value(words: str) -> int:
     return value
 
 
+def _count(indexed: re.Match[str]) -> str:
+    """Books put the 52 of C₅₂⁵ above or below. It is the larger number, or the letter n."""
+    indexes = filter(None, indexed.groups()[1:])
+    chosen, items = sorted(indexes, key=lambda index: (index in "nN", not index.isdigit(), index.zfill(9)))
+    return f"{indexed[1].replace('A', 'P')}({items},{chosen})"
+
+
+def _respelled(text: str, spellings: list[tuple[str, str]]) -> str:
+    for pattern, plain in spellings:
+        text = re.sub(pattern, plain, text, flags=re.IGNORECASE)
+    return text
+
+
 def respell(text: str, symbols: Collection[str]) -> str:
-    subject = _SUBJECT.match(text)
-    if subject and subject["letter"] not in symbols:
-        text = text[subject.end() :]
-    for pattern, plain in _RESPELLINGS:
-        text = re.sub(pattern, plain, text, flags=re.IGNORECASE).strip()
+    """A whole line. A letter is respelled only if it is none of the true value's `symbols`."""
+    text = _respelled(" ".join(text.split()), _WORDS)
     text = _FRACTION.sub(lambda words: f"{_value(words[1])}/{_value(words[2])}", text)
-    text = _NUMBER.sub(lambda words: str(_value(words[0])), text)
+    text = _respelled(_NUMBER.sub(lambda words: str(_value(words[0])), text), _BETWEEN_NUMBERS)
     for letter, word in (("M", "million"), ("k", "thousand")):
         text = text if letter in symbols else re.sub(rf"(?<=\d) ?{letter}\b", f" {word}", text)
-    return text
+    if "x" not in symbols:
+        text = re.sub(r"(?<=[\d)%!}]) ?x ?(?=[\d(\\.]|[CP]\()", " × ", text)
+    return text if any(name[0] in "CPA" for name in symbols) else _INDEXED_COUNT.sub(_count, text)
+
+
+def as_signs(statement: str) -> str:
+    return _respelled(statement, _WHOLE_STATEMENTS)

@@ -28,7 +28,7 @@ _WANTED = "has no header with the columns problem and answer. Add one above the 
 
 
 @dataclass(frozen=True)
-class Finding:
+class Marked:
     line: Line
     status: str
     explanation: str
@@ -51,7 +51,7 @@ class Report(Rendered):
             raise InputError("The sheet has a header but no rows. Add a problem and its answer on each line.")
         self.marks, self.lenient = DecimalMarks((row[self.answer] for row in rows), self.grid.delimiter), lenient
         self._solve = lru_cache(maxsize=8)(solve_problem)  # neighbouring rows often share a problem
-        self.findings: list[Finding] = []
+        self.findings: list[Marked] = []
         with Progress("Verifying", len(rows)) as progress:
             for row in rows:
                 self.findings.append(self._judge(row))
@@ -62,18 +62,19 @@ class Report(Rendered):
         repeated = [heading(cell) for cell in line.cells] == heads
         return not repeated and bool(line.fault or line[self.problem].text or line[self.answer].text)
 
-    def _judge(self, row: Line) -> Finding:
+    def _judge(self, row: Line) -> Marked:
         problem, answer = row[self.problem], row[self.answer]
         missing = "problem" if not problem.text else "answer" if not answer.text else ""
         fault = spill(row, len(self.header.cells), self.grid.delimiter) or problem.fault or answer.fault
         if fault or missing:
-            return Finding(row, ERROR, fault or f"It has no {missing}. Fill that in, or remove the row.")
+            return Marked(row, ERROR, fault or f"It has no {missing}. Fill that in, or remove the row.")
         try:
             truth = self._solve(problem.text)
-            verdict = judge(answer.text, truth, lenient=self.lenient, decimal_comma=self.marks.comma_in(answer))
-            return Finding(row, verdict.status, verdict.explanation, bool(verdict), in_full(truth.value))
+            marks = {"decimal_comma": self.marks.comma_in(answer), "typed": answer.value is None}
+            verdict = judge(answer.text, truth, lenient=self.lenient, **marks)
+            return Marked(row, verdict.status, verdict.explanation, bool(verdict), in_full(truth.value))
         except ExactOddsError as error:
-            return Finding(row, ERROR, str(error))
+            return Marked(row, ERROR, str(error))
 
     def __bool__(self) -> bool:
         return all(finding.accepted for finding in self.findings)
@@ -98,7 +99,7 @@ class Report(Rendered):
         summary = f"Summary: {listed(counts)}. {passed:,} of {counted(len(self.findings), 'answer')} accepted."
         return Sheet("The answers in the sheet", "", ["Line", "Problem", "Answer", "Status"], rows, [*notes, summary])
 
-    def _record(self, finding: Finding) -> dict[str, Any]:
+    def _record(self, finding: Marked) -> dict[str, Any]:
         others = [c for c in range(len(self.header.cells)) if c not in (self.problem, self.answer)]
         return {
             "line": finding.line.number,

@@ -7,9 +7,9 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._arithmetic.digits import brief, in_full
+from exactodds._arithmetic.digits import in_full
 from exactodds._arithmetic.reader import Exact, read
-from exactodds._claims.claim import EXACT, ROUNDED, ROUNDED_UP, STATUSES, TRUNCATED, WRONG, Claim
+from exactodds._claims.claim import EXACT, ROUNDED, ROUNDED_UP, TRUNCATED, WRONG, Claim
 from exactodds._claims.slips import diagnose
 from exactodds._derivation import as_json
 from exactodds._derivation.decimals import decimal_for
@@ -36,6 +36,7 @@ class Verdict(Rendered):
     _truth: sp.Expr
     _working: Derivation | None
     _status: str
+    _shown_slip: str
     _lenient: bool
 
     def __init__(self) -> None:
@@ -59,7 +60,9 @@ class Verdict(Rendered):
             sentences += [say("That is {}{}.", "about " * (decimal[0] == "≈"), decimal[1])] if decimal else []
         else:
             sentences.append(say("The exact value is {}" + " {} {}" * bool(decimal) + ".", truth, *decimal or ()))
-        if self._status == WRONG:
+        if self._shown_slip:
+            sentences.append(self._shown_slip)
+        elif self._status == WRONG:
             sentences += filter(None, [self._strange_symbols() or self._slip()])
         return say(" ".join(["{}"] * len(sentences)), *sentences)
 
@@ -99,8 +102,9 @@ class Verdict(Rendered):
         return as_json.document(**self._record())
 
 
-def judge(claim: Exact, truth: Exact, *, lenient: bool, decimal_comma: bool = False) -> Verdict:
-    from exactodds._claims.reading import read_claims  # Lark is slow to load
+def judge(claim: Exact, truth: Exact, *, lenient: bool, decimal_comma: bool = False, typed: bool = True) -> Verdict:
+    from exactodds._claims.judging import LineJudge  # Lark is slow to load
+    from exactodds._claims.reading import claim_of
 
     source = truth if isinstance(truth, Derivation) else None
     if isinstance(truth, Rendered | Mapping | Distribution) and source is None:
@@ -108,17 +112,12 @@ def judge(claim: Exact, truth: Exact, *, lenient: bool, decimal_comma: bool = Fa
             "The truth must be one value, not a whole table or distribution. Pick an entry, or ask a question."
         )
     value, assumptions = read(truth, infinite=True), () if source is None else source.assumptions
-    judged = []
-    for part in read_claims(claim, {symbol.name for symbol in value.free_symbols}, decimal_comma=decimal_comma):
-        status = part.status(value, assumptions)
-        if status is None:
-            raise InputError(
-                f"{brief(part.value)} can be neither proved equal to {brief(value)} nor told apart from it. "
-                "Simplify the claim, or compare them with numbers put in."
-            )
-        judged.append((status, part))
+    if isinstance(claim, str):
+        finding = LineJudge(claim, value, assumptions, decimal_comma=decimal_comma, typed=typed).finding()
+    else:
+        finding = claim_of(claim).against(value, assumptions)
     verdict = object.__new__(Verdict)
-    verdict._status, verdict._claim = max(judged, key=lambda pair: STATUSES.index(pair[0]))
+    verdict._status, verdict._claim, verdict._shown_slip = finding.status, finding.claim, finding.slip
     verdict._truth, verdict._working, verdict._lenient = value, source, lenient
     return verdict
 

@@ -1,0 +1,122 @@
+"""How each statement of a printed line stands against the truth, under every ordinary reading."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+import sympy as sp
+
+from exactodds._arithmetic.digits import brief
+from exactodds._arithmetic.typography import normalise
+from exactodds._claims.carrying import TRUSTED_DIGITS, Carried
+from exactodds._claims.claim import EXACT, ROUNDED, WRONG, Claim, Finding, worst
+from exactodds._claims.prose import without_emphasis
+from exactodds._claims.reading import ClaimReader
+from exactodds._claims.respelling import respell
+from exactodds._claims.second_readings import readings
+from exactodds._claims.statements import Statement, halves, statements
+from exactodds._derivation.assumptions import Assumptions
+from exactodds.errors import InputError
+
+_NOTATIONS = {"percentage": r".*%", "decimal": r"-?\d*[.,]\d+", "fraction": r"-?\d+ ?/ ?\d+|\\frac.*"}
+
+
+def _notation(text: str) -> str | None:
+    return next((name for name, shape in _NOTATIONS.items() if re.fullmatch(shape, text.strip())), None)
+
+
+def _gives(source: Claim, result: Claim) -> bool:
+    return result.status(source.value) in (EXACT, ROUNDED)
+
+
+class LineJudge:
+    """`typed` is false if a program wrote the text, so that its points and commas are beyond doubt."""
+
+    def __init__(self, text: str, truth: sp.Expr, assumptions: Assumptions, *, decimal_comma: bool, typed: bool):
+        self.text, self.truth, self.assumptions = text, truth, assumptions
+        self.symbols = {symbol.name for symbol in truth.free_symbols}
+        self.reader = ClaimReader(text, self.symbols, decimal_comma=decimal_comma)
+        self.point = ".,"[decimal_comma] if typed else None
+
+    def finding(self) -> Finding:
+        line = Statement(respell(normalise(without_emphasis(self.text)), self.symbols))
+        found = [finding for statement in statements(line, self.symbols) for finding in self._statement(statement)]
+        last = found[-1].claim if found[-1].claim.figure else None
+        carried = [self._carrying(finding, last) for finding in found]
+        result = worst(carried)
+        early = [new.claim for old, new in zip(found, carried, strict=True) if new is not old]
+        if result.claim is last and not result.is_right and any(_gives(claim, last) for claim in early):
+            return replace(result, slip="It follows from the line's own decimals, which were rounded too early.")
+        return result
+
+    def _doubt(self, text: str, readings: str, cure: str) -> InputError:
+        return InputError(f"{brief(text)} could be {readings}, and is right only as the second. {cure}")
+
+    def _as_written(self, statement: Statement) -> Finding:
+        return self.reader.claim(statement).against(self.truth, self.assumptions)
+
+    def _alone(self, statement: Statement) -> Finding:
+        plainest, *others = readings(statement, point=self.point)
+        first = self._as_written(replace(statement, text=plainest.text))
+        for reading in () if first.is_right else others:
+            try:
+                second = self._as_written(replace(statement, text=reading.text))
+            except InputError:
+                continue
+            if second.is_right and reading.doubt:
+                raise self._doubt(statement.text, reading.doubt, f"Write {reading.text} if you mean that.")
+            if second.is_right:
+                return second
+        return first
+
+    def _statement(self, statement: Statement) -> list[Finding]:
+        split = halves(statement.text)
+        if split is None:
+            return [self._alone(statement)]
+        whole = None
+        with suppress(InputError):
+            whole = self._alone(statement)
+        try:
+            parts = [replace(statement, text=split[0]), Statement(split[1])]
+            sides = [self._alone(side) for part in parts for side in statements(part, self.symbols)]
+        except InputError:
+            if whole is None:
+                raise
+            return [whole]
+        return self._product_or_restatement(*split, whole, sides)
+
+    def _product_or_restatement(
+        self, before: str, bracket: str, whole: Finding | None, sides: list[Finding]
+    ) -> list[Finding]:
+        """A last bracket may multiply, as in 3(1/6), or say the same again, as in 50% (1/2)."""
+        text, spaced = before + bracket, before.endswith(" ") and not before.startswith("(")
+        unlike = len({_notation(before), _notation(bracket[1:-1])} - {None}) == 2
+        reworded = before.strip() != bracket[1:-1].strip()
+        agree = reworded and any(_gives(a.claim, b.claim) for a, b in itertools.permutations(sides, 2))
+        if whole and spaced + unlike + agree < 2:
+            if spaced and not whole.is_right and worst(sides).is_right:
+                raise self._doubt(text, "a product or one value said twice", "Put = between them for that.")
+            return [whole]
+        product = None
+        with suppress(InputError):
+            product = self._as_written(Statement(f"{before}*{bracket}"))
+        if product and product.is_right and not worst(sides).is_right:
+            raise self._doubt(text, "one value said twice or a product", "Put * between them for that.")
+        return sides
+
+    def _carrying(self, finding: Finding, last: Claim | None) -> Finding:
+        """A formula may hold decimals that are themselves rounded. `last` is the figure that ends its line."""
+        claim = finding.claim
+        if finding.status != WRONG or claim.figure or not isinstance(claim.shown, sp.Basic):
+            return finding
+        carried = Carried(claim.shown, claim.value)
+        leads_to_last = last is not None and _gives(claim, last)
+        if not ((leads_to_last or carried.digits >= TRUSTED_DIGITS) and carried.allows(self.truth)):
+            return finding
+        result = carried.result()
+        if last is None and not (result and result.status(self.truth) == ROUNDED):
+            raise self._doubt(self.text, "in exact decimals or in rounded ones", "End it with its result.")
+        return Finding(ROUNDED, claim)
