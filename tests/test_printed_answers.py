@@ -1,0 +1,212 @@
+"""However an answer is dressed, it gets the verdict that its digits deserve, and no right one is called wrong."""
+
+import math
+import random
+from fractions import Fraction as F
+
+import pytest
+from support import n, p
+
+import exactodds as eo
+from exactodds.errors import InputError
+
+CRAPS, SIXTH, ACES, LOTO7 = F(244, 495), F(1, 6), F(1, 36), F(142100, 10295472)
+SIX_TRIES = 1 - F(7, 8) ** 6
+
+VERDICTS = {
+    "exact": [
+        (SIXTH, ["0.1(6)", "0,1(6)", "16.(6)%", "0.16 recurring", r"\Pr(A)=\frac16", "1 in 6 chance", "1 over 6"]),
+        (SIXTH, [r"\mathbb{P}(X \in \{1\}) = \frac{1}{6}", "P(max(X, Y) = 1) is 1/6", "one out of every six"]),
+        (SIXTH, ["The probability of rolling a 7 is 1/6.", "So, the answer is: 1/6", "(b) 1/6", "確率は1/6です。"]),
+        (SIXTH, ["The odds against a six are 5 to 1", "The odds of a six are 1 in 6", "5 to 1 against (1/6)"]),
+        (SIXTH, ["(1/2)(1/3)", "0.5(1/3)", "1 - 5(1/6)", r"2\left(\frac{1}{12}\right)", "2 (1/12)", "1/6 (1/6)"]),
+        (ACES, [r"1 \over 36", "1/6x1/6", "a 1 in 36 chance", "(1/6)(1/6)", r"\frac16 \left(\frac16\right)"]),
+        (ACES, [r"$1~\text{in}~36$", "There is a one in thirty-six chance of snake eyes", "1 chance out of 36"]),
+        (F(1, 2), ["50% (1/2)", "0.5(50%)", "1/2 (or 50%)", "1/2, i.e. 50%", "a 50% chance", "50% of the time"]),
+        (F(7, 2), ["3.5 rolls", "3.5 (rolls)", "3.5 rolls on average", "3.5回", "three and a half", "μ = 7/2"]),
+        (F(7, 2), ["3.5 throws to finish", "7/2 (3.5)", "expected value = 3.5", "3.5 rolls (7/2)", "exactly 3.5"]),
+        (73, ["**73**", "*73*", "__73__", "`73`", "**Answer:** 73", "***73 people***", r"\textbf{73}", "## 73"]),
+        (24, ["2**3 * 3", "2**4 + 2**3", "2*3*4", "4!", "24 (4!)", "24 different ways"]),
+        (2598960, ["C_{52}^{5}", "C^{52}_5", "C^5_{52}", "C(52,5) (2,598,960)", "2,598,960 possible hands"]),
+        (4896, ["A_{18}^3", "P_{18}^{3}"]),
+        (n * (n - 1) / 2, ["C_n^2"]),
+        (500_000, ["1/2 million"]),
+        (F(-1, 20), ["minus 5%", "-5 cents", "−$0.05 per game"]),
+        (34, ["35-1"]),
+        (p * (1 - p), ["The variance is p(1-p).", r"\boxed{p - p^2}", "p(1-p) (or p - p^2)"]),
+        (2 / p, ["2/p trials"]),
+    ],
+    "rounded": [
+        (CRAPS, [r"P = \boxed{0.493}", "(49.3%)", r"\boxed{49.3}\%", "(49.3)%", r"1 \text{ in } \boxed{2.03}"]),
+        (CRAPS, [r"\boxed{\frac{244}{495} \approx 0.493}"]),
+        (CRAPS, [r"\begin{align*} P &= \frac{244}{495} \\ &\approx 0.49 \end{align*}"]),
+        (CRAPS, ["0.493 (3 d.p.)", "0.49, correct to two significant figures", "49% to the nearest percent"]),
+        (CRAPS, ["244/495 (≈ 0.493)", "244/495, or about 49%", "1 in 2 (49.3%)", "0.49 approx.", "1 in ≈ 2.03"]),
+        (CRAPS, ["about evens", "0.4...", "0.49 (49.3%)"]),
+        (ACES, ["27.8‰", "0.027...", "1/36 (2.78%)", "0.167 × 0.167 ≈ 0.0278"]),
+        (LOTO7, ["1/72.45", "1/72,45", r"\frac{1}{72.45}", "約1/72", "1/72.45 (1.38%)"]),
+        (F(1, 292201338), ["1/292 million", "1/292.2M", "1/2億9220万"]),
+        (F(5108, 25989600), ["1/5,088"]),
+        (SIX_TRIES, ["1 - 0.875^6 = 1 - 0.449 = 0.551", "1 - 0.449", "1 - 0.45 = 0.55", "100% - 44.9% = 55.1%"]),
+        (F(97, 100), ["about 1", "about 100%", "1.0"]),
+        (F(13, 10), ["1"]),
+        (10200, ["10,000 (2 s.f.)"]),
+        (F(-2, 3), ["-0.66..."]),
+    ],
+    "wrong": [
+        (F(79, 100), ["1", 1, "1 in 1", "about 1", "about 100%", "100%"]),
+        (F(2, 5), ["evens", "1 to 1", "50-50", "1:1 against", "about evens"]),
+        (ACES, ["0.03...", "1/35", "1/6 (1/3)", "33-1", "(1/6)"]),
+        (SIXTH, ["(1/6)(1/6)", "1/6 (30%)", "1/6 or 1/3", "**0.2** (to 3 d.p.)", "1/7 rolls"]),
+        (SIX_TRIES, ["1 - 0.875^6 = 1 - 0.459 = 0.551", "1 - 0.459", "1 - 0.449 = 0.561", "1 - 0.4"]),
+        (F(5, 18), ["0.5 × 0.5 = 0.28"]),
+        (LOTO7, ["1/72.55", "1/72"]),
+        (10200, ["10,000 (3 s.f.)"]),
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("claim", "truth", "status"),
+    [(claim, truth, status) for status, cases in VERDICTS.items() for truth, claims in cases for claim in claims],
+    ids=repr,
+)
+def test_verdict(claim, truth, status):
+    verdict = eo.verify(claim, truth)
+    assert verdict.status == status and verdict.explanation.endswith(".")
+
+
+@pytest.mark.parametrize(
+    ("claim", "truth", "readings"),
+    [
+        ("35-1", ACES, "a subtraction or odds.* 35 to 1 against"),
+        ("35/1", ACES, "a fraction or odds"),
+        ("0.1(6)", F(3, 5), "a repeating decimal or a product"),
+        ("1 - 0.1(6)", F(5, 6), "a product or a repeating decimal"),
+        ("0.5 (1/2)", F(1, 4), "said twice or a product"),
+        ("50% (1/3)", SIXTH, "said twice or a product"),
+        ("0.5 (0.5)", F(1, 2), "a product or one value said twice"),
+        ("1/509", F(5108, 2598960), "an exact fraction or rounded odds"),
+        ("1,234", F(1234, 1000), "a decimal or thousands"),
+        ("3.744", 3744, "a decimal or thousands"),
+        ("(1.41%)", F(-7, 495), "accountant"),
+        ("73!", 73, "a factorial or an exclamation"),
+        ("1-1/4", F(5, 4), "a subtraction or a mixed number"),
+        ("0.028...", ACES, "the first digits or a rounding"),
+        ("0.167 × 0.167", ACES, "exact decimals or in rounded ones"),
+    ],
+)
+def test_an_answer_that_only_a_doubtful_reading_makes_right_is_refused(claim, truth, readings):
+    with pytest.raises(InputError, match=readings):
+        eo.verify(claim, truth)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "3 or more",
+        "3 rolls or fewer",
+        "at least 3 rolls",
+        "3 dozens",
+        "3 hundreds",
+        "3 dollars lost",
+        "3 squared",
+        "> 3",
+        "The answer is not 3",
+        "The percentage is 3",
+        "mean in millions = 3",
+        "~~3~~ 4",
+    ],
+)
+def test_words_that_change_the_value_are_not_dropped(claim):
+    with pytest.raises(InputError):
+        eo.verify(claim, 3)
+
+
+def test_dots_are_restated_as_first_digits():
+    assert eo.verify("0.03...", ACES).explanation.startswith("0.03… should be 0.02…")
+
+
+def test_a_result_that_early_rounding_has_moved_is_told_so():
+    verdict = eo.verify("0.17 × 0.17 = 0.0289", ACES)
+    assert not verdict and "should be 0.0278" in verdict.explanation and "rounded too early" in verdict.explanation
+
+
+def styles(value, places):
+    """For each style, the number that it rounds, and how to print that from its count of last-place units."""
+
+    def digits(units, point=".", group=""):
+        whole, part = divmod(units, 10**places)
+        return f"{whole:,}".replace(",", group) + f"{point}{part:0{places}}" * bool(places)
+
+    power = math.floor(math.log10(value))
+    yield value, digits
+    yield value, lambda units: digits(units, group=",")
+    yield value, lambda units: digits(units, group=" ")
+    yield value, lambda units: digits(units).translate({ord("0") + i: ord("０") + i for i in range(10)})
+    yield -value, lambda units: "−" + digits(units)
+    if places != 3:
+        yield value, lambda units: digits(units, point=",")
+    for suffix in ("%", " %", " percent", r"\%"):
+        yield value * 100, lambda units, suffix=suffix: digits(units) + suffix
+    yield value * 100, lambda units: rf"\boxed{{{digits(units)}}}\%"
+    yield value * 1000, lambda units: digits(units) + "‰"
+    for notation in ("e{}", " × 10^{}", r"\times 10^{{{}}}"):
+        yield value / F(10) ** power, lambda units, notation=notation: digits(units) + notation.format(power)
+    if places:
+        yield value / 10**6, lambda units: digits(units) + " million"
+        yield value, lambda units: "about " + digits(units)
+    if value < 1:
+        yield 1 / value, lambda units: "1 in " + digits(units, group=",")
+        yield (1 - value) / value, lambda units: digits(units) + " to 1 against"
+        if places:
+            yield 1 / value, lambda units: "1/" + digits(units)
+
+
+# From the inside out. A claim takes one wrapping of each layer, or none.
+LAYERS = [
+    [r"\boxed{@}", r"\textbf{@}", "{@}", "[@]", "(@)", r"\mathbf{@}", r"\left(@\right)"],
+    ["P = @", "= @", "≈ @", r"\Pr(A \mid B) = @", "EXACT = @", r"EXACT \approx @", "@ (= EXACT)", "EXACT (or @)"],
+    ["$@$", r"\(@\)", r"\[ @ \]", "$$@$$", r"\begin{equation}@\end{equation}", r"\boxed{@}"],
+    ["**@**", "*@*", "`@`", "__@__"],
+    ["Answer: @", "The chance of a 7 is @", "So the result is @", "**Answer:** @", "@ on average", "  @\n"],
+    ["@.", "@。"],
+]
+
+
+def wrapped(text, truth, rng):
+    for layer in LAYERS:
+        wrapping = rng.choice([*layer, "@", "@", "@"])
+        # After ≈ the zeros that end a whole number are padding, which is another claim.
+        if "." in text or not ("≈" in wrapping or "approx" in wrapping):
+            text = wrapping.replace("EXACT", f"{truth.numerator}/{truth.denominator}").replace("@", text)
+    return text
+
+
+def deserved(units, target):
+    """The status of a count of last-place units, where the true count is `target`."""
+    if units == target:
+        return "exact"
+    if abs(units - target) <= F(1, 2):
+        return "rounded"
+    if abs(units - target) >= 1 or units < 10:
+        return "wrong"
+    return "truncated" if units < target else "rounded_up"
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_any_value_in_any_style_and_wrapping_gets_the_verdict_that_its_digits_deserve(seed):
+    rng = random.Random(seed)
+    value = F(rng.randint(1, 10 ** rng.randint(1, 9)), rng.randint(2, 10 ** rng.randint(1, 7)))
+    top, bottom = value.as_integer_ratio()
+    for exact in ("{}/{}", r"\frac{{{}}}{{{}}}", "{:,} / {:,}", r"{{{} \over {}}}"):
+        for moved, status in ((0, "exact"), (2, "wrong")):
+            claim = wrapped(exact.format(top + moved, bottom), value, rng)
+            assert eo.verify(claim, value).status == status, claim
+    for places in range(8):
+        for number, spell in styles(value, places):
+            target, truth = abs(number) * 10**places, -value if number < 0 else value
+            # A bare 1 claims certainty or even odds, and has tests of its own.
+            for units in (u for u in range(math.floor(target) - 1, math.floor(target) + 3) if u > 1):
+                claim = wrapped(spell(units), truth, rng)
+                assert eo.verify(claim, truth).status == deserved(units, target), claim
