@@ -12,8 +12,8 @@ MATRIX = ",rain,nice,snow\nrain,0.5,0.25,0.25\nnice,0.5,0,0.5\nsnow,0.25,0.25,0.
 LIST = "from,to,probability\n1,2,1/3\n1,0,2/3\n2,3,1/3\n2,1,2/3\n"
 
 
-def saved(tmp_path, text):
-    (tmp_path / "chain.csv").write_text(text, encoding="utf-8")
+def saved(tmp_path, text, encoding="utf-8"):
+    (tmp_path / "chain.csv").write_bytes(text.encode(encoding))
     return tmp_path / "chain.csv"
 
 
@@ -113,3 +113,20 @@ def test_a_missing_file(tmp_path):
 def test_the_command_answers_what_fits(tmp_path, text, options, expected):
     record = json.loads(run("chain", str(saved(tmp_path, text)), *options, "--format", "json").stdout)
     assert (record.get("value") or {row["key"]: row["value"] for row in record["rows"]}) == expected
+
+
+@pytest.mark.parametrize(
+    ("encoding", "labels"), [("cp932", ("A賞", "B賞")), ("cp1252", ("€10", "€20")), ("cp1252", ("café", "thé"))]
+)
+def test_a_code_page_is_guessed_and_named(tmp_path, caplog, encoding, labels):
+    path = saved(tmp_path, "from,to,probability\r\n{0},{1},1/2\r\n{0},{0},1/2\r\n".format(*labels), encoding)
+    assert eo.MarkovChain.from_csv(path).states == labels and f"read as {encoding}" in caplog.text
+
+
+def test_a_named_encoding_overrides_the_guess(tmp_path, caplog):
+    path = saved(tmp_path, "from,to,probability\nsłońce,deszcz,1\n", "cp1250")
+    assert eo.MarkovChain.from_csv(path, encoding="cp1250").states == ("słońce", "deszcz") and not caplog.text
+    assert run("chain", str(path), "--encoding", "cp1250", "--start", "słońce").exit_code == 0
+    for encoding, fault in (("utf-8", "not text in utf-8"), ("klingon", "no encoding"), ("hex", "no encoding")):
+        with pytest.raises(InputError, match=fault):
+            eo.MarkovChain.from_csv(path, encoding=encoding)

@@ -41,8 +41,10 @@ def _short(text: str, width: int) -> Label:
 
 
 class Report(Rendered):
-    def __init__(self, path: Path, *, lenient: bool, worksheet: str | None = None) -> None:
-        self.grid = read_grid(path, lambda lines: bool(find_header(lines, _COLUMNS)), _WANTED, worksheet=worksheet)
+    def __init__(self, path: Path, *, lenient: bool, worksheet: str | None, encoding: str | None) -> None:
+        self.grid = read_grid(
+            path, lambda lines: bool(find_header(lines, _COLUMNS)), _WANTED, worksheet=worksheet, encoding=encoding
+        )
         place, columns = find_header(self.grid.lines, _COLUMNS) or (0, {})
         self.header, self.problem, self.answer = self.grid.lines[place], columns["problem"], columns["answer"]
         heads = [heading(cell) for cell in self.header.cells]

@@ -9,6 +9,7 @@ import click
 from exactodds._cli.command import at_most_one, format_option, main, only_with, show
 
 _worksheet_option = click.option("--worksheet", metavar="NAME", help="The worksheet to read, if several would do.")
+_encoding_option = click.option("--encoding", metavar="NAME", help="A text file's encoding.  [default: detected]")
 
 # An answer may start with a minus sign, and click would find a -h in any such word.
 _SIGNED = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
@@ -40,9 +41,15 @@ def derive(problem: tuple[str, ...], output_format: str | None) -> None:
 @click.option("--lenient", is_flag=True, help="Accept a last digit that was cut off or pushed up.")
 @click.option("--output", metavar="FILE", help="Write the sheet, with status and explanation, as .csv, .tsv or .xlsx.")
 @_worksheet_option
+@_encoding_option
 @format_option
 def verify(
-    arguments: tuple[str, ...], lenient: bool, output: str | None, worksheet: str | None, output_format: str | None
+    arguments: tuple[str, ...],
+    lenient: bool,
+    output: str | None,
+    worksheet: str | None,
+    encoding: str | None,
+    output_format: str | None,
 ) -> None:
     """Judge a printed ANSWER to PROBLEM, or every row of a SHEET.
 
@@ -56,7 +63,7 @@ def verify(
 
     _heed_options(arguments)
     first, *answer = arguments
-    only_with("a SHEET", not answer, output=output, worksheet=worksheet)
+    only_with("a SHEET", not answer, output=output, worksheet=worksheet, encoding=encoding)
     if not answer and "(" in first and not os.path.lexists(first):
         raise click.UsageError("A problem needs its answer after it. Write verify PROBLEM ANSWER.")
     if answer and os.path.isfile(first):
@@ -67,7 +74,7 @@ def verify(
     if answer:
         result = judge(" ".join(answer), solve_problem(first), lenient=lenient)
     else:
-        result = Report(first, lenient=lenient, worksheet=worksheet)
+        result = Report(first, lenient=lenient, worksheet=worksheet, encoding=encoding)
     show(result, output_format)
     if output is not None and isinstance(result, Report):
         write_grid(output, result.marked())
@@ -82,6 +89,7 @@ def verify(
 @click.option("--share", metavar="STATE", help="Derive this state's share of the long run.")
 @click.option("--after", metavar="N", help="Tabulate the state after N moves.")
 @_worksheet_option
+@_encoding_option
 @format_option
 def chain(
     file: str,
@@ -91,6 +99,7 @@ def chain(
     share: str | None,
     after: str | None,
     worksheet: str | None,
+    encoding: str | None,
     output_format: str | None,
 ) -> None:
     """Solve the Markov chain in FILE: its endings and length, or its stationary distribution.
@@ -102,7 +111,8 @@ def chain(
     from exactodds._models.chains.overview import from_first_state, known_state, overview
 
     at_most_one(reach=reach, length=length, share=share, after=after)
-    game = from_first_state(from_file(file, worksheet), None if start is None else label_of(start))
+    moves = from_file(file, worksheet=worksheet, encoding=encoding)
+    game = from_first_state(moves, None if start is None else label_of(start))
     if reach is not None:
         show(game.probability(known_state(game, label_of(reach))), output_format)
     elif share is not None:

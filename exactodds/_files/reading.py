@@ -13,7 +13,7 @@ from exactodds.errors import InputError
 Path = str | os.PathLike[str]
 
 
-def read_grid(path: Path, fits: Fits, wanted: str, *, worksheet: str | None = None) -> Grid:
+def read_grid(path: Path, fits: Fits, wanted: str, *, worksheet: str | None, encoding: str | None) -> Grid:
     """The table in a file. `wanted` is the error's end if there is none: what is missing, and the cure."""
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"Expected the path of a file, not {brief(path)}. Give one such as 'game.csv'.")
@@ -33,7 +33,7 @@ def read_grid(path: Path, fits: Fits, wanted: str, *, worksheet: str | None = No
     elif worksheet is not None:
         raise InputError(f"{name} is text, so it has no worksheets. Leave the worksheet out.")
     else:
-        grid = read_text(data, name, fits)
+        grid = read_text(data, name, fits, encoding)
     if grid is None:
         raise InputError(f"{name} {wanted}")
     return grid

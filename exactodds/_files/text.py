@@ -4,49 +4,41 @@ from __future__ import annotations
 
 import codecs
 import csv
+import logging
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from exactodds._arithmetic import limits
+from exactodds._arithmetic.digits import brief
 from exactodds._files.grid import Cell, Fits, Grid, Line, line_of, tidy
 from exactodds.errors import InputError
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 _LONGEST_RECORD = 100  # lines that one quoted cell may span
 
+# Offered every encoding that it knows, the detector takes short Western files for Mac or Central European ones.
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_CODE_PAGES = ("cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "gb18030", "big5")
+_NAME_IT = "give its encoding, as in --encoding cp932 or encoding='cp932', or save it as UTF-8"
 
-def _decodes(data: bytes, encoding: str) -> str | None:
+
+def _decoded(data: bytes, name: str, given: str | None) -> tuple[str, str]:
+    """The text, and Python's name for its encoding."""
+    import chardet  # slow to load
+
+    options: dict[str, Any] = {"include_encodings": _UNICODE + _CODE_PAGES, "prefer_superset": True}
+    encoding = given or chardet.detect(data, max_bytes=len(data) + 1, **options)["encoding"] or "utf-8"
     try:
-        return data.decode(encoding)
-    except UnicodeDecodeError:
-        return None
-
-
-def _encoding(data: bytes) -> str | None:
-    marked = next((encoding for mark, encoding in _MARKS.items() if data.startswith(mark)), None)
-    if marked:
-        return marked
-    if data.count(0) > len(data) // 8:
-        return "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
-    if _decodes(data, "utf-8") is not None:
-        return "utf-8"
-    # Detectors guess badly on a file that is nearly all ASCII, so the two likeliest code pages are tried first.
-    japanese = _decodes(data, "cp932") or ""
-    kanji_beside_letters = re.search(r"[A-Za-z][一-鿿]|[一-鿿][a-z]|[\uff61-\uff9f\ue000-\uf8ff]", japanese)
-    if re.search(r"[ぁ-ヿ！-～]", japanese) or (japanese and not kanji_beside_letters):
-        return "cp932"
-    if _decodes(data, "cp1252") is not None and not re.search(rb"[\xc0-\xff]{3}", data):
-        return "cp1252"
-    from charset_normalizer import from_bytes
-
-    best = from_bytes(data).best()
-    return best.encoding if best else None
+        text, codec = data.decode(encoding), codecs.lookup(encoding).name
+    except (LookupError, TypeError):
+        raise InputError(f"There is no encoding {brief(given)}. Give one such as 'utf-8' or 'cp932'.") from None
+    except ValueError:
+        raise InputError(f"{name} is not text in {encoding}. If it is a CSV file, {_NAME_IT}.") from None
+    if "\0" in text:
+        raise InputError(f"{name} is not text in {encoding}. If it is a CSV file, {_NAME_IT}.")
+    if not (given or text.isascii() or codec.startswith("utf")):
+        logging.getLogger("exactodds").warning("%s is read as %s. If its text looks wrong, %s.", name, codec, _NAME_IT)
+    return text.removeprefix("\ufeff"), "utf-8" if data.isascii() and b"\0" not in data else codec
 
 
 def _record(rows: list[str], start: int, delimiter: str) -> tuple[list[str], int, str]:
@@ -77,13 +69,8 @@ def _lines(rows: list[str], start: int, delimiter: str) -> Iterator[Line]:
         start += taken
 
 
-def read_text(data: bytes, name: str, fits: Fits) -> Grid | None:
-    encoding = _encoding(data)
-    text = _decodes(data, encoding) if encoding else None
-    if encoding is None or text is None or "\0" in text:
-        raise InputError(
-            f"{name} is not text in any encoding that can be recognised. Save it as CSV in UTF-8, or as xlsx."
-        )
+def read_text(data: bytes, name: str, fits: Fits, encoding: str | None) -> Grid | None:
+    text, encoding = _decoded(data, name, encoding)
     text = text.rstrip("\x1a")
     cure = "Split the file."
     limits.require(max(text.count("\n"), text.count("\r")), limits.FILE_ROWS, "The file has {} lines", cure)

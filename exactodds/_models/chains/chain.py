@@ -89,14 +89,16 @@ class MarkovChain:
         return object.__new__(cls)._begin(reading.from_matrix(rows, states), start)
 
     @classmethod
-    def from_csv(cls, path: str | os.PathLike[str], *, start: Start = None) -> MarkovChain:
-        """A chain from a CSV, TSV or xlsx file: a labelled matrix, or rows of `from,to,probability`.
+    def from_csv(cls, path: str | os.PathLike[str], *, start: Start = None, encoding: str | None = None) -> MarkovChain:
+        """A chain from a CSV, TSV or xlsx file: a matrix, or rows of `from,to,probability`.
 
-        A state that is written as a whole number becomes an `int`.
+        A state that is written as a whole number becomes an `int`. The encoding of a text file is
+        detected, unless `encoding` names it.
         """
         from exactodds._models.chains.files import from_file, label_of
 
-        return object.__new__(cls)._begin(from_file(path), label_of(start) if isinstance(start, str) else start)
+        moves = from_file(path, worksheet=None, encoding=encoding)
+        return object.__new__(cls)._begin(moves, label_of(start) if isinstance(start, str) else start)
 
     @property
     def states(self) -> tuple[Outcome, ...]:

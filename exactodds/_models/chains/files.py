@@ -151,8 +151,8 @@ def _wrong_sums(moves: dict[str, list[tuple[str, Number]]], lines: dict[str, int
     }
 
 
-def from_file(path: Path, worksheet: str | None = None) -> Moves:
-    grid = read_grid(path, lambda lines: _layout(lines) is not None, _WANTED, worksheet=worksheet)
+def from_file(path: Path, *, worksheet: str | None, encoding: str | None) -> Moves:
+    grid = read_grid(path, lambda lines: _layout(lines) is not None, _WANTED, worksheet=worksheet, encoding=encoding)
     layout = _layout(grid.lines)
     assert layout is not None
     rows = grid.lines[layout.start :]
