@@ -1,6 +1,8 @@
 """What many tests share: a check of a derivation, and a few models."""
 
 import json
+import re
+import zipfile
 from fractions import Fraction
 from pathlib import Path
 
@@ -70,3 +72,14 @@ def trap():
 
 def loaded_die():
     return eo.Distribution(dict.fromkeys(range(1, 6), (1 - p) / 5) | {6: p})
+
+
+def rewritten(workbook, old, new):
+    """A workbook with its XML edited, to give what other programs write."""
+    with zipfile.ZipFile(workbook) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    assert any(re.search(old, data) for data in parts.values())
+    with zipfile.ZipFile(workbook, "w") as archive:
+        for name, data in parts.items():
+            archive.writestr(name, re.sub(old, new, data))
+    return workbook

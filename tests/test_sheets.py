@@ -6,7 +6,7 @@ import os
 
 import openpyxl
 import pytest
-from support import DATA, NASTY, run
+from support import DATA, NASTY, rewritten, run
 
 from exactodds._files.formats import displayed
 
@@ -134,6 +134,9 @@ def test_a_workbook_claims_what_it_displays(tmp_path):
         (49.3, r"0.0\%", "49.3%"),
         (1e-12, "General", "1e-12"),
         (200, "[$€-407]0", "200"),
+        (-0.0141, "+0.00%;−0.00%", "-1.41%"),
+        (-0.0141, '0.000;"▲ "0.000', "-0.014"),
+        (0.0141, '"▲"0.0%;"▼"0.0%', "1.4%"),
     ],
 )
 def test_number_formats(number, number_format, text):
@@ -171,6 +174,43 @@ def test_a_workbook_keeps_its_numbers_and_a_sheet_its_own_status(tmp_path):
     assert (cell.value, cell.number_format) == (1 / 3, "0.0%")
     verified(saved(tmp_path, "problem,answer,Status\n1,1,draft\n"), "--output", str(tmp_path / "out.csv"))
     assert "Status,exactodds status,explanation\n1,1,draft,exact" in (tmp_path / "out.csv").read_text()
+
+
+@pytest.mark.parametrize(
+    ("built_in", "stored", "status"),
+    [(31, 46028, "error"), (56, 46028, "error"), (44, 3.5, "exact"), (43, 3.5, "exact")],
+)
+def test_built_in_formats(tmp_path, built_in, stored, status):
+    book = workbook(tmp_path, [("die(6).mean()", stored, "0.00")])
+    (row,) = verified(rewritten(book, rb'<xf numFmtId="2"', b'<xf numFmtId="%d"' % built_in))
+    assert row["status"] == status and ("date 2026-01-06" in row["explanation"]) == (status == "error")
+
+
+def test_the_zero_of_a_formula_counts_only_once_it_is_calculated(tmp_path):
+    book = rewritten(workbook(tmp_path, [("die(6)[7]", "=A9", "General")]), rb"<v ?/>|<v></v>", b"<v>0</v>")
+    assert "no saved result" in verified(book)[0]["explanation"]
+    assert verified(rewritten(book, rb' fullCalcOnLoad="1"', b""))[0]["status"] == "exact"
+
+
+def test_the_output_leaves_other_columns_as_they_were(tmp_path):
+    others = [True, datetime.datetime(2026, 1, 6), 0.123456789012, " two\nlines ", "007", "=C2*2", "#DIV/0!", "-"]
+    book = openpyxl.Workbook()
+    for row in (["problem", "answer", *"abcdefgh"], ["die(3)[1]", 1 / 3, *others], [None, "1/3"]):
+        book.active.append(row)
+    book.active["B2"].number_format = book.active["E2"].number_format = "0.0%"
+    book.active.merge_cells("A2:A3")
+    book.save(tmp_path / "in.xlsx")
+    for name in ("out.xlsx", "out.csv"):
+        rows = verified(tmp_path / "in.xlsx", "--output", str(tmp_path / name))
+        assert [row["status"] for row in rows] == [row["status"] for row in verified(tmp_path / name)]
+        assert [row["status"] for row in rows] == ["rounded", "exact"]
+    before, after = (openpyxl.load_workbook(tmp_path / name).active for name in ("in.xlsx", "out.xlsx"))
+    assert after.merged_cells.ranges == before.merged_cells.ranges
+    for old, new in zip(before[2], after[2], strict=False):
+        assert (new.value, new.data_type, new.number_format) == (old.value, old.data_type, old.number_format)
+    with open(tmp_path / "out.csv", newline="", encoding="utf-8") as file:
+        written = list(csv.reader(file))[1][1:10]
+    assert written == ["33.3%", "TRUE", "2026-01-06", "0.123456789012", " two\nlines ", "007", "'=C2*2", "#DIV/0!", "-"]
 
 
 def test_the_input_is_never_overwritten(tmp_path):

@@ -61,7 +61,7 @@ class Report(Rendered):
 
     def _is_row(self, line: Line, heads: list[str]) -> bool:
         """A repeated header is no row, nor is a note that stands only in other columns."""
-        repeated = [heading(cell) for cell in line.cells] == heads
+        repeated = all(heading(line[column]) == heads[column] for column in (self.problem, self.answer))
         return not repeated and bool(line.fault or line[self.problem].text or line[self.answer].text)
 
     def _judge(self, row: Line) -> Marked:
@@ -117,8 +117,11 @@ class Report(Rendered):
     def json(self) -> str:
         return as_json.document(rows=list(map(self._record, self.findings)), summary=self._counts())
 
-    def marked(self) -> Grid:
-        """The sheet with a status and an explanation beside each row. Those of an earlier run are replaced."""
+    def marked(self, *, as_text: bool) -> Grid:
+        """The sheet with a status and an explanation beside each row. Those of an earlier run are replaced.
+
+        `as_text` is for a file with no number formats, where an answer has to be written as it was displayed.
+        """
         heads, width = [heading(cell) for cell in self.header.cells], max(len(line.cells) for line in self.grid.lines)
         ours = tuple(heads[-2:]) == _ADDED and len(heads) == width
         ours = ours and all(f.line[width - 2].text in (*STATUSES, ERROR, "") for f in self.findings)
@@ -128,6 +131,8 @@ class Report(Rendered):
 
         def extended(line: Line) -> Line:
             cells = [*(line[column] for column in range(width)), *map(Cell, added.get(line.number, ()))]
+            if as_text and line[self.answer].value is not None:
+                cells[self.answer] = Cell(line[self.answer].text)
             return replace(line, cells=cells) if line.number in added else line
 
         return replace(self.grid, lines=list(map(extended, self.grid.lines)))

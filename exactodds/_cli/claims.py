@@ -77,7 +77,7 @@ def verify(
         result = Report(first, lenient=lenient, worksheet=worksheet, encoding=encoding)
     show(result, output_format)
     if output is not None and isinstance(result, Report):
-        write_grid(output, result.marked())
+        write_grid(output, result.marked(as_text=not output.lower().endswith(".xlsx")))
     click.get_current_context().exit(0 if result else 1)
 
 

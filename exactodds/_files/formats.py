@@ -49,7 +49,7 @@ def displayed(number: float, number_format: str) -> str:
     value, sign = abs(Decimal(f"{number:.15g}" if isinstance(number, float) else number)), "-" * (number < 0)
     tokens = sections[1] if number < 0 and len(sections) > 1 and sections[1] else sections[0]
     bare = "".join(token for token in tokens if token[0] not in "[_*")
-    fraction = _FRACTION.fullmatch(bare.strip("-()\\ "))
+    fraction = _FRACTION.fullmatch(bare.strip('-−▲△+()"\\ '))
     if fraction:
         return sign + f"({_fraction(Fraction(value), bool(fraction[1]), fraction[2])})".strip("" if sign else "()")
     patterns = [token for token in tokens if token[0] in "0#?." or token.lower() in ("general", "@")]
@@ -62,5 +62,5 @@ def displayed(number: float, number_format: str) -> str:
             text += _digits(value, token) if token[0] in "0#?." else _general(value)
         elif token[0] not in "[_*":
             text += token.strip('"').removeprefix("\\")
-    # A negative section brings its own minus sign or brackets, or only a colour.
-    return sign + (re.sub(r"[()]|(?<!e)-", "", text) if sign else text).strip()
+    # A negative section brings its own minus sign, brackets or triangle, or only a colour.
+    return sign + re.sub(r"[▲△▼▽↑↓]" + r"|[()−–－]|(?<!e)-" * bool(sign), "", text).strip()

@@ -16,12 +16,18 @@ HEADER_WITHIN = 50  # lines; titles and notes may come first
 
 @dataclass(frozen=True)
 class Cell:
-    """`text` is what a person sees. A workbook's number or date also has its `value` and `number_format`."""
+    """`text` is what a person sees. A workbook's number or date also has its `value` and `number_format`.
+
+    `saved` is the cell just as the file has it, to be written back, and `data_type` is openpyxl's letter for that.
+    """
 
     text: str = ""
     value: Any = None
     number_format: str = ""
     fault: str = ""
+    formula: str = ""
+    saved: Any = None
+    data_type: str = "s"
 
 
 @dataclass(frozen=True)
@@ -38,11 +44,12 @@ class Line:
 
 @dataclass(frozen=True)
 class Grid:
-    """`delimiter` is empty for a workbook."""
+    """`delimiter` is empty for a workbook, and `merged` holds its merged ranges, such as A2:A4."""
 
     lines: Sequence[Line]
     delimiter: str = ""
     encoding: str = ""
+    merged: Sequence[str] = ()
 
 
 Fits = Callable[[Sequence[Line]], bool]

@@ -65,7 +65,8 @@ def _lines(rows: list[str], start: int, delimiter: str) -> Iterator[Line]:
     while start < len(rows):
         cells, taken, fault = _record(rows, start, delimiter)
         # A leading apostrophe is how text is kept from being taken for a formula.
-        yield from line_of(start + 1, [Cell(re.sub(r"^'(?=[-=+@])", "", tidy(cell))) for cell in cells], fault)
+        bare = (re.sub(r"^'(?=\s*[-=+@])", "", cell) for cell in cells)
+        yield from line_of(start + 1, [Cell(tidy(cell), saved=cell) for cell in bare], fault)
         start += taken
 
 

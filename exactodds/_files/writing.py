@@ -9,6 +9,8 @@ import pathlib
 import re
 import shutil
 import uuid
+from datetime import date
+from decimal import Decimal
 
 from exactodds._arithmetic import limits
 from exactodds._arithmetic.digits import brief
@@ -18,6 +20,7 @@ from exactodds._files.reading import Path
 from exactodds.errors import InputError
 
 _CELL_LENGTH = 32_767  # Excel's
+_UNWRITABLE = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
 
 
 def require_target(path: Path, source: Path) -> None:
@@ -28,9 +31,21 @@ def require_target(path: Path, source: Path) -> None:
         raise InputError(f"{name} is the sheet being read, which is never overwritten. Give another name.")
 
 
+def _in_full(cell: Cell) -> str:
+    """A cell as text that loses nothing: as it is displayed, unless that rounds it."""
+    if isinstance(cell.saved, bool):
+        return cell.text.upper()
+    if cell.saved is None or isinstance(cell.saved, date):
+        return cell.text
+    shown = re.fullmatch(r"(-?)\D?([0-9]+(?:\.[0-9]+)?)(%?)", cell.text) if cell.value is not None else None
+    is_whole = shown and Decimal(shown[1] + shown[2]).scaleb(-2 * len(shown[3])) == Decimal(str(cell.saved))
+    return cell.text if is_whole else str(cell.saved)
+
+
 def _as_text(grid: Grid, delimiter: str) -> bytes:
     def text(cell: Cell) -> str:
-        return cell.text if re.fullmatch(r"-[0-9.,]+%?", cell.text) else as_csv_text(cell.text)
+        whole = _in_full(cell)
+        return whole if re.fullmatch(r"[-+][0-9.,]*(%|[eE][-+]?[0-9]+)?", whole) else as_csv_text(whole)
 
     output = io.StringIO()
     csv.writer(output, delimiter=delimiter).writerows([text(cell) for cell in line.cells] for line in grid.lines)
@@ -41,6 +56,7 @@ def _as_text(grid: Grid, delimiter: str) -> bytes:
 def _as_workbook(grid: Grid) -> bytes:
     import openpyxl
     from openpyxl.utils import get_column_letter
+    from openpyxl.worksheet.cell_range import CellRange
 
     workbook, output = openpyxl.Workbook(), io.BytesIO()
     sheet, widths = workbook.worksheets[0], dict[int, int]()
@@ -49,13 +65,14 @@ def _as_workbook(grid: Grid) -> bytes:
             limits.require(len(cell.text), _CELL_LENGTH, "A cell has {} characters", "Write CSV, not xlsx.")
             widths[column] = min(max(widths.get(column, 8), len(cell.text) + 2), 70)
             written = sheet.cell(line.number, column)
-            if cell.value is not None:
-                written.value, written.number_format = cell.value, cell.number_format
-            elif cell.text:
-                written.value = re.sub(
-                    r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", lambda odd: ascii(odd[0])[1:-1], cell.text
-                )
-                written.data_type, written.number_format = "s", "@"
+            value = cell.text if cell.saved is None else cell.saved
+            if not isinstance(value, str):
+                written.value, written.number_format = value, cell.number_format
+            elif value:
+                written.value = re.sub(_UNWRITABLE, lambda odd: ascii(odd[0])[1:-1], value)
+                written.data_type, written.number_format = cell.data_type, cell.number_format or "@"
+    for cells in grid.merged:
+        sheet.merged_cells.ranges.add(CellRange(cells))
     for column, width in widths.items():
         sheet.column_dimensions[get_column_letter(column)].width = width
     workbook.save(output)
