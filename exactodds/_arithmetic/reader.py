@@ -6,7 +6,7 @@ import itertools
 import math
 import numbers
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -32,22 +32,44 @@ _REPEATING = re.compile(r"\s*(-?\d+[.,]\d+)\((\d+)\)\s*%?\s*")
 _INFINITIES = (sp.oo, -sp.oo)
 
 
+def _simple_fraction(size: fmpq, fits: Callable[[fmpq], bool]) -> fmpq | None:
+    """Any fraction that is simple enough to be meant is a convergent of the number's continued fraction."""
+    top, bottom = size.p, size.q
+    (p, q), (next_p, next_q) = (0, 1), (1, 0)
+    while bottom:
+        whole, top, bottom = top // bottom, bottom, top % bottom
+        (p, q), (next_p, next_q) = (next_p, next_q), (whole * next_p + p, whole * next_q + q)
+        if next_p * next_q > 10**_SIGNIFICANT:
+            break
+        if fits(fmpq(next_p, next_q)):
+            return fmpq(next_p, next_q)
+    return None
+
+
+def stored_chance(digits: Decimal) -> fmpq:
+    """The chance that a program meant by a float, of which it kept 15 or more digits. A shorter decimal is itself."""
+    exact = from_decimal(digits)
+    if exact <= 0 or not _SIGNIFICANT < len("".join(map(str, digits.as_tuple().digits)).rstrip("0")) <= 20:
+        return exact
+    unit = fmpq(10) ** (digits.adjusted() - 14)
+    # A small chance that was found as 1 less a large one has the error of the large one.
+    return (
+        _simple_fraction(exact, lambda near: abs(near - exact) <= unit)
+        or _simple_fraction(exact, lambda near: near.p > 0 and near.q <= 10**6 and abs(near - exact) * 10**15 <= 1)
+        or exact
+    )
+
+
 def _read_float(value: Any) -> fmpq:
     if not math.isfinite(value):
         raise InputError(f"{value} is not an exact number. Give a finite one, such as 0.25 or '1/6'.")
     shown = Decimal(str(value))
     if len(shown.normalize().as_tuple().digits) <= _SIGNIFICANT:
         return from_decimal(shown)
-    # Any fraction simple enough to be meant is a convergent of the double's continued fraction.
-    top, bottom = abs(float(value)).as_integer_ratio()
-    (p, q), (next_p, next_q) = (0, 1), (1, 0)
-    while bottom and next_p * next_q <= 10**_SIGNIFICANT:
-        if next_q and next_p / next_q == abs(value):
-            return fmpq(next_p if value > 0 else -next_p, next_q)
-        whole, top, bottom = top // bottom, bottom, top % bottom
-        (p, q), (next_p, next_q) = (next_p, next_q), (whole * next_p + p, whole * next_q + q)
-    if next_p * next_q <= 10**_SIGNIFICANT:
-        return fmpq(next_p if value > 0 else -next_p, next_q)
+    size = fmpq(*abs(float(value)).as_integer_ratio())
+    simple = _simple_fraction(size, lambda near: int(near.p) / int(near.q) == abs(value))
+    if simple is not None:
+        return simple if value > 0 else -simple
     raise InputError(
         f"The float {value} is neither a short decimal nor a simple fraction, so it has probably been "
         f"rounded. Give the exact value as text, such as '{float(value):.10g}' or '1 - 0.7', or as a Fraction."
