@@ -77,7 +77,7 @@ def read_text(data: bytes, name: str, fits: Fits, encoding: str | None) -> Grid 
     limits.require(max(text.count("\n"), text.count("\r")), limits.FILE_ROWS, "The file has {} lines", cure)
     rows = re.findall(r"[^\r\n]*(?:\r\n|\r|\n|$)", text)[:-1]
     declared = re.fullmatch(r'"?sep=([^\w"\r\n])"?\s*', rows[0], re.IGNORECASE) if rows else None
-    for delimiter in declared[1] if declared else [sign for sign in "\t;,|" if sign in text]:
+    for delimiter in declared[1] if declared else [sign for sign in "\t;,| " if sign in text]:
         limits.require(text.count(delimiter), limits.FILE_CELLS, "The file has about {} cells", cure)
         lines = list(_lines(rows, bool(declared), delimiter))
         if fits(lines):
