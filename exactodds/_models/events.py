@@ -100,7 +100,9 @@ def _could_be(outcome: Outcome, known: Collection[Hashable], assumptions: Assump
     if not is_number(outcome) or not _has_numbers(known):
         return False
     _require_settled(outcome, known, assumptions)
-    return True
+    # A file's state 0.5 is a label, even beside the numbers 0 and 1.
+    labels = (key for key in known if isinstance(key, str) and re.fullmatch(r"-?\d{1,20}(\.|/(?!0))\d{1,20}", key))
+    return not any(Fraction(label) == outcome for label in labels)
 
 
 def _lacking(what: str, outcome: Hashable, known: Collection[Hashable]) -> InputError:
