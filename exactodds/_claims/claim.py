@@ -54,6 +54,11 @@ class Printed:
         zeros = max(places - self.places, 0)
         return replace(self, digits=Decimal((sign, digits + (0,) * zeros, -self.places - zeros)))
 
+    def _is_float_of(self, truth: sp.Expr) -> bool:
+        """Python prints the float nearest to 1/6 as 0.16666666666666666, and that is what pandas saves."""
+        is_long = self.significant in (16, 17) and self.places > 0 and self.scale == 1
+        return is_long and self.digits == Decimal(repr(float(truth)))
+
     def status(self, truth: sp.Expr) -> str:
         """How these digits stand against a value that they do not equal."""
         if not self.digits or truth.free_symbols or truth.is_infinite:
@@ -65,7 +70,7 @@ class Printed:
             return proof.sign(operations.subtract(aligned, size + units * unit)) or 0
 
         low, high = (sp.S.Zero, sp.S.One) if self.cut_off else (-sp.S.Half, sp.S.Half)
-        if past(low) >= 0 > past(high) or (past(high) == 0 and not self.cut_off):
+        if past(low) >= 0 > past(high) or (past(high) == 0 and not self.cut_off) or self._is_float_of(truth):
             return ROUNDED
         if self.significant < 2 or past(sp.S.NegativeOne) <= 0 or past(sp.S.One) >= 0:
             return WRONG
