@@ -134,23 +134,24 @@ def _labelled(header: Line, rows: Sequence[Line], *, strict: bool) -> Layout | N
 
 
 def _bare(lines: Sequence[Line]) -> Layout | None:
-    """A square of numbers, perhaps under a row of names."""
+    """A square of numbers, perhaps with names above it or beside it."""
     columns = range(_margin(lines[-1:] if len(lines) < 3 else lines[1:]), max(len(line.cells) for line in lines))
-    if len(columns) < 2 or len(lines) - len(columns) not in (0, 1):
+    if len(columns) == len(lines) + 1:
+        names, columns = [line[columns[0]] for line in lines], columns[1:]
+    elif len(columns) == len(lines) - 1 and all(lines[0][column].text for column in columns):
+        names = [lines[0][column] for column in columns]
+    elif len(lines) - len(columns) in (0, 1):
+        names = [Cell(str(number)) for number in range(1, len(columns) + 1)]
+    else:
         return None
     rows = lines[-len(columns) :]
     numbers = [[_rough(row[column]) for column in columns] for row in rows]
     chances = [[number for number in row if number is not None] for row in numbers]
-    if chances != numbers:
+    if len(columns) < 2 or chances != numbers or not all((_rough(name) or 0.0).is_integer() for name in names):
         return None
-    names_are_whole = all(number.is_integer() for row in chances for number in row[:2])
-    if len(columns) == 3 and names_are_whole and not all(_is_one(sum(row)) for row in chances):
-        return None  # a list with no header
-    names = [lines[0][column] for column in columns]
-    if len(lines) == len(rows) or not all(name.text for name in names):
-        names = [Cell(str(number)) for number in range(1, len(rows) + 1)]
-    elif not all((_rough(name) or 0.0).is_integer() for name in names):
-        return None  # one row too many
+    could_be_a_list = columns.stop == 3 and all(number.is_integer() for row in chances for number in row[:-1])
+    if could_be_a_list and (len(columns) == 2 or not all(_is_one(sum(row)) for row in chances)):
+        return None
     return Layout(rows, columns.stop, columns, names, names)
 
 
@@ -168,5 +169,7 @@ def find_layout(lines: Sequence[Line]) -> Layout | None:
         return matrix
     if 2 * sum(len(line.cells) == 3 for line in lines[first:]) > len(lines) - first:
         unlabelled = any(re.fullmatch(r"\d*[.,/]\d+|[\d.,]+%", value_of(line[0])) for line in lines[first:])
-        return None if unlabelled or not lines[first][0].text else Layout(lines[first:], 3, range(3))
+        first += not (lines[first][0].text or lines[first][1].text)  # pandas heads a stacked matrix with ,,0
+        if not unlabelled and any(line[0].text for line in lines[first : first + 1]):
+            return Layout(lines[first:], 3, range(3))
     return None
