@@ -24,6 +24,11 @@ def saved(tmp_path, text, encoding="utf-8"):
         MATRIX,
         "state" + MATRIX,
         MATRIX[1:],
+        "```csv\n" + MATRIX + "```\n",
+        MATRIX + "Total,1.25,0.5,1.25\n",
+        ",rain,nice,snow,note\nrain,0.5,0.25,0.25,checked\nnice,0.5,0,0.5,\nsnow,0.25,0.25,0.5,see p. 3\n",
+        "snow,nice,rain,\n0.25,0.25,0.5,rain\n0.5,0,0.5,nice\n0.5,0.25,0.25,snow\n",
+        "rain,state,nice,snow\n0.5,rain,0.25,0.25\n0.5,nice,0,0.5\n0.25,snow,0.25,0.5\n",
         MATRIX.replace(",", ";").replace(".", ","),
         MATRIX.replace(",", "\t").replace("0.25", "25%").replace("\t0\t", "\t\t"),
         "Oz, the weather\n\n" + MATRIX.replace(",rain,nice,snow", ", RAIN ,Nice,Snow").replace("\n", "\r\n,,,\r\n"),
@@ -203,13 +208,23 @@ def test_a_matrix_as_programs_save_it(tmp_path, header, sides, states, delimiter
         ("from,to,p\nAa,AA,0.25\nAa,Aa,0.5\nAa,aa,0.25\n", "Aa", {"AA": F(1, 4), "Aa": F(1, 2), "aa": F(1, 4)}),
         ("from,to,p\n1,2.0,0.5\n1.0,3.00,0.5\n", 1, {2: F(1, 2), 3: F(1, 2)}),
         ("from,to,p\n1,0.50,1\n0.5,2,1\n", "0.5", {2: 1}),
-        ("from,to,p\n1.0,2.0,1\n", "1.0", {"2.0": 1}),
+        ("from,to,p\n1.0,2.0,1\n", "1.0", {2: 1}),
         ("from,to,p\n1.1,1.10,1\n1.10,end,1\n", "1.1", {"1.10": 1}),
         ("from,to,p\n1,01,1\n01,10,1\n", 1, {"01": 1}),
     ],
 )
 def test_what_a_file_could_be_taken_for(tmp_path, text, start, moves):
     assert first_move(saved(tmp_path, text), start) == moves
+
+
+def test_a_state_may_be_asked_for_as_the_file_spells_it(tmp_path):
+    chain = eo.MarkovChain.from_csv(saved(tmp_path, "from,to,p\n1.0,2.0,0.25\n1.0,0.0,0.75\n"), start="1.0")
+    assert chain.probability("2.0") == chain.probability(2) == chain.absorption().probability("2.0") == F(1, 4)
+
+
+def test_a_column_of_symbols_is_no_column_of_notes(tmp_path):
+    chain = eo.MarkovChain.from_csv(saved(tmp_path, ",a,b,out\na,0,1-p,p\nb,1,0,\n"), start="a")
+    holds(chain.after(1).probability("out"), p)
 
 
 def test_a_label_that_spells_a_number_is_not_given_chance_zero(tmp_path):

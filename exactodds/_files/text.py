@@ -15,6 +15,8 @@ from exactodds._files.grid import Cell, Fits, Grid, Line, line_of, tidy
 from exactodds.errors import InputError
 
 _LONGEST_RECORD = 100  # lines that one quoted cell may span
+_APOSTROPHE = re.compile(r"^'(?=\s*[-=+@])")  # it keeps text from being taken for a formula
+_FENCE = re.compile(r"```\w*\s*")  # Markdown's, round a pasted table
 
 # Offered every encoding that it knows, the detector takes short Western files for Mac or Central European ones.
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -64,9 +66,9 @@ def _record(rows: list[str], start: int, delimiter: str) -> tuple[list[str], int
 def _lines(rows: list[str], start: int, delimiter: str) -> Iterator[Line]:
     while start < len(rows):
         cells, taken, fault = _record(rows, start, delimiter)
-        # A leading apostrophe is how text is kept from being taken for a formula.
-        bare = (re.sub(r"^'(?=\s*[-=+@])", "", cell) for cell in cells)
-        yield from line_of(start + 1, [Cell(tidy(cell), saved=cell) for cell in bare], fault)
+        bare = (_APOSTROPHE.sub("", cell) for cell in cells)
+        if not _FENCE.fullmatch(rows[start]):
+            yield from line_of(start + 1, [Cell(tidy(cell), saved=cell) for cell in bare], fault)
         start += taken
 
 

@@ -119,7 +119,10 @@ def _lacking(what: str, outcome: Hashable, known: Collection[Hashable]) -> Input
 
 
 def _as_known(outcome: Hashable, known: Collection[Hashable]) -> Hashable:
-    """The model's own spelling of a tuple, in which 0.1 and 1/10 are one number."""
+    """The model's own spelling of a file's state "2.0", or of a tuple, in which 0.1 and 1/10 are one number."""
+    if isinstance(outcome, str) and outcome not in known and re.fullmatch(r"-?[0-9]{1,18}\.0+", outcome):
+        whole = int(outcome.partition(".")[0])
+        return whole if whole in known else outcome
     if not isinstance(outcome, tuple | frozenset) or outcome in known:
         return outcome
 

@@ -34,7 +34,8 @@ class _Entry:
 
 
 def label_of(text: str) -> Hashable:
-    return int(text) if re.fullmatch(r"0|-?[1-9][0-9]{0,17}", text) else text
+    whole = re.fullmatch(r"(0|-?[1-9][0-9]{0,17})(\.0+)?", text)
+    return int(whole[1]) if whole else text
 
 
 def _naming(sources: Sequence[Cell], targets: Sequence[Cell]) -> Callable[[Cell], str]:

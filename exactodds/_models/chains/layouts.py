@@ -42,6 +42,8 @@ def name_of(cell: Cell) -> str:
 def value_of(cell: Cell) -> str:
     """A state as it is stored, so that 2, 2.0 and a 2 that is displayed as $2 are one. 02 stays a label."""
     name = repr(cell.value) if type(cell.value) in (int, float) else name_of(cell)
+    if name.isalnum():
+        return name
     if re.fullmatch(r"-?(?:0|[1-9]\d{0,17})(?:\.\d{1,20}(?:e[-+]\d\d)?|,0{1,2})|\de[-+]\d\d", name):
         return f"{Decimal(name.replace(',', '.')).normalize() + 0:f}"
     return name
@@ -111,6 +113,35 @@ def _renamings(tops: Sequence[Cell], sides: Sequence[Cell]) -> Iterator[tuple[Se
         yield from [(sides, sides)] * _only_count(tops) + [(tops, tops)] * _only_count(sides)
 
 
+def _is_word(cell: Cell) -> bool:
+    return not cell.text or (cell.text[0].isalpha() and not cell.fault)
+
+
+def _picked(line: Line, columns: Sequence[int]) -> Line:
+    return replace(line, cells=[line[column] for column in columns])
+
+
+def _tidied(header: Line, rows: Sequence[Line]) -> tuple[Line, Sequence[Line]]:
+    """A matrix with its row names first, and without a row of totals or a column of notes."""
+    if len(rows) > 1 and is_total(rows[-1][_margin(rows)]) and not any(map(is_total, header.cells)):
+        rows = rows[:-1]
+    columns = range(_margin(rows), max(len(row.cells) for row in rows))
+    if len(rows) > len(columns) or len(columns) < 3 or columns.stop > len(header.cells) + 1:
+        return header, rows
+    worded = [c for c in columns if any(row[c].text for row in rows) and all(_is_word(row[c]) for row in rows)]
+    tops = _keys(header.cells)
+    side = next((c for c in columns if all(value_of(row[c]).casefold() in tops for row in rows)), None)
+    if side is None or len(columns) - len({side, *worded}) < 2 or (side == columns[0] and not set(worded) - {side}):
+        return header, rows
+    chances = [c for c in columns if c != side and c not in worded]
+    numbers = [[_rough(row[column]) for column in chances] for row in rows]
+    sums = [sum(filter(None, row)) for row in numbers]
+    if any(None in row for row in numbers) or not any(sums) or not all(_is_one(whole) or not whole for whole in sums):
+        return header, rows
+    kept = [side, *chances]
+    return _picked(header, kept), [_picked(row, kept) for row in rows]
+
+
 def _labelled(header: Line, rows: Sequence[Line], *, strict: bool) -> Layout | None:
     """A matrix with names along its top and side. Unless `strict`, some rows may be missing or misnamed."""
     margin, widest = _margin(rows), max(len(row.cells) for row in rows)
@@ -163,7 +194,7 @@ def find_layout(lines: Sequence[Line]) -> Layout | None:
     lines = _without_totals(lines)
     first = next((place for place, line in enumerate(lines[:HEADER_WITHIN]) if len(line.cells) > 2), 0)
     for place in range(min(first + _WIDE_TITLES, len(lines) - 1)):
-        if matrix := _labelled(lines[place], lines[place + 1 :], strict=place > first):
+        if matrix := _labelled(*_tidied(lines[place], lines[place + 1 :]), strict=place > first):
             return matrix
     if matrix := _bare(lines[first:]) if lines else None:
         return matrix
