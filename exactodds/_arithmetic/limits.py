@@ -23,6 +23,8 @@ EXPONENT_DIGITS = 30
 WORK = 10**11
 STEPPING = 10**12
 """Operations on single digits: for a pool of dice, and for following a chain move by move."""
+BOUNDING = 5 * 10**9
+"""Operations on doubles, to find a quantile of a long wait."""
 
 FUNDAMENTAL_SIDE = 300
 STATES_IN_A_SUM = 400

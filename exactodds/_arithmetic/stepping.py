@@ -14,6 +14,7 @@ from exactodds._arithmetic.progress import Progress
 from exactodds._arithmetic.weights import Weights
 
 _OVERHEAD = 3_000  # one product in Python costs about as much as this many digits
+_QUICK = 3 * 10**9  # operations; about a third of a second
 
 
 class Stepper:
@@ -30,14 +31,25 @@ class Stepper:
         self._moves, self._vector = 0, self.start
         self._totals: list[Number] = [total(self.start.values())]
 
+    def digits(self, moves: int) -> float:
+        """About how long each chance is after so many moves."""
+        return min(moves, 10**9) ** 2 if self.symbolic else limits.digits_of_power(self.unit, moves)
+
+    def _costs(self, moves: int) -> tuple[float, float]:
+        """The work of moving one move at a time, and of the quicker method."""
+        stepping = min(moves, 10**18) * self.edges * (self.digits(moves) / 2 + _OVERHEAD)
+        squaring = len(self.rows) ** 3 * (200 * self.digits(moves) + 100 * moves.bit_length())
+        return stepping, stepping if self.symbolic else min(stepping, squaring)
+
+    def is_slow(self, moves: int) -> bool:
+        return self._costs(moves)[1] > _QUICK or self.digits(moves) > limits.DIGITS
+
     def _by_squaring(self, moves: int) -> bool:
         """Whether powers of the matrix are quicker than moving. Refuses the work if neither will do."""
-        digits = min(moves, 10**9) ** 2 if self.symbolic else limits.digits_of_power(self.unit, moves)
         cure = "Ask about fewer moves, or for the long run with .stationary() or .absorption()."
-        limits.require(digits, limits.DIGITS, "After so many moves, each chance would have about {} digits", cure)
-        stepping = min(moves, 10**18) * self.edges * (digits / 2 + _OVERHEAD)
-        squaring = len(self.rows) ** 3 * (200 * digits + 100 * moves.bit_length())
-        cost = stepping if self.symbolic else min(stepping, squaring)
+        what = "After so many moves, each chance would have about {} digits"
+        limits.require(self.digits(moves), limits.DIGITS, what, cure)
+        stepping, cost = self._costs(moves)
         limits.require(cost, limits.STEPPING, "So many moves would take about {} operations", cure)
         return cost < stepping
 

@@ -17,6 +17,7 @@ from exactodds._arithmetic.written import Factors, Form, Power, Ratio, Scope, Te
 from exactodds._derivation.exhibits import Computed, Label, Listing, Notation, applied
 from exactodds._derivation.phrase import Name, counted, say
 from exactodds._models.chains import questions
+from exactodds._models.chains.long_waits import LongWait
 from exactodds._models.chains.matrices import Matrices
 from exactodds._models.chains.play import Play
 from exactodds._models.chains.system import System, verified
@@ -101,6 +102,29 @@ class Wait(Endless):
 
     def up_to(self, outcome: int) -> Number:
         return 1 - self.beyond(outcome)
+
+    @cached_property
+    def _long(self) -> LongWait:
+        return LongWait(*self._waiting)
+
+    def bounds_up_to(self, outcome: int, level: sp.Expr) -> tuple[Form, Form] | None:
+        moves = outcome if self.high is None else min(outcome, self.high)
+        worth_it = moves > 0 and level.is_Rational and not self._stepper.symbolic and self._stepper.is_slow(moves)
+        return self._long.bounds(moves, level) if worth_it else None
+
+    def explain_bounds(self, working: Working, outcome: int, chance: Notation, low: Form, high: Form) -> None:
+        self._introduce(working)
+        moves = outcome if self.high is None else min(outcome, self.high)
+        if self._is_one_path:
+            reason = say("The wait outlasts {} with chance {}.", counted(moves, self.move), self._along_the_path(moves))
+        else:
+            reason = f"Pass each state's chance on along its moves, {counted(moves, 'time')}, and add up what arrives."
+        if not working.has((self.identity, "bounds")):
+            working.once((self.identity, "bounds"), lambda: True)
+            reason = say(
+                "{} The exact fractions are too long, so use decimals with a proved bound on their error.", reason
+            )
+        working.add(reason, None, self._long.enclosure(chance, moves, low, high))
 
     def chance(self, outcome: int) -> Number:
         return self.beyond(outcome - 1) - self.beyond(outcome)

@@ -56,6 +56,13 @@ class Endless(Source):
     def chance(self, outcome: int) -> Number:
         return self._series.chance(outcome)
 
+    def bounds_up_to(self, outcome: int, level: sp.Expr) -> tuple[Form, Form] | None:
+        """Bounds on `up_to` that lie on one side of a level, where they are far quicker to find than it is."""
+        return None
+
+    def explain_bounds(self, working: Working, outcome: int, chance: Notation, low: Form, high: Form) -> None:
+        raise NotImplementedError
+
     def between(self, run: Run) -> Number:
         first, last = run
         if first is not None and first == last:

@@ -95,6 +95,20 @@ class Lattice:
         runs = self.runs(event)
         return total(map(self.base.between, runs)) + (self.base.never if self._includes_never(event) else ZERO)
 
+    def bounds(self, event: Event, level: sp.Expr) -> tuple[Form, Form] | None:
+        """Bounds that settle an event's chance against a level, if the event is the start of a long wait."""
+        runs = self.runs(event)
+        last = runs[0][1] if len(runs) == 1 and runs[0][0] is None else None
+        return None if last is None else self.base.bounds_up_to(last, level)
+
+    def explain_bounds(self, working: Working, event: Event, bounds: tuple[Form, Form]) -> None:
+        ((_, last),) = runs = self.runs(event)
+        assert last is not None
+        if self.base is not self.source:
+            self._restate(working, runs)
+        chance = Notation("P({})", event.statement(self.source.letter(working)))
+        self.base.explain_bounds(working, last, chance, *bounds)
+
     def _restate(self, working: Working, runs: list[Run]) -> None:
         own, letter = self.source.letter(working), self.base.letter(working)
         formula = times(as_form(self.unit), letter)

@@ -13,7 +13,7 @@ from exactodds._arithmetic import operations, proof
 from exactodds._arithmetic.digits import brief
 from exactodds._arithmetic.field import Number, is_symbolic, ratio, to_number, to_sympy
 from exactodds._arithmetic.reader import Exact, read, read_form
-from exactodds._arithmetic.written import Root, Terms, compare
+from exactodds._arithmetic.written import Form, Root, Terms, compare
 from exactodds._derivation.derivation import Derivation, derive
 from exactodds._derivation.exhibits import Label
 from exactodds._derivation.phrase import Name, say
@@ -143,7 +143,21 @@ def _least_reaching(source: Source, level: sp.Expr) -> Hashable:
     has_last = (lattice.base.high if lattice.unit > 0 else lattice.base.low) is not None
     if not _reaches(ends, level, source) or (ends == to_number(level) and not has_last):
         return sp.oo
-    return lattice.least_reaching(lambda event: _reaches(lattice.probability(event), level, source))
+
+    def reaches(event: Event) -> bool:
+        bounds = lattice.bounds(event, level)
+        return _reaches(to_number(bounds[0].doit()) if bounds else lattice.probability(event), level, source)
+
+    return lattice.least_reaching(reaches)
+
+
+def _shown_chance(working: Working, source: Source, event: Event, level: sp.Expr) -> tuple[Form, Form]:
+    """Write the steps for a chance. Gives its name twice, or bounds on it if those settle it against the level."""
+    if isinstance(source, Endless) and (bounds := Lattice(source).bounds(event, level)):
+        Lattice(source).explain_bounds(working, event, bounds)
+        return bounds
+    name = chance(source, event)[1](working)
+    return name.form, name.form
 
 
 def quantile(source: Source, share: Exact) -> Derivation:
@@ -160,18 +174,18 @@ def quantile(source: Source, share: Exact) -> Derivation:
             working.add(reason, None, compare(ends, "<=", written), sp.oo)
             return
         working.focus[source.identity] = outcome
-        (before, write_below), (after, write_reached) = (
-            chance(source, Bound(s, outcome, source.assumptions)) for s in "<≤"
-        )
-        below = write_below(working)
+        before, after = (Bound(sign, outcome, source.assumptions) for sign in "<≤")
+        _, below = _shown_chance(working, source, before, level)
         if isinstance(source, Finite) and working.has((source.identity, "table")):
-            reached = Name("P({} ≤ {})", source.letter(working), Label(outcome))
-            sums = Terms(below.form, source.entry(working, outcome)), Terms(to_sympy(before), source.written(outcome))
-            working.add("Add the next outcome.", reached, *sums, to_sympy(after))
+            name = Name("P({} ≤ {})", source.letter(working), Label(outcome))
+            earlier, whole = (to_sympy(chance(source, event)[0]) for event in (before, after))
+            sums = Terms(below, source.entry(working, outcome)), Terms(earlier, source.written(outcome))
+            working.add("Add the next outcome.", name, *sums, whole)
+            reached: Form = name.form
         else:
-            reached = write_reached(working)
+            reached, _ = _shown_chance(working, source, after, level)
         reason = say("The chance first reaches {} at {}.", written, Label(outcome))
-        working.add(reason, None, compare(below.form, "<", written, "<=", reached.form))
+        working.add(reason, None, compare(below, "<", written, "<=", reached))
         working.add("So that is the least value that will do.", Name("x"), as_form(outcome))
 
     return answer(
