@@ -4,10 +4,13 @@ import random
 from fractions import Fraction as F
 
 import pytest
-from flint import fmpq
-from support import holds, ruin
+import sympy as sp
+from flint import fmpq, fmpz
+from support import holds, p, ruin
 
-from exactodds._arithmetic import bounding, stepping
+from exactodds._arithmetic import bounding, convolution, stepping
+from exactodds._arithmetic.field import to_number
+from exactodds._arithmetic.weights import Weights
 from exactodds.errors import DerivationError
 from exactodds.games import gacha
 
@@ -55,3 +58,24 @@ def test_wrong_bounds_fail_the_check(monkeypatch):
         assert median.steps
     with pytest.raises(DerivationError, match="is false"):
         median.check()
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_every_way_to_repeat_agrees_with_adding_one_by_one(seed):
+    rng = random.Random(seed)
+    faces = rng.sample(range(-4, 9), rng.randint(1, 5))
+    law, copies = Weights({face: fmpz(rng.randint(1, 9)) for face in faces}, fmpz(50)), rng.randint(2, 12)
+    symbolic = Weights.of({rng.choice([-1, F(1, 2)]): to_number(p), 2: to_number(1 - p)})
+    for single in (law, symbolic):
+        added = single
+        for _ in range(copies - 1):
+            added = convolution.combine(added, single, lambda x, y: convolution.as_key(x + y))
+        assert not convolution.repeat(single, copies).differences(added)
+        assert not convolution.repeat_again(single, copies).differences(added)
+
+
+@pytest.mark.parametrize("pity", [None, 90])
+def test_many_copies_at_an_irrational_share(pity):
+    hit = gacha.pulls("1%", pity=pity).mean().value
+    pulls = gacha.pulls("1%", pity=pity, featured="1/sqrt(2)", copies=300)
+    holds(pulls.mean(), 300 * (2 - 1 / sp.sqrt(2)) * hit)

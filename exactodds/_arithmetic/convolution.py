@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
@@ -11,10 +12,11 @@ import sympy as sp
 from flint import fmpz
 
 from exactodds._arithmetic import limits
-from exactodds._arithmetic.field import Number, ratio, total
+from exactodds._arithmetic.field import Number, is_symbolic, ratio, total
 from exactodds._arithmetic.weights import DenseWeights, Weights
 
 _CURE = "Use fewer or smaller parts, or ask about each part alone."
+_FEW, _RECURRING = 8, 100  # outcomes; up to these, pairs and then a recurrence are quicker than one long product
 
 
 def as_key(number: Any) -> Any:
@@ -37,9 +39,22 @@ def scale_digits(law: Weights, copies: int = 1) -> float:
     return limits.digits_of_power(law.scale if law.is_whole else 10**6, copies)
 
 
+def _require_terms(first: Weights, second: Weights, doublings: int = 0) -> None:
+    """Refuse to combine tables of long formulas. Each doubling still to come at least quadruples the work."""
+
+    def terms(law: Weights) -> int:
+        return sum(len(w.numerator) + len(w.denominator) if is_symbolic(w) else 1 for w in law.entries.values())
+
+    if not (first.is_whole and second.is_whole):
+        what = "Multiplying out their formulas takes at least {} products of terms"
+        work = terms(first) * terms(second) * 4**doublings
+        limits.require(work, limits.TERM_PRODUCTS, what, "Put numbers in for the symbols.")
+
+
 def combine(first: Weights, second: Weights, operation: Callable[[Any, Any], Any]) -> Weights:
     """Any operation on two independent outcomes, pair by pair."""
     limits.require(len(first) * len(second), limits.PAIRS, "That combines {} pairs of outcomes", _CURE)
+    _require_terms(first, second)
     entries: dict[Any, Number] = {}
     for x, weight in first.entries.items():
         for y, other in second.entries.items():
@@ -63,11 +78,27 @@ def add(first: Weights, second: Weights) -> Weights:
 
 def _by_doubling(law: Weights, copies: int, plus: Callable[[Weights, Weights], Weights]) -> Weights:
     result = Weights({0: 1})
-    for bit in f"{copies:b}":
+    for place, bit in enumerate(f"{copies:b}", start=1):
+        _require_terms(result, result, copies.bit_length() - place)
         result = plus(result, result)
         if bit == "1":
             result = plus(result, law)
     return result
+
+
+def _by_binomials(law: Weights, copies: int) -> Weights:
+    """With two outcomes, the sum only counts how often the second came."""
+    (x, first), (y, second) = law.entries.items()
+    if is_symbolic(first) or is_symbolic(second):
+        what = "Multiplied out, its probabilities would have {} digits"
+        limits.require(
+            copies**3 * limits.DIGITS_PER_BIT / 2, limits.TABLE_DIGITS, what, "Use fewer copies, or fractions."
+        )
+    entries = {
+        as_key(x * (copies - k) + y * k): fmpz.bin_uiui(copies, k) * first ** (copies - k) * second**k
+        for k in range(copies + 1)
+    }
+    return Weights(entries, law.scale**copies)
 
 
 def repeat(law: Weights, copies: int) -> Weights:
@@ -75,7 +106,7 @@ def repeat(law: Weights, copies: int) -> Weights:
     dense = law.dense
     if dense is None:
         require_table(copies * (len(law) - 1) + 1, scale_digits(law, copies))
-        return _by_doubling(law, copies, _add_pairwise)
+        return _by_binomials(law, copies) if len(law) == 2 else _by_doubling(law, copies, _add_pairwise)
     require_table(copies * dense.polynomial.degree() + 1, scale_digits(law, copies))
     if dense.scale == 1:
         return Weights({dense.low * copies: 1})
@@ -84,7 +115,12 @@ def repeat(law: Weights, copies: int) -> Weights:
 
 def add_again(first: Weights, second: Weights) -> Weights:
     """`add` with no polynomials: each table is packed into one long integer, and the two multiplied."""
-    if len(first) * len(second) < 1000 or first.dense is None or second.dense is None:
+    if (
+        len(first) * len(second) < 1000
+        or min(len(first), len(second)) <= _FEW
+        or first.dense is None
+        or second.dense is None
+    ):
         return _add_pairwise(first, second)
     scale = first.scale * second.scale
     width = math.ceil(int(scale).bit_length() / 8)
@@ -98,7 +134,24 @@ def add_again(first: Weights, second: Weights) -> Weights:
     return Weights({key: fmpz(weight) for key, weight in enumerate(weights, low) if weight}, scale)
 
 
+def _by_recurrence(law: Weights, copies: int) -> Weights:
+    """Each coefficient of P = fⁿ from those before it, since f·P' = n·f'·P."""
+    low, high = min(law.entries), max(law.entries)
+    lead, others = law.weight(low), [(key - low, weight) for key, weight in law.entries.items() if key != low]
+    weights, divide = [(fmpz(1) * lead) ** copies], operator.floordiv if law.is_whole else ratio
+    for k in range(1, copies * (high - low) + 1):
+        terms = (weights[k - j] * (weight * ((copies + 1) * j - k)) for j, weight in others if j <= k)
+        weights.append(divide(sum(terms, fmpz(0)), k * lead))
+    entries = {key: weight for key, weight in enumerate(weights, low * copies) if weight != 0}
+    return Weights(entries, law.scale**copies)
+
+
 def repeat_again(law: Weights, copies: int) -> Weights:
+    if copies == 1:
+        return law
+    is_close = all(type(key) is int for key in law.entries) and max(law.entries) - min(law.entries) < _RECURRING
+    if is_close and len(law) <= copies:
+        return _by_recurrence(law, copies)
     return _by_doubling(law, copies, add_again)
 
 

@@ -14,6 +14,8 @@ PAIRS = 20_000_000
 """Pairs of outcomes that are combined one by one."""
 TERMS = 200_000
 """Terms of a formula once it is multiplied out."""
+TERM_PRODUCTS = 3_000_000_000
+"""Products of two terms, in combining two tables of formulas."""
 ROOT_DIGITS = 1_000
 """Digits under a root that is not exact."""
 ROOT_SIZE = 100_000

@@ -245,6 +245,10 @@ class RandomSum(Source):
         super().__init__(f"({number.subject}){single.subject}" if short else "a random sum", (number, single))
         self.number, self.single = number, single
 
+    @cached_property
+    def mean(self) -> sp.Expr:
+        return to_sympy(to_number(self.number.mean) * to_number(self.single.mean))
+
     def _definition(self, working: Working) -> str:
         letters = (source.letter(working) for source in (self, self.single, self.number))
         return say("Let {} be the sum of independent copies of {}, as many as {} says.", *letters)
@@ -277,10 +281,6 @@ class FiniteRandomSum(RandomSum, Finite):
         convolution.require_table(len(most) * len(number) // 20, 20 * convolution.scale_digits(most))
         parts = [(weight, convolution.repeat(single, count)) for count, weight in number.entries.items()]
         return convolution.mix(parts, number.scale)
-
-    @cached_property
-    def mean(self) -> sp.Expr:
-        return to_sympy(to_number(self.number.mean) * to_number(self.single.mean))
 
     def explain_table(self, working: Working) -> tuple[str, list[Form]]:
         tables = self.number.table(working), self.single.table(working)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any
 
 import sympy as sp
 
-from exactodds._arithmetic import convolution
+from exactodds._arithmetic import convolution, series
 from exactodds._arithmetic.convolution import as_key
+from exactodds._arithmetic.field import Number
 from exactodds._arithmetic.weights import DenseWeights, Weights
 from exactodds._arithmetic.written import (
     Choose,
@@ -126,15 +128,22 @@ class FiniteSum(Linear, Finite):
         super().__init__(terms, constant)
         self.law, self.reduced = law, any(term.source.reduced for term in terms)
 
+    def generating(self, variable: Number = series.Z) -> Number:
+        (term, *others), plain = self.terms, self.constant == 0 and not self.law.is_whole
+        if plain and not others and term.factor == 1:
+            # A power is refused at once if it is too large, and a long sum of formulas is not.
+            return term.source.generating(variable) ** term.copies
+        return super().generating(variable)
+
     def explain_table(self, working: Working) -> tuple[str, list[Form]]:
         tables = [term.source.table(working) for term in self.terms]
 
         def again(scope: Scope) -> Weights:
-            law = Weights({self.constant: 1})
+            laws = [Weights({self.constant: 1})] * (self.constant != 0)
             for term, table in zip(self.terms, tables, strict=True):
                 repeated = convolution.repeat_again(table.value(scope), term.copies)
-                law = convolution.add_again(law, stretched(repeated, term.factor, 0))
-            return law
+                laws.append(repeated if term.factor == 1 else stretched(repeated, term.factor, 0))
+            return reduce(convolution.add_again, laws)
 
         throws = sum(term.copies for term in self.terms)
         if throws == 1:
