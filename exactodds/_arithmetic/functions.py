@@ -14,6 +14,8 @@ from exactodds._arithmetic.digits import in_full
 
 Variables = tuple[sp.Expr, ...]
 
+_ALIKE = 1_000  # in a product of formulas in many symbols, seldom do more products than this fall on one term
+
 
 def _identity(variable: sp.Expr) -> str:
     """Symbols with one name are one variable, whatever their assumptions."""
@@ -77,11 +79,11 @@ class RationalFunction:
         a, b, c, d, variables = self._align(other)
         shared = b.gcd(d)
         if shared.is_one():
-            return _lowest(a * d + c * b, b * d, variables)
+            return _lowest(_times(a, d) + _times(c, b), _times(b, d), variables)
         b = b / shared
-        top = a * (d / shared) + c * b
+        top = _times(a, d / shared) + _times(c, b)
         cancelled = top.gcd(shared)
-        return _lowest(top / cancelled, b * (d / cancelled), variables)
+        return _lowest(top / cancelled, _times(b, d / cancelled), variables)
 
     __radd__ = __add__
 
@@ -97,7 +99,7 @@ class RationalFunction:
     def __mul__(self, other: Any) -> Any:
         a, b, c, d, variables = self._align(other)
         left, right = a.gcd(d), c.gcd(b)
-        return _lowest((a / left) * (c / right), (b / right) * (d / left), variables)
+        return _lowest(_times(a / left, c / right), _times(b / right, d / left), variables)
 
     __rmul__ = __mul__
 
@@ -164,6 +166,18 @@ def _lowest(numerator: fmpz_mpoly, denominator: fmpz_mpoly, variables: Variables
     if denominator.leading_coefficient() < 0:
         numerator, denominator = -numerator, -denominator
     return RationalFunction(numerator, denominator, variables)
+
+
+def _times(first: fmpz_mpoly, second: fmpz_mpoly) -> fmpz_mpoly:
+    if len(first) * len(second) <= limits.TERMS:
+        return first * second
+    cure = "Put numbers in for some of the symbols."
+    by_degree = math.prod(int(a + b) + 1 for a, b in zip(first.degrees(), second.degrees(), strict=True))
+    guess = min(by_degree, len(first) * len(second) // _ALIKE)
+    limits.require(guess, limits.TERMS, "Multiplied out, a formula would have about {} terms", cure)
+    product = first * second
+    limits.require(len(product), limits.TERMS, "Multiplied out, a formula has {} terms", cure)
+    return product
 
 
 def _require_room(polynomial: fmpz_mpoly, exponent: int) -> None:
