@@ -46,6 +46,11 @@ MarkovChain.from_rule(2, lambda x: {x * x: 1})
 MarkovChain.from_rule(frozenset(), lambda seen: {seen | {len(seen)}: 1})
 gacha.pulls("1%", pity=10**9)
 gacha.pulls("1%", pity=90, copies=10**6)
+gacha.pulls("1%", featured="1/sqrt(2)", copies=1000).quantile("50%")
+gacha.pulls("1%", featured="1/sqrt(2)", copies=10**4)
+1000 @ Distribution({0: "p", 1: "q", 2: "1 - p - q"})
+racing.probability("place", list("abcdfghi"), picks=1)
+MarkovChain({i: [(7 * i % 401, "p"), (i + 1, "1 - p")] for i in range(401)}, start=2).time_to().mean()
 gacha.box(10**12)
 gacha.collect([f"1/{k * k}" for k in range(2, 60)])
 bankroll.goal_probability("1/3", 10**9, 2 * 10**9)
@@ -91,6 +96,7 @@ def test_too_much_is_refused_and_the_limit_named(replies, request_text):
     [
         ("RULE_SECONDS", lambda: eo.MarkovChain.from_rule(0, lambda x: x + eo.die(6))),
         ("ELIMINATION", lambda: ruin(1_500, 3_000, p).probability(0)),
+        ("BOUNDING", lambda: ruin(100, 200, F(1, 2)).time_to().quantile("50%")),
         ("LIFTING", lambda: grid(20).probability((20, 3))),
         ("SOLUTION_DIGITS", lambda: ruin(50, 100, F(1, 3)).time_to().variance()),
     ],

@@ -12,7 +12,7 @@ from typing import Any
 
 from flint import fmpq, fmpz
 
-from exactodds._arithmetic import limits
+from exactodds._arithmetic import graphs, limits
 from exactodds._arithmetic.field import ONE, Number, is_symbolic, total
 from exactodds._arithmetic.progress import Progress
 
@@ -26,6 +26,10 @@ CURE = (
 
 
 _BANDS_AN_OCTAVE = 2
+_TRIAL = 10**7  # operations; about a second's work shows how fast the price is rising
+_DEAR = 10_000  # operations for one unknown; at less, looking ahead would cost more than going on
+_LENIENCY = 8
+FILLS_IN = 7  # a component broader than this fills in under elimination
 
 
 def eliminate(rows: list[Row | None], unknowns: int, *, record: bool = False) -> list[tuple[int, Row]]:
@@ -67,6 +71,25 @@ def eliminate(rows: list[Row | None], unknowns: int, *, record: bool = False) ->
     return removed
 
 
+def _require_hope(rows: list[Any], unknowns: int, work: int, price: float) -> None:
+    """Refuse now if the unknowns that are left, none cheaper than `price`, will pass the limit.
+
+    The price goes on rising as a loop of states closes up: with its length for each symbol, and with its length
+    over its breadth if it fills in. `_LENIENCY` keeps that guess below what ruins, grids and random chains take.
+    """
+    left = {i: place for place, i in enumerate(i for i in range(unknowns) if rows[i] is not None)}
+    graph = [[left[j] for j in rows[i] if j >= 0] for i in left]
+    symbols = max((len(entry.used()) for i in left for entry in rows[i].values() if is_symbolic(entry)), default=0)
+    steps = 0.0
+    for loop in graphs.components(graph):
+        breadth = sum(len(graph[i]) for i in loop) / len(loop)
+        rise = (len(loop) / _LENIENCY) ** min(symbols, 2)
+        if not symbols and breadth > FILLS_IN:
+            rise = len(loop) / breadth / _LENIENCY
+        steps += len(loop) * max(rise, 1)
+    limits.require(work + steps * price, limits.ELIMINATION, "Solving the chain would take about {} operations", CURE)
+
+
 def _cheapest_first(rows: list[Any], users: list[set[int]], stale: list[bool], progress: Progress) -> Iterator[int]:
     """The unknowns, in bands of about equal cost. Costs mostly rise, so a stale one waits until its band is reached."""
     bands: dict[int, list[int]] = {0: list(range(len(users)))}
@@ -74,6 +97,8 @@ def _cheapest_first(rows: list[Any], users: list[set[int]], stale: list[bool], p
     while bands:
         band = min(bands)
         price = 2 ** (band / _BANDS_AN_OCTAVE)
+        if work > _TRIAL and price > _DEAR:
+            _require_hope(rows, len(users), work, price)
         for i in bands.pop(band):
             if stale[i]:
                 row, above, stale[i] = rows[i], users[i], False
@@ -87,7 +112,7 @@ def _cheapest_first(rows: list[Any], users: list[set[int]], stale: list[bool], p
                     bands.setdefault(int(_BANDS_AN_OCTAVE * math.log2(cost)) + 1, []).append(i)
                     continue
             done, work = done + 1, work + int(price)
-            if price > 10_000 or not done % 1024:
+            if price > _DEAR or not done % 1024:
                 limits.require(work, limits.ELIMINATION, "Solving the chain has taken {} operations", CURE)
                 progress.reach(done)
             yield i

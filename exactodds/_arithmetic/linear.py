@@ -10,12 +10,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from flint import fmpq_mat
 
 from exactodds._arithmetic import graphs, limits
-from exactodds._arithmetic.elimination import Row, eliminate, substitute_back
+from exactodds._arithmetic.elimination import FILLS_IN, Row, eliminate, substitute_back
 from exactodds._arithmetic.field import ONE, Number, ratio, total
 from exactodds._arithmetic.functions import RationalFunction
 from exactodds._arithmetic.weights import Weights
 
-_FILLS_IN = 7  # a component broader than this fills in under elimination
 _WORTH_LIFTING = 150  # unknowns; a smaller system is solved before scipy has loaded
 _SHORT = 1_000  # unknowns; a longer thin chain is quicker by halving than in one pass
 
@@ -26,7 +25,7 @@ def _is_numeric(rows: Iterable[Row]) -> bool:
 
 def _fills_in(rows: Sequence[Row], components: list[list[int]]) -> bool:
     largest = max(components, key=len)
-    return len(largest) > 30 and graphs.breadth(rows, largest) > _FILLS_IN
+    return len(largest) > 30 and graphs.breadth(rows, largest) > FILLS_IN
 
 
 def transposed(rows: Sequence[Row]) -> list[Row]:
@@ -83,7 +82,7 @@ def outflow(rows: Sequence[Row], exits: Sequence[Row], start: Row) -> Row:
     """start (I - Q)⁻¹ R, where R has the rows `exits`, without finding every unknown."""
     if not rows:
         return {}
-    long_and_thin = len(rows) > _SHORT and graphs.is_thin(rows, start, _FILLS_IN)
+    long_and_thin = len(rows) > _SHORT and graphs.is_thin(rows, start, FILLS_IN)
     if not long_and_thin and _is_numeric([*rows, start]):
         components = graphs.components(rows)
         if _fills_in(rows, components):
