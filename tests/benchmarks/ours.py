@@ -10,14 +10,22 @@ from exactodds.games import craps, gacha, poker
 p = sp.Symbol("p")
 
 
-def _ruin(goal, chance):
+def _walk(goal, chance):
     loss = 1 - chance
-    chain = eo.MarkovChain.from_rule(goal // 2, lambda x: None if x in (0, goal) else {x + 1: chance, x - 1: loss})
+    return eo.MarkovChain.from_rule(goal // 2, lambda x: None if x in (0, goal) else {x + 1: chance, x - 1: loss})
+
+
+def _ruin(goal, chance):
+    chain = _walk(goal, chance)
     return [chain.probability(goal), chain.time_to().mean()]
 
 
 def ruin(goal=10_000):
     return _ruin(goal, F(18, 37))
+
+
+def median_ruin(goal=1_000):
+    return [_walk(goal, F(18, 37)).time_to().quantile("50%")]
 
 
 def symbolic_ruin(goal=100):

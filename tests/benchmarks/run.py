@@ -30,6 +30,7 @@ RACES = {
 
 SIZES = {
     "ruin": ("states", [10_000, 100_000]),
+    "median_ruin": ("states", (1_000, 10_000)),
     "symbolic_ruin": ("states", [100, 1_000]),
     "tennis": ("sets to win", [2, 6]),
     "grid": ("cells a side", [30, 100, 200]),
