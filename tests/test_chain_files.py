@@ -86,6 +86,7 @@ def test_a_workbook_gives_its_stored_numbers(tmp_path):
         ("0.5,0.5,0\n0.2,0.3,0.5\n", "holds no chain"),
         ("0.5,0.5\n0.2,0.8\n0.1,0.9\n", "holds no chain"),
         ("0.9,0.5\n0.1,0.5\n", "transpose"),
+        (",1,0,p,q\np,0,0,0,1\nq,1,0,0,0\na", "holds no chain"),
         (",a,b\nc,0.9,0.1\nd,0.5,0.5\n", "holds no chain"),
         (",a,b,Total\na,3,1,4\nb,1,1,2\n", "delete the column 'Total'"),
         (",a,b\na,0.3183098861837907,0.6816901138162094\nb,1,0\n", "sum to"),
@@ -198,6 +199,8 @@ def test_a_matrix_as_programs_save_it(tmp_path, header, sides, states, delimiter
     [
         ("0,1,0\n0,0,1\n1,0,0\n", 1, {2: 1}),
         ("0,1,1\n1,2,1\n2,0,1\n", 1, {2: 1}),
+        ("1,0.5,1\n2,0.5,1\n", 1, {"0.5": 1}),
+        ("A,title\n0,1,1\n", 0, {1: 1}),
         ("s,0,1\nt,0,1\n", "s", {0: 1}),
         (",,0\na,b,0.25\na,c,0.75\n", "a", {"b": F(1, 4), "c": F(3, 4)}),
         ("0.9,0.1\n0.5,0.5\n", 1, {1: F(9, 10), 2: F(1, 10)}),

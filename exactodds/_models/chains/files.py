@@ -13,7 +13,9 @@ from exactodds._arithmetic.reader import read, read_form, stored_chance
 from exactodds._arithmetic.written import Figure
 from exactodds._files.grid import Cell, DecimalMarks, Line, spill
 from exactodds._files.reading import Path, read_grid
-from exactodds._models.chains.layouts import BLANK, Layout, find_layout, is_total, name_of, value_of
+from exactodds._models.chains.cells import BLANK, name_of, value_of
+from exactodds._models.chains.layouts import Layout, find_layout
+from exactodds._models.chains.margins import is_total
 from exactodds._models.chains.moves import Moves, from_mapping
 from exactodds._models.chances import is_one, not_one
 from exactodds.errors import InputError
