@@ -201,7 +201,15 @@ def test_numbers_as_they_are_printed(text, value):
 
 
 @pytest.mark.parametrize(
-    ("text", "readings"), [("1/2 million", r"\(1/2\) million or 1/\(2 million\)"), ("0.1(6)", "repeating .* product")]
+    ("text", "readings"),
+    [
+        ("1/2 million", r"\(1/2\) million or 1/\(2 million\)"),
+        ("0.1(6)", r"repeating .* product. Write 0.1\\overline\{6\} or"),
+        ("0·5", r"0\.5 or 0\*5"),
+        ("16·7%", "a decimal or a product"),
+        ("50% (1/2)", "said twice or a product"),
+        ("1/2 (0.5)", "said twice or a product"),
+    ],
 )
 def test_a_number_that_reads_two_ways_is_refused(text, readings):
     with pytest.raises(InputError, match=readings):

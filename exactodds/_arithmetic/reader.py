@@ -28,7 +28,13 @@ Exact: TypeAlias = Any
 _SIGNIFICANT = 12
 _SIMPLE = re.compile(r"([0-9]{1,30})(?:/([0-9]{1,30}))?|([0-9]{1,30}(?:\.[0-9]{1,30})?)(%?)")
 """Text such as 1/6 or 0.6%, which is read in far less time than the grammar takes to load."""
-_REPEATING = re.compile(r"\s*(-?\d+[.,]\d+)\((\d+)\)\s*%?\s*")
+_PART = r"\d*[.,/]\d+ ?%?|\d+ ?%"
+_TWO_WAYS = {
+    r"(-?\d+[.,]\d+)\((\d+)\)\s*%?": r"a repeating decimal or a product. Write \1\\overline{\2} or \1*\2",
+    r"(-?\d+)[·⋅∙](\d+ ?%?)": r"a decimal or a product. Write \1.\2 or \1*\2",
+    rf"({_PART})\s+\(({_PART})\)": r"one value said twice or a product. Write \1 or \1*(\2)",
+}
+"""Products in a line of working, which may be something else when they stand alone as a number."""
 _INFINITIES = (sp.oo, -sp.oo)
 
 
@@ -132,11 +138,9 @@ def read(value: Exact, *, infinite: bool = False, decimal_comma: bool = False) -
     """A value as an exact real sympy expression. `infinite` lets oo and -oo through."""
     if infinite and isinstance(value, float) and math.isinf(value):
         return _INFINITIES[value < 0]
-    if isinstance(value, str) and (repeating := _REPEATING.fullmatch(value)):
-        raise InputError(
-            f"{brief(value)} could be a repeating decimal or a product. "
-            f"Write {repeating[1]}\\overline{{{repeating[2]}}} or {repeating[1]}*{repeating[2]}."
-        )
+    for shape, readings in _TWO_WAYS.items() if isinstance(value, str) and len(value) < 100 else ():
+        if found := re.fullmatch(shape, value.strip()):
+            raise InputError(f"{brief(value)} could be {found.expand(readings)}.")
     number = evaluate(read_form(value, decimal_comma=decimal_comma))
     if not isinstance(number, sp.Expr) or number.is_Matrix:
         raise InputError(f"Expected a number, not {brief(value)}. Give one such as 3, '1/6' or '1 - p'.")
