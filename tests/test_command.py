@@ -21,6 +21,7 @@ from support import run
         (["dice", "2d6"], "6/36"),
         (["dice", "2D6", "+", "3", "--exactly", "10"], "1/6"),
         (["dice", "2d6", "--exactly", "7 or 11"], "2/9"),
+        (["dice", "2d6", "--exactly", "7", "--exactly", "11"], "2/9"),
         (["dice", "2d6", "--exactly", "2, 3, or 12"], "1/9"),
         (["dice", "d2000", "--exactly", "1,000"], "1/2000"),
         (["dice", "4d6kh3", "--mean"], "15869/1296"),
@@ -75,7 +76,7 @@ def test_html_loads_nothing():
     "arguments",
     [
         ["dice", "2x6"],
-        *(["dice", "2d6", "--exactly", outcome] for outcome in ("7,11", "2,3,12", "7-11", "seven")),
+        *(["dice", "2d6", "--exactly", outcome] for outcome in ("7,11", "2,3,12", "7-11", "7/11", "seven")),
         ["lottery", "keno", "2,3"],
         ["dice", "999999999d6"],
         ["dice", "d6", "--mean", "--std"],

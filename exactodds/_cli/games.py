@@ -16,7 +16,9 @@ from exactodds._derivation.rendered import Rendered
 from exactodds.errors import InputError
 
 _QUESTIONS = [
-    click.option("--exactly", metavar="X", help="Derive the chance of X, or of several, as in '7 or 11'."),
+    click.option(
+        "--exactly", metavar="X", multiple=True, help="Derive the chance of X, or of several, as in '7 or 11'."
+    ),
     click.option("--at-least", metavar="X", help="Derive the chance of X or more."),
     click.option("--at-most", metavar="X", help="Derive the chance of X or less."),
     click.option("--quantile", metavar="Q", help="Derive the least value reached with chance Q, such as 90%."),
@@ -32,22 +34,23 @@ def question_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def _outcomes(text: str) -> Any:
+def _outcomes(text: str, distribution: exactodds.Distribution) -> set[Any]:
     """One number, or several as in "7 or 11" and "7, 11"."""
     parts = re.split(r",?\s+or\s+|,\s+|\s*;\s*", text.strip())
     if len(parts) > 1:
         return set(map(read, parts))
-    if re.fullmatch(r"\d+-\d+", parts[0]):
+    if re.fullmatch(r"\d+ ?[-–] ?\d+", parts[0]):
         raise click.UsageError(f"{text} could be a range or a difference. List the outcomes, as in '7 or 8 or 9'.")
     with suppress(InputError):
-        if read(text).is_Integer:
-            return read(text)
-    if re.fullmatch(r"-?\d+(,-?\d+)+", parts[0]):
+        if read(text).is_Integer and "," in text:
+            return {read(text)}
+    listed = re.fullmatch(r"-?\d+(?:([,/])-?\d+)+", parts[0])
+    if listed and (listed[1] == "," or read(text) not in distribution):
         decimal = f", or {text.replace(',', '.')} for the decimal" * (text.count(",") == 1)
         raise click.UsageError(
-            f"{text} could be several outcomes or one number. Write '{text.replace(',', ' or ')}'{decimal}."
+            f"{text} could be several outcomes or one number. Write '{text.replace(listed[1], ' or ')}'{decimal}."
         )
-    return read(text)
+    return {read(text)}
 
 
 def ask(distribution: exactodds.Distribution, questions: dict[str, Any]) -> Rendered:
@@ -56,9 +59,9 @@ def ask(distribution: exactodds.Distribution, questions: dict[str, Any]) -> Rend
     for name, value in questions.items():
         if value is True:
             return getattr(distribution, name)()
+        if name == "exactly" and value:
+            return distribution.probability({outcome for text in value for outcome in _outcomes(text, distribution)})
         if isinstance(value, str):
-            if name == "exactly":
-                return distribution.probability(_outcomes(value))
             return getattr(distribution, name)(value)
     return distribution.table()
 
