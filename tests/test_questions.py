@@ -5,6 +5,7 @@ import operator
 import random
 import re
 from collections import namedtuple
+from decimal import Decimal
 from fractions import Fraction as F
 
 import numpy as np
@@ -34,6 +35,9 @@ def within_limit(x):
         (within_limit, 3),
         (lambda x: within_limit(x), 3),
         (lambda x: x <= np.float64(0.3), 3),
+        (lambda x: x >= np.float32(0.1), 6),
+        (lambda x: x >= sp.Float(0.1), 6),
+        (lambda x: x * Decimal(2) >= Decimal("0.6"), 4),
         (lambda x: x in {0.1, 0.3}, 2),
         (lambda x: x not in {0.1, 0.3}, 4),
         (lambda x: x in [0.1, 0.3], 2),
@@ -113,6 +117,7 @@ def test_a_float_that_has_drifted_to_a_tie_is_refused():
         (d6.map(lambda x: x > 3), 4, "no outcome"),
         (eo.MarkovChain({"a": {"b": 1}}, start="a"), 1, "are text"),
         (eo.MarkovChain({(0, 0): {(0, 1): 1}}, start=(0, 0)), range(3), "is a tuple"),
+        (eo.dice("d6!"), "7", "outcomes are numbers"),
         (d6 + "b", 7, "depends on the symbol b"),
         (d6 + "b", range(7, 9), "depends on the symbol b"),
         (d6, n, "depends on the symbol n"),
@@ -205,6 +210,7 @@ def test_numbers_as_they_are_printed(text, value):
     [
         ("1/2 million", r"\(1/2\) million or 1/\(2 million\)"),
         ("0.1(6)", r"repeating .* product. Write 0.1\\overline\{6\} or"),
+        ("8-10", "a range or a difference"),
         ("0·5", r"0\.5 or 0\*5"),
         ("16·7%", "a decimal or a product"),
         ("50% (1/2)", "said twice or a product"),

@@ -12,10 +12,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any
+
+import sympy as sp
 
 from exactodds._arithmetic.reader import read
 from exactodds.errors import InputError
@@ -50,12 +53,21 @@ def _meant(number: int | float | Fraction) -> Fraction | None:
     return _written(float(number)) if isinstance(number, float) else Fraction(number.numerator, number.denominator)
 
 
+def _operand(number: Any) -> Any:
+    """A `Decimal`, or a float of sympy or NumPy, as one of Python's own numbers with the same digits."""
+    if isinstance(number, Decimal) and number.is_finite():
+        return Fraction(number)
+    is_float = isinstance(number, sp.Float) or type(number).__name__ in ("float16", "float32")
+    return float(str(number)) if is_float else number
+
+
 def _usual(number: Any) -> Any:
     return float(number) if type(number) is _Decimal else _meant(number) if type(number) is _Part else number
 
 
 def _arithmetic(operation: Callable[[Any, Any], Any]) -> tuple[Any, Any]:
     def work(left: Any, right: Any) -> Any:
+        left, right = _operand(left), _operand(right)
         if not all(isinstance(side, int | float | Fraction) for side in (left, right)):
             return NotImplemented
         usual, first, second = operation(_usual(left), _usual(right)), _meant(left), _meant(right)
@@ -71,6 +83,7 @@ def _arithmetic(operation: Callable[[Any, Any], Any]) -> tuple[Any, Any]:
 
 def _comparison(operation: Callable[[Any, Any], bool]) -> Any:
     def compare(left: Any, right: Any) -> Any:
+        right = _operand(right)
         if not isinstance(right, int | float | Fraction):
             return operation(_usual(left), right)
         first, second = _meant(left), _meant(right)

@@ -107,6 +107,11 @@ def _could_be(outcome: Outcome, known: Collection[Hashable], assumptions: Assump
 
 def _lacking(what: str, outcome: Hashable, known: Collection[Hashable]) -> InputError:
     cure = ""
+    if isinstance(outcome, str) and all(is_number(key) and not isinstance(key, bool) for key in known):
+        return InputError(
+            f"There is no {what} {brief(outcome)}: that is text, and the {what}s are numbers. "
+            "Give a number with no quotes, or a set of them, as in {7, 11}."
+        )
     if isinstance(outcome, tuple | frozenset) and outcome and all(key in known for key in outcome):
         cure = "For several, use a set, as in {7, 11}. "
     elif (is_number(outcome) or isinstance(outcome, range)) and not _has_numbers(known):
@@ -224,6 +229,8 @@ class Bound(Event):
     """The outcomes on one side of a number."""
 
     def __init__(self, sign: str, limit: Any, assumptions: Assumptions) -> None:
+        if isinstance(limit, str) and re.fullmatch(r"\s*\d+[-–]\d+\s*", limit):
+            raise InputError(f"{brief(limit)} could be a range or a difference. Give one number.")
         self.sign, self.assumptions = sign, assumptions
         self.limit = as_key(read(limit, infinite=True) if not isinstance(limit, Fraction) else limit)
 
