@@ -235,7 +235,17 @@ def test_a_payout_may_be_evens_or_a_formula():
 
 
 @pytest.mark.parametrize(
-    "prize", ["100 million", "US$100 Million", "€100,000,000", "100 million dollars", "1億円", "0.1bn"]
+    "prize",
+    [
+        "100 million",
+        "US$100 Million",
+        "HK$100 million",
+        "Rs. 10 crore",
+        "€100,000,000",
+        "100 million dollars",
+        "1億円",
+        "0.1bn",
+    ],
 )
 def test_a_prize_as_it_is_advertised(prize):
     rate = lottery.POWERBALL.wager(prizes={1: prize}).return_rate()
@@ -254,6 +264,7 @@ def test_a_prize_as_it_is_advertised(prize):
         (lambda: lottery.POWERBALL.wager(prizes={1: "100 milion"}), "unit or in a symbol"),
         (lambda: lottery.POWERBALL.wager(prizes={1: "100 million pesos"}), "unit or in a symbol"),
         (lambda: gacha.budget(gacha.box(9), "2k", "90%"), "unit or in a symbol"),
+        (lambda: eo.MarkovChain({0: {1: 1}}, start=0).expected_reward(lambda *_: "9-5"), "odds of 9 to 5"),
     ],
 )
 def test_money_that_reads_two_ways_is_refused(ask, readings):
@@ -261,6 +272,23 @@ def test_money_that_reads_two_ways_is_refused(ask, readings):
         ask()
 
 
-@pytest.mark.parametrize("amount", ["2b", "2*k", "2 alpha", "jackpot", "1-0.5"])
+@pytest.mark.parametrize(
+    ("amounts", "readings"),
+    [
+        (["2.5-1", "7½-1", "9 – 5", "1 million-1", "£9-£5"], "odds of .* or a subtraction"),
+        (["(1)", "($5)"], "accountant"),
+        (["€50.000", "50.000 €"], "thousands or decimals"),
+        (["two million", "half a million", "Free Ticket", "$1 million (annuity)", "$1,000/week"], "word or a symbol"),
+    ],
+)
+def test_an_amount_that_reads_two_ways_is_refused(amounts, readings):
+    for amount in amounts:
+        with pytest.raises(InputError, match=readings):
+            eo.Wager.from_profit({amount: "1/2", 0: "1/2"})
+
+
+@pytest.mark.parametrize(
+    "amount", ["2b", "2*k", "2 alpha", "jackpot", "1-0.5", "36 - 1", "jackpot/2 - cost", "$jackpot/2$", "1.125", "a b"]
+)
 def test_money_may_still_be_a_formula(amount):
     holds(eo.Wager({amount: 1}).expected_payout(), eo.Step("Read it.", "a", amount).forms[0].doit())

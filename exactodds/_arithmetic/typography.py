@@ -12,8 +12,9 @@ from exactodds._arithmetic.numerals import scale_of
 from exactodds.errors import InputError
 
 _SIGNS = str.maketrans("−–‐‑⁄∕∗∙∼〜≒≃٫٪", "----//*·~~≈≈.%", "\u200b\u200e\u200f\u2060\ufeff")
-CURRENCY = r"^US(?=\$?\d)|[$¥£€₹₩円]|(?<![a-z_])(?:yen|dollars?|euros?|pounds?|usd|eur|gbp|jpy)(?![a-z_])"
+CURRENCY = r"[$¥£€₹₩円]|\bRs\.?(?= ?\d)|(?<![a-z_])(?:yen|dollars?|euros?|pounds?|usd|eur|gbp|jpy)(?![a-z_])"
 PERCENT = r"(?<![a-z])(?:per ?cent|pct)\b|パーセント"
+_NATIONAL_DOLLAR = re.compile(r"(?<![\w$])(?:US|AU?|CA?|HK|NZ|SG?|R|NT|MX)\\?\$(?= ?\d)")
 
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 _DATE = re.compile(
@@ -84,7 +85,7 @@ def normalise(text: str) -> str:
     if _DATE.fullmatch(text.strip()):
         raise InputError(f"{brief(text)} is a date, not a number. {DATE_ADVICE}")
     if re.search(r"[\\${_]", text):
-        text = without_latex(text)
+        text = without_latex(_NATIONAL_DOLLAR.sub("", text))
     text = re.sub(r"(?<![\w)⁻])([⁰¹²³⁴⁵⁶⁷⁸⁹]+)(?=[CP⁄/])", lambda top: unicodedata.normalize("NFKC", top[0]), text)
     text = re.sub(r"(?<=\d)(?=[⁰¹²³⁴⁵⁶⁷⁸⁹]+⁄)", " ", text)
     text = re.sub(r"[⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]++(?!⁄)", lambda power: f"^({power[0]})", text)

@@ -8,6 +8,7 @@ import sympy as sp
 
 from exactodds._arithmetic import proof
 from exactodds._arithmetic.digits import brief
+from exactodds._arithmetic.numerals import SCALE
 from exactodds._arithmetic.reader import Exact, read
 from exactodds._arithmetic.typography import CURRENCY, normalise
 from exactodds._derivation.assumptions import Assumptions, positive
@@ -16,33 +17,64 @@ from exactodds._derivation.printer import GREEK_NAMES
 from exactodds.errors import InputError
 
 _NUMERAL = r"\d[\d.,]*+"
-_HYPHENATED = re.compile(rf"(\d[\d,]*+)-({_NUMERAL})")
+_SUM = rf"(?:{_NUMERAL}|\(\d+\+\d+/\d+\))(?: ?(?:{SCALE}))?"
+_HYPHENATED = re.compile(rf"({_SUM})-([1-9][\d.,]*)")
 _SHORTENED = r"[kKmMB]|(?i:mm|mn|mill?|mio|mln|bill?|bln|tn)"
 _BEFORE_A_WORD = re.compile(rf"(-?{_NUMERAL}(?: ?[a-z]+(?= ))?) ?({_SHORTENED}|(?<= )[^\W\d_]{{3,}})")
 
 
 def require_no_odds(value: Exact, what: str, cure: str) -> None:
-    """Refuse 9-5 where it may be odds. 1-0.7 is plainly a difference."""
-    sides = _HYPHENATED.fullmatch(normalise(value)) if isinstance(value, str) else None
-    if sides and not sides[2].startswith("0"):
+    """Refuse 9-5 where it may be odds. 1-0.7 and 36 - 1 are plainly differences."""
+    sides = _HYPHENATED.fullmatch(normalise(re.sub(r" *– *", "-", value))) if isinstance(value, str) else None
+    if sides:
         raise InputError(f"{what}, {brief(value)}, could be odds of {sides[1]} to {sides[2]} or a subtraction. {cure}")
+
+
+def _require_one_sum(text: str, bare: str, what: str) -> None:
+    require_no_odds(re.sub(CURRENCY, "", text, flags=re.IGNORECASE), what, "Give the sum itself.")
+    if found := re.fullmatch(rf"\( ?({_SUM}) ?\)", bare):
+        raise InputError(
+            f"{what}, {brief(text)}, could be in plain brackets or in an accountant's, which mean minus. "
+            f"Write {found[1]} or -{found[1]}."
+        )
+    if _is_priced(text) and (found := re.fullmatch(r"(-?[1-9]\d{0,2})\.(\d{3})", bare)):
+        raise InputError(
+            f"The point in {brief(text)} could mark thousands or decimals. "
+            f"Write {found[1]}{found[2]}, or {bare} with no currency."
+        )
+
+
+def _is_priced(text: str) -> bool:
+    """Whether it names a currency. A pair of dollar signs is LaTeX's."""
+    return bool(re.search(CURRENCY, re.sub(r"^\s*\$(.*)\$\s*$", r"\1", text), re.IGNORECASE))
+
+
+def _require_no_prose(text: str, bare: str, amount: sp.Expr, what: str) -> None:
+    """Words are symbols, so "2k", "two million" and "$1,000/week" would pass for formulas."""
+    words = {symbol.name for symbol in amount.free_symbols} - set(GREEK_NAMES.values())
+    if (worded := _BEFORE_A_WORD.fullmatch(bare)) and worded[2] in words:
+        raise InputError(
+            f"{what}, {brief(bare)}, could end in a unit or in a symbol. Write the sum in digits or as in "
+            f"100 million, or write {worded[1]}*{worded[2]} for a formula."
+        )
+    for word in sorted(word for word in words if len(word) > 2 and word.isalpha()):
+        if re.search(rf"\b{word} [^\W\d]|[^\W\d] \(?{word}\b", bare) or (_is_priced(text) and bare != word):
+            raise InputError(
+                f"{what}, {brief(text)}, holds {word!r}, which could be a word or a symbol. Write the sum in "
+                "digits or as in 100 million, or a formula with * and no currency."
+            )
 
 
 def read_amount(value: Exact, what: str) -> sp.Expr:
     """A sum that is won or lost. Its currency is dropped."""
     try:
-        if isinstance(value, str):
-            value = re.sub(CURRENCY, "", normalise(value), flags=re.IGNORECASE).strip()
-        amount = read(value)
+        bare = re.sub(CURRENCY, "", normalise(value), flags=re.IGNORECASE).strip() if isinstance(value, str) else value
+        amount = read(bare)
     except InputError as error:
         raise InputError(f"{what}: {error}") from None
-    require_no_odds(value, what, "Give the sum itself.")
-    worded = _BEFORE_A_WORD.fullmatch(value) if isinstance(value, str) and amount.free_symbols else None
-    if worded and worded[2] not in GREEK_NAMES.values():
-        raise InputError(
-            f"{what}, {brief(value)}, could end in a unit or in a symbol. Write the sum in digits or as in "
-            f"100 million, or write {worded[1]}*{worded[2]} for a formula."
-        )
+    if isinstance(value, str):
+        _require_one_sum(value, bare, what)
+        _require_no_prose(value, bare, amount, what)
     return amount
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable
+from functools import lru_cache
 from typing import Any
 
 import sympy as sp
@@ -22,6 +23,7 @@ from exactodds._models.chains.moves import Moves
 from exactodds._models.chains.play import Play
 from exactodds._models.chains.system import System
 from exactodds._models.events import Event
+from exactodds._models.money import read_amount
 from exactodds._models.working import Fact, Working
 from exactodds.errors import DerivationError, InputError
 
@@ -161,8 +163,13 @@ def expected_reward(
     )
 
 
+_read_reward = lru_cache(maxsize=1024)(read_amount)  # many moves pay the same
+
+
 def _as_amount(reward: Any) -> Any:
     """A comparison counts the moves for which it holds."""
+    if isinstance(reward, str):
+        return _read_reward(reward, "A reward")
     return int(reward) if type(reward).__name__ in ("bool", "bool_") else reward
 
 
