@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from exactodds._arithmetic.digits import brief
 from exactodds._arithmetic.reader import Exact, read_form
-from exactodds._arithmetic.written import Form
+from exactodds._arithmetic.written import Comparison, Form
 from exactodds.errors import InputError
 
 
@@ -42,6 +44,8 @@ class Step:
         name = name if name is None or isinstance(name, str) else getattr(name, "name", name)
         if name is not None and not isinstance(name, str):
             raise InputError(f"A step's name is text, not {brief(name)}. Write Step(reason, None, ...) for none.")
+        if type(name) is str and not forms:
+            name, forms = _as_line(name)
         if name in ("e", "pi", "π") and type(name) is str:
             raise InputError(f"In a formula {name!r} is always the constant. Give the step another name.")
         read = tuple(shown for form in forms for shown in _read(form))
@@ -53,6 +57,18 @@ class Step:
             ("substeps", nested),
         ):
             object.__setattr__(self, field, value)
+
+
+def _as_line(text: str) -> tuple[str | None, tuple[Form, ...]]:
+    """A whole line that was given where the name goes, as its name and forms. Prose stays a name."""
+    name, *sides = re.split(r" *(?<![<>!=])=(?!=)(?![^(\[]*[)\]]) *", text)
+    if not re.search(r"[^\W\d]{2} [^\W\d]", "=".join(sides) or text):
+        with suppress(InputError):
+            if sides:
+                return name, tuple(map(read_form, sides))
+            if isinstance(relation := read_form(text), Comparison):
+                return None, (relation,)
+    return text, ()
 
 
 def _read(form: Exact) -> list[Form]:
