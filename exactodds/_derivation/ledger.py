@@ -20,12 +20,21 @@ from exactodds._derivation.step import Borrowed, Step
 from exactodds.errors import DerivationError, InputError
 
 _NEGATIONS = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
+_SIGNS = str.maketrans({"≥": ">=", "≤": "<=", "≠": "!=", "−": "-", "′": "'", "’": "'", "[": "(", "]": ")"})
+_IN_WORDS = {
+    r"\b(\d+) choose (\d+)\b": r"C(\1,\2)",
+    r"\bn([CP])r(?=\()": r"\1",
+    r"(?<=%) of (?=\d)": "*",
+    r"^\(?[a-h]\) |^[^\W\d][^:]*: | ?[=≈]$": "",  # a label before it, or a sign after it
+}
+_ARITHMETIC = re.compile(r"(?=.*(?:[\d)!] ?[-−+*/×·÷^] ?[\d(]|\d!))[\d\s.,…()|!%=−+*/×·÷^-]+")
 
 
 def spelling(name: str) -> str:
-    """One spelling for names that print alike: p1, p_1 and p₁, or alpha and α."""
-    plain = "".join(unicodedata.normalize("NFKC", name).split())
-    return GREEK_NAMES.get(plain, re.sub(r"_(?=\d)", "", plain))
+    """One spelling for names that say the same: p1, p_1 and p₁, alpha and α, or P(X ≥ 1) and P(X>=1)."""
+    raised = re.sub(r"[⁰¹²³⁴⁵⁶⁷⁸⁹]+", r"^\g<0>", name)
+    plain = "".join(unicodedata.normalize("NFKC", raised).translate(_SIGNS).split())
+    return re.sub(r"_(?=\d)", "", re.sub(r"[^\W\d_]+", lambda word: GREEK_NAMES.get(word[0], word[0]), plain))
 
 
 def aliases(name: str) -> set[str]:
@@ -47,9 +56,13 @@ def _sides(name: str) -> list[Form]:
     """The formulas and symbols that a name is written as, as in "q = 1 - 1/6"."""
     if re.fullmatch(r"[^\W\d]\w*", name, re.ASCII):
         return []
+    for words, signs in _IN_WORDS.items():
+        name = re.sub(words, signs, name)
     try:
         form = read_form(name)
-    except InputError:
+    except InputError as error:
+        if _ARITHMETIC.fullmatch(name) and not re.search(r"\d, ", name):
+            raise DerivationError(f"its name is arithmetic that cannot be checked. {error}".rstrip(".")) from None
         return []  # words
     if not isinstance(form, Comparison):
         return [form]
@@ -65,6 +78,7 @@ class Ledger:
         self.library: dict[str, Any] = {}  # the library reuses its own names, but a user may not overrule one
         self.formulas: list[tuple[str, Form, Any]] = []
         self.forms: list[Form] = []
+        self.phrases: set[str] = set()  # names of several words, which a formula would take for products
 
     def resolved(self, value: Any) -> Any:
         """A value with what is known by now put in for its symbols."""
@@ -79,11 +93,18 @@ class Ledger:
         spelled = spelling(name)
         return self.values.get(spelled, self.library.get(spelled))
 
+    def _joined(self, name: str) -> str:
+        for phrase in sorted(self.phrases - {name}, key=len, reverse=True):
+            name = re.sub(rf"\b{phrase}\b", spelling(phrase), name)
+        return name
+
     def enter(self, name: str, value: Any, place: str) -> None:
         if isinstance(name, Name):
             self.library[spelling(name)] = value
             return
-        sides = _sides(name)
+        sides = _sides(self._joined(name))
+        if re.fullmatch(r"[^\W\d]\w+(?: \w+)+", name):
+            self.phrases.add(name)
         if not (len(sides) == 1 and isinstance(sides[0], Arrange) and not (value.is_Integer and value > 1)):
             # P(1, 2) may be a move's chance, and no count of arrangements.
             self.formulas += [(place, side, value) for side in sides]
