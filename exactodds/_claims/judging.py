@@ -13,7 +13,7 @@ from exactodds._arithmetic.digits import brief
 from exactodds._arithmetic.typography import normalise
 from exactodds._claims.carrying import TRUSTED_DIGITS, Carried
 from exactodds._claims.claim import EXACT, ROUNDED, WRONG, Claim, Finding, worst
-from exactodds._claims.prose import without_emphasis
+from exactodds._claims.prose import is_general, without_emphasis
 from exactodds._claims.reading import ClaimReader
 from exactodds._claims.respelling import respell
 from exactodds._claims.second_readings import readings
@@ -43,7 +43,9 @@ class LineJudge:
 
     def finding(self) -> Finding:
         line = Statement(respell(normalise(without_emphasis(self.text)), self.symbols))
-        found = [finding for statement in statements(line, self.symbols) for finding in self._statement(statement)]
+        *steps, end = statements(line, self.symbols)
+        found = [*(finding for step in steps for finding in self._step(step, end)), *self._statement(end)]
+        found = [finding for finding in found if not self._has_own_names(finding.claim)] or found
         last = found[-1].claim if found[-1].claim.figure else None
         carried = [self._carrying(finding, last) for finding in found]
         result = worst(carried)
@@ -51,6 +53,18 @@ class LineJudge:
         if result.claim is last and not result.is_right and any(_gives(claim, last) for claim in early):
             return replace(result, slip="It follows from the line's own decimals, which were rounded too early.")
         return result
+
+    def _has_own_names(self, claim: Claim) -> bool:
+        return any(symbol.name not in self.symbols for symbol in claim.value.free_symbols)
+
+    def _step(self, step: Statement, end: Statement) -> list[Finding]:
+        """A statement on the way to the one that ends the line."""
+        try:
+            return self._statement(replace(step, leads_to_percent=end.text.endswith("%")))
+        except InputError:
+            if is_general(step.text, self.symbols):
+                return []
+            raise
 
     def _doubt(self, text: str, readings: str, cure: str) -> InputError:
         return InputError(f"{brief(text)} could be {readings}, and is right only as the second. {cure}")

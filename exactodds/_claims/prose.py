@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 
+from exactodds._arithmetic.numerals import SCALE
 from exactodds._arithmetic.typography import PERCENT
+from exactodds._derivation.printer import GREEK_NAMES
 
 HEDGE = (
     r"\b(?:about|approximately|approx\b\.?|roughly|around|nearly|almost|circa|ca\.)(?![a-z])|(?<!~)~(?!~)|[≈約]|およそ"
@@ -16,6 +18,10 @@ _BRACKETED = r"[(\[](?:[^()\[\]]|[(\[][^()\[\]]*[)\]])*+[)\]]"
 _QUANTITY = re.compile(rf"(?:P|Pr|Prob|E|EV|Var|SD|Cov)(?:_\w+)? ?{_BRACKETED} *(?:[=:]|is\b|(?=[≈~]))")
 _NAME = re.compile(r"([^\W\d][\w ’'-]{0,80}?) *(?:=|(?=≈))")
 _OPENING = re.compile(r"([^\W\d][^=≈:]{0,200}?)(?:\b(?:is|are|was|equals|would be|will be)\b:?|(?<!\d):|は)", re.I)
+_GENERAL = re.compile(
+    rf"[^\W\d][(\[{{]|\\(?:hat|bar|sum)|\|[A-Z]\||^(?:{'|'.join(GREEK_NAMES.values())})\b|^\d*d\d+$"
+    r"|^[a-z ]+/[a-z ]+$|^[a-z]\*$"
+)
 _FILLER = re.compile(
     r"(?:(?:so|thus|hence|therefore|then|exactly|only|i\.e\.),? |[∴#]+ |\(?[a-h]\) (?=\d)|an? (?=\d|about|rough))",
     re.I,
@@ -40,6 +46,13 @@ def without_emphasis(text: str) -> str:
 
 def _is_formula(words: str, symbols: Collection[str]) -> bool:
     return all(word in (*symbols, "pi", "π") or set(word) <= set(symbols) for word in re.findall(r"[^\W\d]\w*", words))
+
+
+def is_general(text: str, symbols: Collection[str]) -> bool:
+    """Whether it is a formula in the writer's own names, as n(E)/n(S) is, which says nothing until numbers go in."""
+    names = re.sub(r"\\(?:frac|binom|sqrt|overline)|\b(?:[CP]|sqrt|exp|log|ln)(?=\(\d)", "", text)
+    scaled = re.search(rf"{PERCENT}|%|{SCALE}", text, re.I)
+    return bool(_GENERAL.search(names)) and not (scaled or _is_formula(names, symbols))
 
 
 def without_lead_in(text: str, symbols: Collection[str]) -> str:

@@ -57,6 +57,8 @@ def readings(statement: Statement, *, point: str | None) -> Iterator[Reading]:
         yield from _of_one_over(statement, found[1], found[2])
     elif found := re.fullmatch(r"(-?\d++[.,])(\d{1,12}) ?(%?) ?\(?(?:recurring|repeating)\)? ?(%?)", text, re.I):
         yield from _of_recurring(found[1], found[2], found[3] + found[4])
+    elif statement.leads_to_percent and re.search(r"^100 ?[×*·]|[×*·] ?100$", text):
+        yield from (Reading(f"({text})%"), Reading(text))
     elif _REPEATING.fullmatch(text.strip("-% ")):
         yield from (Reading(repeating), Reading(_REPEATING.sub(r"\1*\2", text), "a repeating decimal or a product"))
     else:

@@ -34,6 +34,7 @@ class Statement:
 
     unit: str = ""
     bracketed: bool = False
+    leads_to_percent: bool = False
 
 
 def _outside(text: str) -> str:
