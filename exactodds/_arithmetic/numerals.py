@@ -51,7 +51,7 @@ def read_numeral(text: str, *, percent: bool = False, decimal_comma: bool = Fals
     before, _, after = digits.partition(mark)
     if (after and not after.isdigit()) or (separator in before and not _grouped(before, separator)):
         raise InputError(
-            f"The commas and points in {brief(text)} do not make a number. "
+            f"The commas and points in {brief(str(text))} do not make a number. "
             "Write it as in 1,234,567.8, or with no separators."
         )
     limits.require_digits(abs(int(exponent[:18] or 0)), "A power of ten")

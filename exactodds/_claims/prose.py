@@ -23,19 +23,32 @@ _GENERAL = re.compile(
     r"|^[a-z ]+/[a-z ]+$|^[a-z]\*$"
 )
 _FILLER = re.compile(
-    r"(?:(?:so|thus|hence|therefore|then|exactly|only|i\.e\.),? |[∴#]+ |\(?[a-h]\) (?=\d)|an? (?=\d|about|rough))",
-    re.I,
+    r"""(?:so|thus|hence|therefore|then|exactly|only|awrt|it['’]s|that['’]s|i\.e\.),?\s | [∴#•*]+\s
+    | an?\s(?=\d|about|rough) | \(?[a-h]\)\s(?=\d) | (?:\d\d?[.)]|\(\d\d?\))\s(?=\d+(?:[/.%]|\sin\s))
+    | (?:q|d|ex\.?\s?|question\s|problem\s|exercise\s)\d+[a-z]?:\s""",
+    re.I | re.X,
+)
+_CHOICE = re.compile(r"\(?([a-h])\) (?=\\frac|\\binom|\\sqrt|-?\.?\d)", re.I)
+_SIGN_OFF = re.compile(
+    r"""(?<=\S) (?: \s? (?:[✓✔∎□■]|\\(?:blacksquare|square|checkmark)) | \s(?:qed|oe) | (?<=/\d)th | (?<=/\d\d)th
+    | \s?[(\[] (?:\d\d?\smarks?|ans(?:wer|\.)?|simplified|reduced|in\s(?:lowest|simplest)\s\w+|option\s[a-h]) [)\]]
+    | (?:(?<=%)|(?<=ion)|(?<=[a-z]{2}s)|(?<=[.,]\d)|(?<=[.,]\d\d)|(?<=[.,]\d{3}))! ) $""",
+    re.I | re.X,
 )
 
 _CHANGES_THE_VALUE = re.compile(
-    rf"""{PERCENT} | % | \b(?: not | or | less | fewer | least | most | over | under | above | below | plus | minus
+    rf"""{PERCENT} | % | \bper\s?(?:cent|mil) | \b[mb]ill[io]
+    | \b(?: lower | higher | not | or | less | fewer | least | most | over | under | above | below | plus | minus
     | negative | loss(?:es)? | lost | squared | cubed | factorial | evens? | odds | against | to | mille | bps | basis
     | (?:ten|dozen|hundred|thousand|million|billion|trillion|lakh|crore|third|quarter|\w+th)s? | halves )\b""",
     re.I | re.X,
 )
 _CHANCE = r"chances?|probability|likelihood|of the time|on average|in (?:all|total)|(?:house )?edge|return|の確率|です"
 _THINGS = r"[a-z]{2,}s|people|dice|men|women|children|feet|die|roll|toss|throw|flip|way|day|pence|cent|unit"
-_UNIT = re.compile(rf"(?:[a-z-]{{3,}} ){{0,2}}?(?:{_THINGS})\b|{_CHANCE}|per [a-z]|[回通個人枚日連倍本組点]", re.I)
+_SHORT_UNITS = r"hp|xp|gp|dmg|dpr|damage|gold|min|sec|hr|cm|km|kg|overall"
+_UNIT = re.compile(
+    rf"(?:[a-z-]{{3,}} ){{0,2}}?(?:{_THINGS}|{_SHORT_UNITS})\b|{_CHANCE}|per [a-z]|[回通個人枚日連倍本組点]", re.I
+)
 _TAIL = re.compile(r"(?:(?<=[\d%‰)\]}!.万億兆∞]) ?|(?<= ))\(?([^\W\d](?:[^\W\d]|[ ,’'-]){0,80}+)\)?$")
 
 
@@ -59,6 +72,8 @@ def without_lead_in(text: str, symbols: Collection[str]) -> str:
     """Drops "P(win) =", "Answer:" and "The chance of a 7 is". The direction of odds is kept."""
     if found := _QUANTITY.match(text) or _FILLER.match(text):
         return text[found.end() :]
+    if (found := _CHOICE.match(text)) and found[1] not in symbols:
+        return text[found.end() :]
     found = _NAME.match(text) or _OPENING.match(text)
     if not found or _is_formula(found[1], symbols):
         return text
@@ -68,6 +83,11 @@ def without_lead_in(text: str, symbols: Collection[str]) -> str:
         rf"{PERCENT}|%|\b(?:evens|percentage|(?:thousand|million|billion)s?|odds .*against)\b", found[1], re.I
     )
     return text if scaled else text[found.end() :]
+
+
+def without_sign_off(text: str) -> str:
+    """Drops a tick, "(2 marks)" and an exclamation mark that can be no factorial."""
+    return _SIGN_OFF.sub("", text)
 
 
 def split_unit(text: str, symbols: Collection[str]) -> tuple[str, str]:

@@ -61,7 +61,9 @@ class _Formulas(FormBuilder):
     @v_args(inline=True)
     def juxtapose(self, left: Form, right: Form) -> Form:
         if not self.symbols and right.is_Symbol:
-            raise InputError(f"Cannot read the unit {brief(right.name)} in an answer. Leave it out.")
+            raise InputError(
+                f"Cannot read the unit {brief(right.name)} in an answer. Leave it out, or write it as a word."
+            )
         return super().juxtapose(left, right)
 
 

@@ -46,6 +46,12 @@ _NUMBER = re.compile(rf"\b(?<![a-z]-){_WHOLE}\b(?!-[a-z]| \d)", re.I | re.A)
 _WORDS = [
     (CURRENCY, ""),
     (PERCENT, "%"),
+    (r"(?<=\d) ?¢", " cents"),
+    (r"(?<=\d)/(?=(?:roll|throw|game|bet|spin|hand|turn|round|pull|ticket|day|hour)$)", " per "),
+    (r"\bonce (?=in\b|every\b)(?:in\b)?", "1 in "),
+    (r"\bn([CP])r(?=\()", r"\1"),
+    (r"\bCOMBIN(?=\()", "C"),
+    (r"(?<=\d)-(?=[mb]illion\b)", " "),
     (r"-in-|\bchances? (?=in\b|out of\b)(?:in\b|out of\b)(?! (?:all|total))", " in "),
     (r"-to-", " to "),
     (r"\ba(?= (?:thousand|million|billion|trillion)\b)", "1"),
@@ -53,6 +59,7 @@ _WORDS = [
 ]
 _BETWEEN_NUMBERS = [
     (r"\b(?<![.,])(\d+) choose (\d+)\b(?![.,]\d)", r"\1C\2"),
+    (r"(?<=\d) per (?=\d)", " in "),
     (r"(?<=\d) over (?=\d)", "/"),
     (r"(?<=\d) and (?=\d+/\d)", " "),
 ]

@@ -7,10 +7,12 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from exactodds._arithmetic import limits
-from exactodds._claims.prose import HEDGE, split_unit, without_lead_in
+from exactodds._claims.prose import HEDGE, split_unit, without_lead_in, without_sign_off
 
 _SEPARATOR = re.compile(
-    rf"==?|;|(?:, *|(?<= ))(?:or|i\.e\.,?|that is,?|which is)(?= )|, *(?={HEDGE})|(?P<hedge>{HEDGE})", re.I
+    rf"""=>|==?|[;→⇒]|(?<=\s)—\s|\\(?:Rightarrow|implies)|(?:,\s*|(?<=\s))(?:or|i\.e\.,?|that\sis,?|which\sis)(?=\s)
+    | (?:,\s*|(?<=\s)-\s)(?={HEDGE}) | (?P<hedge>{HEDGE})""",
+    re.I | re.X,
 )
 _GOES_ON = re.compile(rf"(?:^|[:(]|{HEDGE}|\b(?:in|of|every|to|odds(?: against| for| in favou?r)?)) *$", re.I)
 _REPEATING = re.compile(r"\d[.,]\d+\(\d+\)$")
@@ -18,7 +20,7 @@ _REMARK = re.compile(
     r"""(?<=\S) (?:,?\s|\s?(?=\()) (\()? (?: (?:(?:correct|rounded)\s)? (?:to\s)? (?:
         (?P<places>\d\d?)\s?(?:d\.?\s?p\b\.?|decimals?(?:\splaces?)?|places?)
       | (?P<figures>\d\d?)\s?(?:s\.?\s?f\b\.?|sig(?:nificant|\.)?\s?(?:fig(?:ures?|s)?\.?|digits?))
-      | the\snearest(?:\s[a-z%]+)+ )
+      | (?:the\s)?nearest(?:\s[a-z%]+)+ )
       | rounded | approx(?:imately|\.)? | (?P<exact>exact(?:ly)?) ) (?(1)\)) $""",
     re.I | re.X,
 )
@@ -66,7 +68,7 @@ def _peeled(statement: Statement, symbols: Collection[str]) -> Statement:
     """The statement without its outermost wrapping."""
     text = statement.text
     bare = re.sub(r"^(?:=|or |i\.e\.,? )|(?:(?<!\.)\.|(?<=\.\.\.)\.|。)$", "", text.strip())
-    if bare != text:
+    if (bare := without_sign_off(bare)) != text:
         return replace(statement, text=bare)
     if _is_enclosed(text):
         return replace(statement, text=text[1:-1], bracketed=statement.bracketed or text[0] == "(")
