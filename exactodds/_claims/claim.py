@@ -57,7 +57,7 @@ class Printed:
     def _is_float_of(self, truth: sp.Expr) -> bool:
         """Python prints the float nearest to 1/6 as 0.16666666666666666, and that is what pandas saves."""
         is_long = self.significant in (16, 17) and self.places > 0 and self.scale == 1
-        return is_long and self.digits == Decimal(repr(float(truth)))
+        return is_long and self.digits in (Decimal(repr(float(truth))), Decimal(f"{float(truth):.17g}"))
 
     def status(self, truth: sp.Expr) -> str:
         """How these digits stand against a value that they do not equal."""

@@ -89,7 +89,7 @@ class LineJudge:
     def _statement(self, statement: Statement) -> list[Finding]:
         split = halves(statement.text)
         if split is None:
-            return [self._alone(statement)]
+            return self._difference_or_restatement(statement)
         whole = None
         with suppress(InputError):
             whole = self._alone(statement)
@@ -100,7 +100,29 @@ class LineJudge:
             if whole is None:
                 raise
             return [whole]
+        if self._ends_in_a_note(*split, whole, sides):
+            return sides[:-1]
         return self._product_or_restatement(*split, whole, sides)
+
+    def _difference_or_restatement(self, statement: Statement) -> list[Finding]:
+        """In "1/6 - 16.7%" the dash only parts two ways of saying one thing."""
+        whole, parts = self._alone(statement), re.split(r" [-/] ", statement.text)
+        if not whole.is_right and len(parts) == 2 and _notation(parts[0]) != _notation(parts[1]):
+            with suppress(InputError):
+                sides = [self._alone(replace(statement, text=part)) for part in parts]
+                return sides if worst(sides).is_right else [whole]
+        return [whole]
+
+    def _ends_in_a_note(self, before: str, bracket: str, whole: Finding | None, sides: list[Finding]) -> bool:
+        """A count of things cannot restate a chance, as in 1/6 (2 dice). A bare number may be a footnote."""
+        note = re.fullmatch(r"[(\[]\d{1,3}( [a-z ]+)?[)\]]", bracket)
+        if not note or sides[-1].is_right or not worst(sides[:-1]).is_right or (whole and whole.is_right):
+            return False
+        if note[1] and self.truth.is_number and 0 < self.truth < 1:
+            return True
+        if before.endswith(" ") or bracket.startswith("["):
+            raise self._doubt(before + bracket, "one answer or an answer and a note", f"Leave out {bracket} for that.")
+        return False
 
     def _product_or_restatement(
         self, before: str, bracket: str, whole: Finding | None, sides: list[Finding]

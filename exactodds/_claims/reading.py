@@ -27,6 +27,7 @@ from exactodds.errors import InputError
 
 _ADVICE = 'Write an answer such as "244/495", "49.3%", "1 in 2.03" or "251 to 244 against".'
 _SHARES = {"hundredths": (sp.Rational(1, 100), "%"), "per_mille": (sp.Rational(1, 1000), "‰")}
+_SAMPLES = [10**power for power in range(2, 10)]
 _SCIENTIFIC = re.compile(
     r"""(?<![\w.,/^)!}]) (\d[\d.,]*+) \s*[×x*·⋅]\s* 10 \s*(?:\^|\*\*)\s*
     (?: \(([+-]?\d+)\) | \{\s*([+-]?\d+)\s*\} | ([+-]?\d++) ) (?!\s*(?:[.,^!]|\*\*))""",
@@ -127,14 +128,14 @@ class ClaimReader:
         return Claim(read(form), form)
 
     def _share(self, some: Claim, every: Claim, hedged: bool) -> Claim:
-        """In "1 in N" it is N that is rounded. In "about 3 in 10" it is the 3."""
+        """In "1 in N" it is N that is rounded. In "about 3 in 10" and "17 in 100" it is the first number."""
         claim = Claim(operations.divide(some.value, every.value), say("{} in {}", some.shown, every.shown))
         if some.figure is None or every.figure is None:
             return claim
         if some.value == 1 or every.figure.places > 0:
             wording = f"{some.shown} in {{}}"
             return replace(claim, figure=every.figure, meant=lambda truth: some.value / truth, wording=wording)
-        if hedged or some.figure.places > 0:
+        if hedged or some.figure.places > 0 or every.value in _SAMPLES:
             return replace(
                 claim, figure=some.figure, meant=lambda truth: every.value * truth, wording=f"{{}} in {every.shown}"
             )

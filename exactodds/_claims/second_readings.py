@@ -11,6 +11,21 @@ from exactodds._claims.statements import Statement
 
 _NUMERAL = r"\d[\d.,]*+"
 _ONE_OVER = re.compile(rf"(?:1 ?/ ?|\\frac\{{1\}}\{{(?=[^{{}}]*\}}$))({_NUMERAL})( ?(?:{SCALE}))?\}}?", re.I)
+_ONE_OVER_LARGE = re.compile(
+    rf"(?:1 ?/ ?(?=\(.*\)$)|\\frac\{{1\}})[({{] ?({_NUMERAL} ?(?:{SCALE}|[×*·] ?10\^[({{]?\d+[)}}]?)) ?[)}}]", re.I
+)
+_RARER = {
+    rf"({_NUMERAL}) ?[eE] ?- ?(\d+)": (r"\1e-\2", ""),
+    r"(-?\d+)·(\d+ ?%)": (r"\1.\2", ""),
+    r"50 ?/ ?50": ("1 to 1", ""),
+    r"((?:1 in )?-?\d+)·(\d+)": (r"\1.\2", "a product or a decimal"),
+    rf"({_NUMERAL} ?[×*·] ?10)(-\d+)": (r"\1^\2", "a subtraction or a power of ten"),
+    rf"1 ?/ ?({_NUMERAL} ?[×*·] ?10\^.*)": (r"1 in \1", "a product or odds"),
+    r"(\d++)-(\d++/\d++)": (r"\1 \2", "a subtraction or a mixed number"),
+    r"(.*\d)!": (r"\1", "a factorial or an exclamation"),
+    r"- (.*)": (r"\1", "negative or an item of a list"),
+}
+"""Shapes that have a rarer reading: what it is, and the doubt that it leaves, if any."""
 _REPEATING = re.compile(r"(?<![\d.,])(\d++[.,]\d++)\((\d+)\)")
 
 
@@ -55,7 +70,11 @@ def readings(statement: Statement, *, point: str | None) -> Iterator[Reading]:
     repeating = _REPEATING.sub(r"\1\\overline{\2}", text)
     if found := _ONE_OVER.fullmatch(text):
         yield from _of_one_over(statement, found[1], found[2])
-    elif found := re.fullmatch(r"(-?\d++[.,])(\d{1,12}) ?(%?) ?\(?(?:recurring|repeating)\)? ?(%?)", text, re.I):
+    elif found := _ONE_OVER_LARGE.fullmatch(text):
+        yield Reading(f"1 in {found[1]}")
+    elif re.fullmatch(r"-?0·\d+ ?%?", text):
+        yield from (Reading(text.replace("·", ".")), Reading(text))
+    elif found := re.fullmatch(r"(-?\d++[.,])(\d{1,12}) ?(%?) ?\(?(?:recurring|repeating|r)\)? ?(%?)", text, re.I):
         yield from _of_recurring(found[1], found[2], found[3] + found[4])
     elif statement.leads_to_percent and re.search(r"^100 ?[×*·]|[×*·] ?100$", text):
         yield from (Reading(f"({text})%"), Reading(text))
@@ -72,10 +91,11 @@ def readings(statement: Statement, *, point: str | None) -> Iterator[Reading]:
             yield Reading(found.expand(odds), "a subtraction or odds")
     if (found := re.fullmatch(r"(\d{1,9}) ?/ ?(\d{1,9})", text)) and int(found[1]) > int(found[2]):
         yield Reading(found.expand(r"\1 to \2 against"), "a fraction or odds")
-    if found := re.fullmatch(r"(\d++)-(\d++/\d++)", text):
-        yield Reading(found.expand(r"\1 \2"), "a subtraction or a mixed number")
-    if re.fullmatch(rf"{_NUMERAL}!", text):
-        yield Reading(text[:-1], "a factorial or an exclamation")
+    for shape, (rarer, doubt) in _RARER.items():
+        if found := re.fullmatch(shape, text):
+            yield Reading(found.expand(rarer), doubt)
+    if statement.hedged and (found := re.fullmatch(r"(\d{1,9}) ?/ ?(10{2,9})", text)):
+        yield Reading(found.expand(r"\1 in \2"))
     if statement.bracketed and re.fullmatch(rf"{_NUMERAL} ?%?", text):
         yield Reading(f"-{text}", "in plain brackets or in an accountant's, which mean minus")
     if "..." in text and len(re.sub(r"\D", "", text).lstrip("0")) > 1:
