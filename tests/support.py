@@ -83,3 +83,15 @@ def rewritten(workbook, old, new):
         for name, data in parts.items():
             archive.writestr(name, re.sub(old, new, data))
     return workbook
+
+
+def verdict_cases(table):
+    """Rows of claim, truth and status from {status: [(truth, [claim, ...]), ...]}."""
+    return [(claim, truth, status) for status, cases in table.items() for truth, claims in cases for claim in claims]
+
+
+def is_judged(claim, truth, status):
+    verdict = eo.verify(claim, truth)
+    assert verdict.status == status and verdict.explanation.endswith(".")
+    assert bool(verdict) == (status in ("exact", "rounded"))
+    assert bool(eo.verify(claim, truth, lenient=True)) == (status != "wrong")

@@ -5,7 +5,7 @@ from fractions import Fraction as F
 
 import pytest
 import sympy as sp
-from support import NASTY, n, p, trap
+from support import NASTY, is_judged, n, p, trap, verdict_cases
 
 import exactodds as eo
 from exactodds.errors import InputError, LimitError
@@ -83,16 +83,9 @@ STATUSES = {
 }
 
 
-@pytest.mark.parametrize(
-    ("claim", "truth", "status"),
-    [(claim, truth, status) for status, cases in STATUSES.items() for truth, claims in cases for claim in claims],
-    ids=repr,
-)
+@pytest.mark.parametrize(("claim", "truth", "status"), verdict_cases(STATUSES), ids=repr)
 def test_status(claim, truth, status):
-    verdict = eo.verify(claim, truth)
-    assert verdict.status == status and verdict.explanation.endswith(".")
-    assert bool(verdict) == (status in ("exact", "rounded"))
-    assert bool(eo.verify(claim, truth, lenient=True)) == (status != "wrong")
+    is_judged(claim, truth, status)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import random
 from fractions import Fraction as F
 
 import pytest
-from support import n, p
+from support import is_judged, n, p, verdict_cases
 
 import exactodds as eo
 from exactodds.errors import InputError
@@ -86,14 +86,9 @@ VERDICTS = {
 }
 
 
-@pytest.mark.parametrize(
-    ("claim", "truth", "status"),
-    [(claim, truth, status) for status, cases in VERDICTS.items() for truth, claims in cases for claim in claims],
-    ids=repr,
-)
+@pytest.mark.parametrize(("claim", "truth", "status"), verdict_cases(VERDICTS), ids=repr)
 def test_verdict(claim, truth, status):
-    verdict = eo.verify(claim, truth)
-    assert verdict.status == status and verdict.explanation.endswith(".")
+    is_judged(claim, truth, status)
 
 
 @pytest.mark.parametrize(
