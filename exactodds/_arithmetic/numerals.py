@@ -9,6 +9,7 @@ from exactodds._arithmetic import limits
 from exactodds._arithmetic.digits import brief
 from exactodds.errors import InputError
 
+NUMERAL = r"\d[\d.,]*+"
 _POWERS_OF_TEN = {"thousand": 3, "lakh": 5, "million": 6, "crore": 7, "billion": 9, "bn": 9, "trillion": 12}
 _POWERS_OF_TEN |= {"千": 3, "万": 4, "億": 8, "兆": 12}
 SCALE = "|".join(f"{word}s?" for word in _POWERS_OF_TEN)

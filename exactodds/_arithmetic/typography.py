@@ -78,6 +78,12 @@ def _with_overline(text: str) -> str:
     return re.sub(marked, lambda run: rf"\overline{{{''.join(filter(str.isdigit, run[0]))}}}", text)
 
 
+def with_counts(text: str) -> str:
+    """52 choose 5 and nCr(52, 5) in the grammar's own notation."""
+    text = re.sub(r"\b(?<![.,])(\d+) choose (\d+)\b(?![.,]\d)", r"\1C\2", text, flags=re.IGNORECASE)
+    return re.sub(r"\bn([CP])r(?=\()", r"\1", text, flags=re.IGNORECASE)
+
+
 def normalise(text: str) -> str:
     """Full-width digits, ½, x², the true minus, grouped digits and LaTeX's dress as their plain equivalents."""
     limits.require(len(text), limits.TEXT_LENGTH, "The text has {} characters", "Shorten it.")

@@ -121,6 +121,11 @@ class Claim:
 
     hedged: bool = False
 
+    def strange_symbols(self, truth: sp.Expr) -> list[sp.Symbol]:
+        """Those of its symbols that the true value does not have."""
+        own = {symbol.name for symbol in truth.free_symbols}
+        return sorted((symbol for symbol in self.value.free_symbols if symbol.name not in own), key=str)
+
     def _figure_for(self, truth: sp.Expr) -> Printed | None:
         """A bare 1 says that a thing is certain, and 1 to 1 that it is even. Only a hedge makes either a rounding."""
         figure = self.figure

@@ -45,7 +45,7 @@ class LineJudge:
         line = Statement(respell(normalise(without_emphasis(self.text)), self.symbols))
         *steps, end = statements(line, self.symbols)
         found = [*(finding for step in steps for finding in self._step(step, end)), *self._statement(end)]
-        found = [finding for finding in found if not self._has_own_names(finding.claim)] or found
+        found = [finding for finding in found if not finding.claim.strange_symbols(self.truth)] or found
         last = found[-1].claim if found[-1].claim.figure else None
         carried = [self._carrying(finding, last) for finding in found]
         result = worst(carried)
@@ -53,9 +53,6 @@ class LineJudge:
         if result.claim is last and not result.is_right and any(_gives(claim, last) for claim in early):
             return replace(result, slip="It follows from the line's own decimals, which were rounded too early.")
         return result
-
-    def _has_own_names(self, claim: Claim) -> bool:
-        return any(symbol.name not in self.symbols for symbol in claim.value.free_symbols)
 
     def _step(self, step: Statement, end: Statement) -> list[Finding]:
         """A statement on the way to the one that ends the line."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 
-from exactodds._arithmetic.typography import CURRENCY, PERCENT
+from exactodds._arithmetic.typography import CURRENCY, PERCENT, with_counts
 
 
 def _valued(words: str, start: int, step: int = 1) -> dict[str, int]:
@@ -49,7 +49,6 @@ _WORDS = [
     (r"(?<=\d) ?¢", " cents"),
     (r"(?<=\d)/(?=(?:roll|throw|game|bet|spin|hand|turn|round|pull|ticket|day|hour)$)", " per "),
     (r"\bonce (?=in\b|every\b)(?:in\b)?", "1 in "),
-    (r"\bn([CP])r(?=\()", r"\1"),
     (r"\bCOMBIN(?=\()", "C"),
     (r"(?<=\d)-(?=[mb]illion\b)", " "),
     (r"-in-|\bchances? (?=in\b|out of\b)(?:in\b|out of\b)(?! (?:all|total))", " in "),
@@ -58,7 +57,6 @@ _WORDS = [
     (r"\b(?:minus|negative) ", "-"),
 ]
 _BETWEEN_NUMBERS = [
-    (r"\b(?<![.,])(\d+) choose (\d+)\b(?![.,]\d)", r"\1C\2"),
     (r"(?<=\d) per (?=\d)", " in "),
     (r"(?<=\d) over (?=\d)", "/"),
     (r"(?<=\d) and (?=\d+/\d)", " "),
@@ -98,7 +96,7 @@ def respell(text: str, symbols: Collection[str]) -> str:
     """A whole line. A letter is respelled only if it is none of the true value's `symbols`."""
     text = _respelled(" ".join(text.split()), _WORDS)
     text = _FRACTION.sub(lambda words: f"{_value(words[1])}/{_value(words[2])}", text)
-    text = _respelled(_NUMBER.sub(lambda words: str(_value(words[0])), text), _BETWEEN_NUMBERS)
+    text = _respelled(with_counts(_NUMBER.sub(lambda words: str(_value(words[0])), text)), _BETWEEN_NUMBERS)
     for letter, word in (("M", "million"), ("k", "thousand")):
         text = text if letter in symbols else re.sub(rf"(?<=\d) ?{letter}\b", f" {word}", text)
     if "x" not in symbols:

@@ -6,21 +6,20 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from exactodds._arithmetic.numerals import SCALE
+from exactodds._arithmetic.numerals import NUMERAL, SCALE
 from exactodds._claims.statements import Statement
 
-_NUMERAL = r"\d[\d.,]*+"
-_ONE_OVER = re.compile(rf"(?:1 ?/ ?|\\frac\{{1\}}\{{(?=[^{{}}]*\}}$))({_NUMERAL})( ?(?:{SCALE}))?\}}?", re.I)
+_ONE_OVER = re.compile(rf"(?:1 ?/ ?|\\frac\{{1\}}\{{(?=[^{{}}]*\}}$))({NUMERAL})( ?(?:{SCALE}))?\}}?", re.I)
 _ONE_OVER_LARGE = re.compile(
-    rf"(?:1 ?/ ?(?=\(.*\)$)|\\frac\{{1\}})[({{] ?({_NUMERAL} ?(?:{SCALE}|[×*·] ?10\^[({{]?\d+[)}}]?)) ?[)}}]", re.I
+    rf"(?:1 ?/ ?(?=\(.*\)$)|\\frac\{{1\}})[({{] ?({NUMERAL} ?(?:{SCALE}|[×*·] ?10\^[({{]?\d+[)}}]?)) ?[)}}]", re.I
 )
 _RARER = {
-    rf"({_NUMERAL}) ?[eE] ?- ?(\d+)": (r"\1e-\2", ""),
+    rf"({NUMERAL}) ?[eE] ?- ?(\d+)": (r"\1e-\2", ""),
     r"(-?\d+)·(\d+ ?%)": (r"\1.\2", ""),
     r"50 ?/ ?50": ("1 to 1", ""),
     r"((?:1 in )?-?\d+)·(\d+)": (r"\1.\2", "a product or a decimal"),
-    rf"({_NUMERAL} ?[×*·] ?10)(-\d+)": (r"\1^\2", "a subtraction or a power of ten"),
-    rf"1 ?/ ?({_NUMERAL} ?[×*·] ?10\^.*)": (r"1 in \1", "a product or odds"),
+    rf"({NUMERAL} ?[×*·] ?10)(-\d+)": (r"\1^\2", "a subtraction or a power of ten"),
+    rf"1 ?/ ?({NUMERAL} ?[×*·] ?10\^.*)": (r"1 in \1", "a product or odds"),
     r"(\d++)-(\d++/\d++)": (r"\1 \2", "a subtraction or a mixed number"),
     r"(.*\d)!": (r"\1", "a factorial or an exclamation"),
     r"- (.*)": (r"\1", "negative or an item of a list"),
@@ -86,7 +85,7 @@ def readings(statement: Statement, *, point: str | None) -> Iterator[Reading]:
             yield Reading(repeating, "a product or a repeating decimal")
     if re.match(r"cents?\b|pence\b", statement.unit):
         yield Reading(f"({text})%")
-    if found := re.fullmatch(rf"({_NUMERAL}) ?- ?({_NUMERAL})", text):
+    if found := re.fullmatch(rf"({NUMERAL}) ?- ?({NUMERAL})", text):
         for odds in (r"\1 to \2 against", r"\1 to \2 for", r"\1/\2"):
             yield Reading(found.expand(odds), "a subtraction or odds")
     if (found := re.fullmatch(r"(\d{1,9}) ?/ ?(\d{1,9})", text)) and int(found[1]) > int(found[2]):
@@ -96,7 +95,7 @@ def readings(statement: Statement, *, point: str | None) -> Iterator[Reading]:
             yield Reading(found.expand(rarer), doubt)
     if statement.hedged and (found := re.fullmatch(r"(\d{1,9}) ?/ ?(10{2,9})", text)):
         yield Reading(found.expand(r"\1 in \2"))
-    if statement.bracketed and re.fullmatch(rf"{_NUMERAL} ?%?", text):
+    if statement.bracketed and re.fullmatch(rf"{NUMERAL} ?%?", text):
         yield Reading(f"-{text}", "in plain brackets or in an accountant's, which mean minus")
     if "..." in text and len(re.sub(r"\D", "", text).lstrip("0")) > 1:
         yield Reading(text.replace("...", ""), "the first digits or a rounding")

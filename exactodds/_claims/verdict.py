@@ -71,8 +71,7 @@ class Verdict(Rendered):
         return self._claim.figure is not None and self._claim.figure.suffix == "%"
 
     def _strange_symbols(self) -> str:
-        own = {symbol.name for symbol in self._truth.free_symbols}
-        strange = sorted((s for s in self._claim.value.free_symbols if s.name not in own), key=str)
+        strange = self._claim.strange_symbols(self._truth)
         return say("The value does not depend on {}.", strange[0]) if strange else ""
 
     def _slip(self) -> str:

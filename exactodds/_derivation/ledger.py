@@ -12,6 +12,7 @@ import sympy as sp
 from exactodds._arithmetic import proof
 from exactodds._arithmetic.digits import brief
 from exactodds._arithmetic.reader import read_form
+from exactodds._arithmetic.typography import with_counts
 from exactodds._arithmetic.written import Arrange, Comparison, Form, Scope, evaluate
 from exactodds._derivation.phrase import Name
 from exactodds._derivation.plain import TextPrinter
@@ -22,8 +23,6 @@ from exactodds.errors import DerivationError, InputError
 _NEGATIONS = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 _SIGNS = str.maketrans({"≥": ">=", "≤": "<=", "≠": "!=", "−": "-", "′": "'", "’": "'", "[": "(", "]": ")"})
 _IN_WORDS = {
-    r"\b(\d+) choose (\d+)\b": r"C(\1,\2)",
-    r"\bn([CP])r(?=\()": r"\1",
     r"(?<=%) of (?=\d)": "*",
     r"^\(?[a-h]\) |^[^\W\d][^:]*: | ?[=≈]$": "",  # a label before it, or a sign after it
 }
@@ -56,6 +55,7 @@ def _sides(name: str) -> list[Form]:
     """The formulas and symbols that a name is written as, as in "q = 1 - 1/6"."""
     if re.fullmatch(r"[^\W\d]\w*", name, re.ASCII):
         return []
+    name = with_counts(name)
     for words, signs in _IN_WORDS.items():
         name = re.sub(words, signs, name)
     try:

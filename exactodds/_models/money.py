@@ -8,7 +8,7 @@ import sympy as sp
 
 from exactodds._arithmetic import proof
 from exactodds._arithmetic.digits import brief
-from exactodds._arithmetic.numerals import SCALE
+from exactodds._arithmetic.numerals import NUMERAL, SCALE
 from exactodds._arithmetic.reader import Exact, read
 from exactodds._arithmetic.typography import CURRENCY, normalise
 from exactodds._derivation.assumptions import Assumptions, positive
@@ -16,11 +16,10 @@ from exactodds._derivation.combination import apply
 from exactodds._derivation.printer import GREEK_NAMES
 from exactodds.errors import InputError
 
-_NUMERAL = r"\d[\d.,]*+"
-_SUM = rf"(?:{_NUMERAL}|\(\d+\+\d+/\d+\))(?: ?(?:{SCALE}))?"
+_SUM = rf"(?:{NUMERAL}|\(\d+\+\d+/\d+\))(?: ?(?:{SCALE}))?"
 _HYPHENATED = re.compile(rf"({_SUM})-([1-9][\d.,]*)")
 _SHORTENED = r"[kKmMB]|(?i:mm|mn|mill?|mio|mln|bill?|bln|tn)"
-_BEFORE_A_WORD = re.compile(rf"(-?{_NUMERAL}(?: ?[a-z]+(?= ))?) ?({_SHORTENED}|(?<= )[^\W\d_]{{3,}})")
+_BEFORE_A_WORD = re.compile(rf"(-?{NUMERAL}(?: ?[a-z]+(?= ))?) ?({_SHORTENED}|(?<= )[^\W\d_]{{3,}})")
 
 
 def require_no_odds(value: Exact, what: str, cure: str) -> None:
@@ -92,10 +91,10 @@ def read_odds(odds: Exact) -> sp.Expr:
     if not isinstance(odds, str):
         return read_money(odds, what)[0]
     text = re.sub(r"(?i)^(?:evens?|even money)$", "1", re.sub(r"(?i) against$", "", normalise(odds)))
-    if spaced := re.fullmatch(rf"({_NUMERAL})(?: +- *|- +)([1-9][\d.,]*)", text):
+    if spaced := re.fullmatch(rf"({NUMERAL})(?: +- *|- +)([1-9][\d.,]*)", text):
         raise InputError(f"{what} could be odds or a subtraction. Write {spaced[1]}:{spaced[2]}, or one number.")
     sides = re.split(
-        r"(?i)(:|-?\b(?:to|for)\b-?)", re.sub(rf"^({_NUMERAL})-([1-9][\d.,]*)$", r"\1:\2", text), maxsplit=1
+        r"(?i)(:|-?\b(?:to|for)\b-?)", re.sub(rf"^({NUMERAL})-([1-9][\d.,]*)$", r"\1:\2", text), maxsplit=1
     )
     won, *staked = (read_money(side, what)[0] for side in sides[::2])
     paid = apply("/", won, *staked) if staked else won
