@@ -75,17 +75,17 @@ def _require_hope(rows: list[Any], unknowns: int, work: int, price: float) -> No
     """Refuse now if the unknowns that are left, none cheaper than `price`, will pass the limit.
 
     The price goes on rising as a loop of states closes up: with its length for each symbol, and with its length
-    over its breadth if it fills in. `_LENIENCY` keeps that guess below what ruins, grids and random chains take.
+    over its mean degree if it fills in. `_LENIENCY` keeps that guess below what ruins, grids and random chains take.
     """
     left = {i: place for place, i in enumerate(i for i in range(unknowns) if rows[i] is not None)}
     graph = [[left[j] for j in rows[i] if j >= 0] for i in left]
     symbols = max((len(entry.used()) for i in left for entry in rows[i].values() if is_symbolic(entry)), default=0)
     steps = 0.0
     for loop in graphs.components(graph):
-        breadth = sum(len(graph[i]) for i in loop) / len(loop)
+        degree = sum(len(graph[i]) for i in loop) / len(loop)
         rise = (len(loop) / _LENIENCY) ** min(symbols, 2)
-        if not symbols and breadth > FILLS_IN:
-            rise = len(loop) / breadth / _LENIENCY
+        if not symbols and degree > FILLS_IN:
+            rise = len(loop) / degree / _LENIENCY
         steps += len(loop) * max(rise, 1)
     limits.require(work + steps * price, limits.ELIMINATION, "Solving the chain would take about {} operations", CURE)
 

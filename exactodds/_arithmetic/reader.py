@@ -138,9 +138,10 @@ def read(value: Exact, *, infinite: bool = False, decimal_comma: bool = False) -
     """A value as an exact real sympy expression. `infinite` lets oo and -oo through."""
     if infinite and isinstance(value, float) and math.isinf(value):
         return _INFINITIES[value < 0]
-    for shape, readings in _TWO_WAYS.items() if isinstance(value, str) and len(value) < 100 else ():
-        if found := re.fullmatch(shape, value.strip()):
-            raise InputError(f"{brief(value)} could be {found.expand(readings)}.")
+    if isinstance(value, str) and len(value) < 100:
+        for shape, readings in _TWO_WAYS.items():
+            if found := re.fullmatch(shape, value.strip()):
+                raise InputError(f"{brief(value)} could be {found.expand(readings)}.")
     number = evaluate(read_form(value, decimal_comma=decimal_comma))
     if not isinstance(number, sp.Expr) or number.is_Matrix:
         raise InputError(f"Expected a number, not {brief(value)}. Give one such as 3, '1/6' or '1 - p'.")

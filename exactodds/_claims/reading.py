@@ -76,7 +76,7 @@ class ClaimReader:
     """`text` is the whole answer as it was given, for errors to quote."""
 
     def __init__(self, text: str, symbols: Collection[str], *, decimal_comma: bool) -> None:
-        self.text, self.symbols, self.decimal_comma = text, symbols, decimal_comma
+        self.text, self.decimal_comma = text, decimal_comma
         self.formulas = _Formulas(symbols, decimal_comma=decimal_comma)
 
     def claim(self, statement: Statement) -> Claim:

@@ -10,7 +10,8 @@ from exactodds._arithmetic import limits
 from exactodds._claims.prose import HEDGE, split_unit, without_lead_in, without_sign_off
 
 _SEPARATOR = re.compile(
-    rf"""=>|(?<![<>=])(?<![^\d)]!)==?|[;→⇒]|(?<=\s)—\s|\\(?:Rightarrow|implies)|(?:,\s*|(?<=\s))(?:or|i\.e\.,?|that\sis,?|which\sis)(?=\s)
+    rf"""=>|(?<![<>=])(?<![^\d)]!)==?|[;→⇒]|(?<=\s)—\s|\\(?:Rightarrow|implies)
+    | (?:,\s*|(?<=\s))(?:or|i\.e\.,?|that\sis,?|which\sis)(?=\s)
     | (?:,\s*|(?<=\s)-\s)(?={HEDGE}) | (?P<hedge>{HEDGE})""",
     re.I | re.X,
 )

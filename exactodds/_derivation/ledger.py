@@ -87,8 +87,8 @@ class Ledger:
         known = {s.name: self.values[spelling(s.name)] for s in value.free_symbols if spelling(s.name) in self.values}
         return evaluate(value, Scope(known)) if known else value
 
-    def earlier(self, name: str | None) -> Any:
-        if name is None or isinstance(name, Name):
+    def earlier(self, name: str) -> Any:
+        if isinstance(name, Name):
             return None
         spelled = spelling(name)
         return self.values.get(spelled, self.library.get(spelled))

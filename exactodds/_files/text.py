@@ -30,14 +30,15 @@ def _decoded(data: bytes, name: str, given: str | None) -> tuple[str, str]:
 
     options: dict[str, Any] = {"include_encodings": _UNICODE + _CODE_PAGES, "prefer_superset": True}
     encoding = given or chardet.detect(data, max_bytes=len(data) + 1, **options)["encoding"] or "utf-8"
+    not_text = InputError(f"{name} is not text in {encoding}. If it is a CSV file, {_NAME_IT}.")
     try:
         text, codec = data.decode(encoding), codecs.lookup(encoding).name
     except (LookupError, TypeError):
         raise InputError(f"There is no encoding {brief(given)}. Give one such as 'utf-8' or 'cp932'.") from None
     except ValueError:
-        raise InputError(f"{name} is not text in {encoding}. If it is a CSV file, {_NAME_IT}.") from None
+        raise not_text from None
     if "\0" in text:
-        raise InputError(f"{name} is not text in {encoding}. If it is a CSV file, {_NAME_IT}.")
+        raise not_text
     if not (given or text.isascii() or codec.startswith("utf")):
         logging.getLogger("exactodds").warning("%s is read as %s. If its text looks wrong, %s.", name, codec, _NAME_IT)
     return text.removeprefix("\ufeff"), "utf-8" if data.isascii() and b"\0" not in data else codec

@@ -43,9 +43,11 @@ class LongWait:
     def bounds(self, moves: int, level: sp.Rational) -> tuple[Figure, Figure] | None:
         """Short decimals round the chance of an end within `moves`, both on one side of the level, or None."""
         found = self._forward.remaining(moves)
-        for places in _PLACES if found else ():
-            assert found is not None
-            low, high = ((1 - found[0] + side * _ROOM * found[1]) * 10**places for side in (-1, 1))
+        if found is None:
+            return None
+        remaining, error = found
+        for places in _PLACES:
+            low, high = ((1 - remaining + side * _ROOM * error) * 10**places for side in (-1, 1))
             ends = low.ceil() - 1, high.floor() + 1
             if not ends[0] <= to_number(level) * 10**places <= ends[1]:
                 return Figure(Decimal(f"{ends[0]}E-{places}")), Figure(Decimal(f"{ends[1]}E-{places}"))

@@ -153,9 +153,11 @@ def _least_reaching(source: Source, level: sp.Expr) -> Hashable:
 
 def _shown_chance(working: Working, source: Source, event: Event, level: sp.Expr) -> tuple[Form, Form]:
     """Write the steps for a chance. Gives its name twice, or bounds on it if those settle it against the level."""
-    if isinstance(source, Endless) and (bounds := Lattice(source).bounds(event, level)):
-        Lattice(source).explain_bounds(working, event, bounds)
-        return bounds
+    if isinstance(source, Endless):
+        lattice = Lattice(source)
+        if bounds := lattice.bounds(event, level):
+            lattice.explain_bounds(working, event, bounds)
+            return bounds
     name = chance(source, event)[1](working)
     return name.form, name.form
 
