@@ -186,9 +186,11 @@ def quantile(source: Source, share: Exact) -> Derivation:
             reached: Form = name.form
         else:
             reached, _ = _shown_chance(working, source, after, level)
-        reason = say("The chance first reaches {} at {}.", written, Label(outcome))
+        reason = say("The cumulative chance falls short of {} until {} is included.", written, Label(outcome))
         working.add(reason, None, compare(below, "<", written, "<=", reached))
-        working.add("So that is the least value that will do.", Name("x"), as_form(outcome))
+        least = Name("x")
+        reason = say("The quantile, {}, is the least value whose cumulative chance reaches {}.", least.form, written)
+        working.add(reason, least, as_form(outcome))
 
     return answer(
         source,
