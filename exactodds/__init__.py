@@ -1,15 +1,15 @@
 """Exact odds for games of chance, with working that a machine has checked."""
 
+from exactodds._chains.chain import MarkovChain
 from exactodds._claims.verdict import Verdict, verify
+from exactodds._counting import comb, derangements, multinomial, perm
 from exactodds._derivation.derivation import Derivation
-from exactodds._derivation.step import Step
 from exactodds._derivation.table import Table
-from exactodds._models.chains.chain import MarkovChain
-from exactodds._models.counting import comb, derangements, multinomial, perm
-from exactodds._models.dice import dice, die
-from exactodds._models.distributions.distribution import Distribution, draw, joint
-from exactodds._models.simulation import Estimate, simulate
-from exactodds._models.wagers import Wager
+from exactodds._distributions.dice import dice, die
+from exactodds._distributions.distribution import Distribution, draw, joint
+from exactodds._simulation import Estimate, simulate
+from exactodds._steps.step import Step
+from exactodds._wagers import Wager
 
 __all__ = [
     "Derivation",

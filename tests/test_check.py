@@ -8,11 +8,12 @@ from gallery import EVERYTHING, QUESTIONS
 from support import holds, n, p
 
 import exactodds as eo
-from exactodds._arithmetic import convolution, linear, operations, pools, series, stepping
-from exactodds._arithmetic.weights import Weights
-from exactodds._derivation.exhibits import Computed, LabelledMatrix, Listing
-from exactodds._models.distributions.collection import Collection
-from exactodds._models.distributions.source import Finite
+from exactodds._distributions.collection import Collection
+from exactodds._distributions.source import Finite
+from exactodds._expressions import operations
+from exactodds._kernels import convolution, linear, pools, series, stepping
+from exactodds._kernels.weights import Weights
+from exactodds._notation.exhibits import Computed, LabelledMatrix, Listing
 from exactodds.errors import DerivationError
 from exactodds.games import craps
 from exactodds.games.lottery._tiers import Drums
@@ -151,7 +152,7 @@ def test_working_must_arrive_at_the_value(name):
 @pytest.mark.parametrize("offset", [-1, 1])
 @pytest.mark.parametrize("name", ["quantile", "wait quantile"])
 def test_a_wrong_quantile_is_caught(name, offset, monkeypatch):
-    from exactodds._models.distributions import questions
+    from exactodds._distributions import questions
 
     real = questions._least_reaching
     monkeypatch.setattr(questions, "_least_reaching", lambda *args: real(*args) + offset)

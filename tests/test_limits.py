@@ -12,7 +12,7 @@ import pytest
 from support import grid, p, ruin
 
 import exactodds as eo
-from exactodds._arithmetic import limits
+from exactodds._kernels import limits
 from exactodds.errors import LimitError
 
 TOO_MUCH = """

@@ -8,9 +8,9 @@ import sympy as sp
 from flint import fmpq, fmpz
 from support import holds, p, ruin
 
-from exactodds._arithmetic import bounding, convolution, stepping
-from exactodds._arithmetic.field import to_number
-from exactodds._arithmetic.weights import Weights
+from exactodds._kernels import bounding, convolution, stepping
+from exactodds._kernels.field import to_number
+from exactodds._kernels.weights import Weights
 from exactodds.errors import DerivationError
 from exactodds.games import gacha
 

@@ -10,7 +10,7 @@ import sympy as sp
 from support import holds, p
 
 import exactodds as eo
-from exactodds._arithmetic.reader import read
+from exactodds._expressions.reader import read
 from exactodds.errors import InputError, LimitError
 
 

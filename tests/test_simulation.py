@@ -7,7 +7,7 @@ import pytest
 from support import d6, grid, p, ruin, trap
 
 import exactodds as eo
-from exactodds._arithmetic import limits, progress
+from exactodds._kernels import limits, progress
 from exactodds.errors import InputError, LimitError
 from exactodds.games import craps
 

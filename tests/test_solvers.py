@@ -9,8 +9,8 @@ from flint import fmpq, fmpq_mat
 from support import grid, holds, ruin
 
 import exactodds as eo
-from exactodds._arithmetic import elimination, lifting, linear
-from exactodds._models.chains import system
+from exactodds._chains import system
+from exactodds._kernels import elimination, lifting, linear
 
 TINY = fmpq(1, 10**20)
 KINDS = {

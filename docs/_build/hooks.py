@@ -10,7 +10,7 @@ from markdown.preprocessors import Preprocessor
 from mkdocs.plugins import event_priority
 from mkdocs.structure.files import File
 
-from exactodds._derivation.as_html import STYLE
+from exactodds._render.as_html import STYLE
 
 importlib.import_module("typeset")  # MkDocs has this folder on the path only while it loads the hooks
 

@@ -7,16 +7,16 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
-from exactodds._arithmetic import operations
-from exactodds._arithmetic.digits import brief
-from exactodds._arithmetic.reader import Exact, read
+from exactodds._arguments.events import unknown
+from exactodds._chains.chain import MarkovChain
+from exactodds._counting import comb, derangements, multinomial, perm
 from exactodds._derivation.derivation import Derivation
-from exactodds._models.chains.chain import MarkovChain
-from exactodds._models.counting import comb, derangements, multinomial, perm
-from exactodds._models.dice import dice, die
-from exactodds._models.distributions.distribution import Distribution, draw, joint
-from exactodds._models.events import unknown
-from exactodds._models.wagers import Wager
+from exactodds._distributions.dice import dice, die
+from exactodds._distributions.distribution import Distribution, draw, joint
+from exactodds._expressions import operations
+from exactodds._expressions.reader import Exact, read
+from exactodds._kernels.digits import brief
+from exactodds._wagers import Wager
 from exactodds.errors import InputError
 from exactodds.games.lottery import Lottery
 

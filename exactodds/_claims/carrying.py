@@ -6,10 +6,10 @@ from decimal import Decimal
 
 import sympy as sp
 
-from exactodds._arithmetic import operations, proof
-from exactodds._arithmetic.digits import approximation, to_significant
-from exactodds._arithmetic.written import Figure, Form, evaluate
 from exactodds._claims.claim import Printed
+from exactodds._expressions import operations, proof
+from exactodds._expressions.written import Figure, Form, evaluate
+from exactodds._kernels.digits import approximation, to_significant
 from exactodds.errors import ExactOddsError
 
 TRUSTED_DIGITS = 3

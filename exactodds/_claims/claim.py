@@ -9,10 +9,11 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._arithmetic import limits, operations, proof
-from exactodds._arithmetic.digits import approximation, brief, from_decimal, magnitude, to_places, to_significant
-from exactodds._arithmetic.field import to_sympy
-from exactodds._derivation.assumptions import Assumptions
+from exactodds._expressions import operations, proof
+from exactodds._expressions.assumptions import Assumptions
+from exactodds._kernels import limits
+from exactodds._kernels.digits import approximation, brief, from_decimal, magnitude, to_places, to_significant
+from exactodds._kernels.field import to_sympy
 from exactodds.errors import InputError
 
 EXACT, ROUNDED, TRUNCATED, ROUNDED_UP, WRONG = STATUSES = ("exact", "rounded", "truncated", "rounded_up", "wrong")

@@ -9,8 +9,6 @@ from dataclasses import replace
 
 import sympy as sp
 
-from exactodds._arithmetic.digits import brief
-from exactodds._arithmetic.typography import normalise
 from exactodds._claims.carrying import TRUSTED_DIGITS, Carried
 from exactodds._claims.claim import EXACT, ROUNDED, WRONG, Claim, Finding, worst
 from exactodds._claims.prose import is_general, without_emphasis
@@ -18,7 +16,9 @@ from exactodds._claims.reading import ClaimReader
 from exactodds._claims.respelling import respell
 from exactodds._claims.second_readings import readings
 from exactodds._claims.statements import Statement, halves, statements
-from exactodds._derivation.assumptions import Assumptions
+from exactodds._expressions.assumptions import Assumptions
+from exactodds._expressions.typography import normalise
+from exactodds._kernels.digits import brief
 from exactodds.errors import InputError
 
 _NOTATIONS = {"percentage": r".*%", "decimal": r"-?\d*[.,]\d+", "fraction": r"-?\d+ ?/ ?\d+|\\frac.*"}

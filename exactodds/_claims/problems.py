@@ -13,16 +13,17 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._arithmetic import limits, operations
-from exactodds._arithmetic.digits import brief
-from exactodds._arithmetic.parsing import CONSTANTS
-from exactodds._arithmetic.reader import read, read_form
+from exactodds._arguments.events import unknown
 from exactodds._claims import allowed
 from exactodds._derivation.derivation import Derivation, MatrixDerivation
-from exactodds._derivation.step import Step
 from exactodds._derivation.table import Table
-from exactodds._models.distributions.distribution import Distribution
-from exactodds._models.events import unknown
+from exactodds._distributions.distribution import Distribution
+from exactodds._expressions import operations
+from exactodds._expressions.parsing import CONSTANTS
+from exactodds._expressions.reader import read, read_form
+from exactodds._kernels import limits
+from exactodds._kernels.digits import brief
+from exactodds._steps.step import Step
 from exactodds.errors import ExactOddsError, InputError
 
 _ADVICE = 'Write a call such as dice("2d6").at_least(10), with any percentage in quotes.'

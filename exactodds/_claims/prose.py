@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 
-from exactodds._arithmetic.numerals import SCALE
-from exactodds._arithmetic.typography import PERCENT
-from exactodds._derivation.printer import GREEK_NAMES
+from exactodds._expressions.numerals import SCALE
+from exactodds._expressions.typography import PERCENT
+from exactodds._notation.printer import GREEK_NAMES
 
 HEDGE = (
     r"\b(?:about|approximately|approx\b\.?|roughly|around|nearly|almost|circa|ca\.)(?![a-z])|(?<!~)~(?!~)|[≈約]|およそ"

@@ -12,17 +12,17 @@ from typing import Any
 import sympy as sp
 from lark import Token, Tree, v_args
 
-from exactodds._arithmetic import operations
-from exactodds._arithmetic.digits import brief, whole
-from exactodds._arithmetic.numerals import marks_of, read_numeral, scale_of
-from exactodds._arithmetic.parsing import CONSTANTS, FormBuilder, build, parse_plain
-from exactodds._arithmetic.reader import Exact, read
-from exactodds._arithmetic.written import Factors, Form, Power
 from exactodds._claims.claim import Claim, Printed
 from exactodds._claims.respelling import as_signs
 from exactodds._claims.statements import Statement
-from exactodds._derivation.phrase import say
-from exactodds._derivation.printer import GREEK_NAMES
+from exactodds._expressions import operations
+from exactodds._expressions.numerals import marks_of, read_numeral, scale_of
+from exactodds._expressions.parsing import CONSTANTS, FormBuilder, build, parse_plain
+from exactodds._expressions.reader import Exact, read
+from exactodds._expressions.written import Factors, Form, Power
+from exactodds._kernels.digits import brief, whole
+from exactodds._notation.phrase import say
+from exactodds._notation.printer import GREEK_NAMES
 from exactodds.errors import InputError
 
 _ADVICE = 'Write an answer such as "244/495", "49.3%", "1 in 2.03" or "251 to 244 against".'

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 
-from exactodds._arithmetic.typography import CURRENCY, PERCENT, with_counts
+from exactodds._expressions.typography import CURRENCY, PERCENT, with_counts
 
 
 def _valued(words: str, start: int, step: int = 1) -> dict[str, int]:

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from exactodds._arithmetic.numerals import NUMERAL, SCALE
 from exactodds._claims.statements import Statement
+from exactodds._expressions.numerals import NUMERAL, SCALE
 
 _ONE_OVER = re.compile(rf"(?:1 ?/ ?|\\frac\{{1\}}\{{(?=[^{{}}]*\}}$))({NUMERAL})( ?(?:{SCALE}))?\}}?", re.I)
 _ONE_OVER_LARGE = re.compile(

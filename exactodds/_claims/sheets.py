@@ -7,18 +7,18 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from exactodds._arithmetic.digits import in_full
-from exactodds._arithmetic.progress import Progress
 from exactodds._claims.claim import STATUSES
 from exactodds._claims.problems import solve_problem
 from exactodds._claims.verdict import judge
-from exactodds._derivation import as_json
-from exactodds._derivation.exhibits import Label
-from exactodds._derivation.page import Sheet
-from exactodds._derivation.phrase import counted, listed, say
-from exactodds._derivation.rendered import Rendered
 from exactodds._files.grid import Cell, DecimalMarks, Grid, Line, find_header, heading, spill
 from exactodds._files.reading import Path, read_grid
+from exactodds._kernels.digits import in_full
+from exactodds._kernels.progress import Progress
+from exactodds._notation.exhibits import Label
+from exactodds._notation.phrase import counted, listed, say
+from exactodds._render import as_json
+from exactodds._render.page import Sheet
+from exactodds._render.rendered import Rendered
 from exactodds.errors import ExactOddsError, InputError
 
 ERROR = "error"

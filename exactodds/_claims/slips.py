@@ -8,14 +8,14 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from exactodds._arithmetic import operations
-from exactodds._arithmetic.written import Holder, evaluate
 from exactodds._claims.claim import EXACT, ROUNDED, Claim
-from exactodds._derivation.assumptions import Assumptions
-from exactodds._derivation.check import is_relation
-from exactodds._derivation.layout import name_form
-from exactodds._derivation.phrase import say
-from exactodds._derivation.step import Folded, Step
+from exactodds._expressions import operations
+from exactodds._expressions.assumptions import Assumptions
+from exactodds._expressions.written import Holder, evaluate
+from exactodds._notation.phrase import say
+from exactodds._render.layout import name_form
+from exactodds._steps.check import is_relation
+from exactodds._steps.step import Folded, Step
 
 _FEW_STEPS = 6
 

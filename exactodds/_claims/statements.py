@@ -6,8 +6,8 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from exactodds._arithmetic import limits
 from exactodds._claims.prose import HEDGE, split_unit, without_lead_in, without_sign_off
+from exactodds._kernels import limits
 
 _SEPARATOR = re.compile(
     rf"""=>|(?<![<>=])(?<![^\d)]!)==?|[;→⇒]|(?<=\s)—\s|\\(?:Rightarrow|implies)

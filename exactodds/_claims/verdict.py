@@ -7,17 +7,17 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._arithmetic.digits import in_full
-from exactodds._arithmetic.reader import Exact, read
 from exactodds._claims.claim import EXACT, ROUNDED, ROUNDED_UP, TRUNCATED, WRONG, Claim
 from exactodds._claims.slips import diagnose
-from exactodds._derivation import as_json
-from exactodds._derivation.decimals import decimal_for
 from exactodds._derivation.derivation import Derivation
-from exactodds._derivation.page import Sheet
-from exactodds._derivation.phrase import say
-from exactodds._derivation.rendered import Rendered
-from exactodds._models.distributions.distribution import Distribution
+from exactodds._distributions.distribution import Distribution
+from exactodds._expressions.reader import Exact, read
+from exactodds._kernels.digits import in_full
+from exactodds._notation.decimals import decimal_for
+from exactodds._notation.phrase import say
+from exactodds._render import as_json
+from exactodds._render.page import Sheet
+from exactodds._render.rendered import Rendered
 from exactodds.errors import InputError
 
 _FINDINGS = {

@@ -107,8 +107,8 @@ def chain(
     FILE is CSV, TSV or xlsx. It holds a matrix with the states along its top and side, or rows of
     from,to,probability.
     """
-    from exactodds._models.chains.files import from_file, label_of
-    from exactodds._models.chains.overview import from_first_state, known_state, overview
+    from exactodds._chains.files import from_file, label_of
+    from exactodds._chains.overview import from_first_state, known_state, overview
 
     at_most_one(reach=reach, length=length, share=share, after=after)
     moves = from_file(file, worksheet=worksheet, encoding=encoding)

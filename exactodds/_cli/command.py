@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
-from exactodds._derivation.printer import visible
-from exactodds._derivation.rendered import Rendered
+from exactodds._notation.printer import visible
+from exactodds._render.rendered import Rendered
 from exactodds.errors import ExactOddsError
 
 _FORMATS: dict[str, Callable[[Rendered], str]] = {

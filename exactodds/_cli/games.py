@@ -10,9 +10,9 @@ from typing import Any
 import click
 
 import exactodds
-from exactodds._arithmetic.reader import read
 from exactodds._cli.command import at_most_one, format_option, main, only_with, show
-from exactodds._derivation.rendered import Rendered
+from exactodds._expressions.reader import read
+from exactodds._render.rendered import Rendered
 from exactodds.errors import InputError
 
 _QUESTIONS = [

@@ -7,10 +7,10 @@ from typing import Any
 
 import click
 
+from exactodds._arguments.events import pick
 from exactodds._cli.command import at_most_one, format_option, main, only_with, show
 from exactodds._cli.games import ask, question_options
-from exactodds._derivation.rendered import Rendered
-from exactodds._models.events import pick
+from exactodds._render.rendered import Rendered
 
 
 def _items(text: str) -> list[str]:

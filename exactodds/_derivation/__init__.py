@@ -1,1 +1,1 @@
-"""Steps, their check, their renderers, and the derivations and tables that hold them."""
+"""The results that users hold: derivations and tables."""

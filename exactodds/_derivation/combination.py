@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
-from exactodds._arithmetic import operations
-from exactodds._arithmetic.field import add_values, to_number, to_sympy
-from exactodds._arithmetic.reader import unify
-from exactodds._arithmetic.written import Factors, Form, Negative, Power, Ratio, Terms, evaluate
-from exactodds._derivation.phrase import Name, counted, say
-from exactodds._derivation.plain import rough_length
-from exactodds._derivation.step import Borrowed, Folded, Step
+from exactodds._expressions import operations
+from exactodds._expressions.reader import unify
+from exactodds._expressions.written import Factors, Form, Negative, Power, Ratio, Terms, evaluate
+from exactodds._kernels.field import add_values, to_number, to_sympy
+from exactodds._notation.phrase import Name, counted, say
+from exactodds._notation.plain import rough_length
+from exactodds._steps.step import Borrowed, Folded, Step
 from exactodds.errors import InputError
 
 if TYPE_CHECKING:

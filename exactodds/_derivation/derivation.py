@@ -8,19 +8,20 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._arithmetic import proof
-from exactodds._arithmetic.digits import brief, in_full
-from exactodds._arithmetic.reader import Exact, read, read_form
-from exactodds._arithmetic.written import Form, evaluate
-from exactodds._derivation import as_json, check
-from exactodds._derivation.assumptions import Assumptions, essential, joined
 from exactodds._derivation.combination import Combination, CombinedWorking, apply
-from exactodds._derivation.ledger import own_names
-from exactodds._derivation.page import Working, premise
-from exactodds._derivation.rendered import Rendered
 from exactodds._derivation.standin import StandIn
-from exactodds._derivation.step import Step, as_steps
 from exactodds._derivation.substitution import Substitution
+from exactodds._expressions import proof
+from exactodds._expressions.assumptions import Assumptions, essential, joined
+from exactodds._expressions.reader import Exact, read, read_form
+from exactodds._expressions.written import Form, evaluate
+from exactodds._kernels.digits import brief, in_full
+from exactodds._render import as_json
+from exactodds._render.page import Working, premise
+from exactodds._render.rendered import Rendered
+from exactodds._steps import check
+from exactodds._steps.ledger import own_names
+from exactodds._steps.step import Step, as_steps
 from exactodds.errors import InputError
 
 

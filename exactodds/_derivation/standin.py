@@ -7,10 +7,10 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._arithmetic import proof
-from exactodds._arithmetic.digits import approximation, brief, to_significant
-from exactodds._arithmetic.field import to_sympy
-from exactodds._arithmetic.reader import Exact, read
+from exactodds._expressions import proof
+from exactodds._expressions.reader import Exact, read
+from exactodds._kernels.digits import approximation, brief, to_significant
+from exactodds._kernels.field import to_sympy
 from exactodds.errors import InputError
 
 

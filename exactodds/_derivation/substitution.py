@@ -7,18 +7,18 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._arithmetic import proof
-from exactodds._arithmetic.digits import brief
-from exactodds._arithmetic.reader import Exact, read
-from exactodds._arithmetic.written import Scope, evaluate
-from exactodds._derivation.assumptions import Assumptions, positive
 from exactodds._derivation.combination import tidy
-from exactodds._derivation.exhibits import PREVIOUS, Computed
-from exactodds._derivation.ledger import spelling
-from exactodds._derivation.phrase import listed, say
-from exactodds._derivation.plain import TextPrinter
-from exactodds._derivation.shapes import put_in
-from exactodds._derivation.step import Step
+from exactodds._expressions import proof
+from exactodds._expressions.assumptions import Assumptions, positive
+from exactodds._expressions.reader import Exact, read
+from exactodds._expressions.written import Scope, evaluate
+from exactodds._kernels.digits import brief
+from exactodds._notation.exhibits import PREVIOUS, Computed
+from exactodds._notation.phrase import listed, say
+from exactodds._notation.plain import TextPrinter
+from exactodds._notation.shapes import put_in
+from exactodds._steps.ledger import spelling
+from exactodds._steps.step import Step
 from exactodds.errors import InputError
 
 _LONGEST_FORMULA = 160  # characters; a longer one teaches nothing with its numbers put in

@@ -12,18 +12,18 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._arithmetic.digits import brief, in_full, to_places, to_significant
-from exactodds._arithmetic.field import to_number
-from exactodds._arithmetic.written import Figure, Ratio
-from exactodds._derivation import as_json
-from exactodds._derivation.assumptions import Assumptions, essential, joined
-from exactodds._derivation.decimals import decimal_for
 from exactodds._derivation.derivation import Derivation
-from exactodds._derivation.exhibits import Label
-from exactodds._derivation.page import Sheet, premise
-from exactodds._derivation.phrase import say
-from exactodds._derivation.plain import TextPrinter
-from exactodds._derivation.rendered import Rendered
+from exactodds._expressions.assumptions import Assumptions, essential, joined
+from exactodds._expressions.written import Figure, Ratio
+from exactodds._kernels.digits import brief, in_full, to_places, to_significant
+from exactodds._kernels.field import to_number
+from exactodds._notation.decimals import decimal_for
+from exactodds._notation.exhibits import Label
+from exactodds._notation.phrase import say
+from exactodds._notation.plain import TextPrinter
+from exactodds._render import as_json
+from exactodds._render.page import Sheet, premise
+from exactodds._render.rendered import Rendered
 from exactodds.errors import DerivationError, InputError
 
 _ALL_ROWS_UP_TO = 120

@@ -6,7 +6,7 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 
-from exactodds._arithmetic.digits import brief, from_decimal, magnitude, to_places
+from exactodds._kernels.digits import brief, from_decimal, magnitude, to_places
 from exactodds.errors import InputError
 
 _TOKEN = re.compile(

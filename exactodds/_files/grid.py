@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from exactodds._arithmetic.digits import brief
+from exactodds._kernels.digits import brief
 from exactodds.errors import InputError
 
 HEADER_WITHIN = 50  # lines; titles and notes may come first

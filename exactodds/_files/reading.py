@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
-from exactodds._arithmetic import limits
-from exactodds._arithmetic.digits import brief
 from exactodds._files.grid import Fits, Grid
 from exactodds._files.text import read_text
+from exactodds._kernels import limits
+from exactodds._kernels.digits import brief
 from exactodds.errors import InputError
 
 Path = str | os.PathLike[str]

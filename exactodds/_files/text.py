@@ -9,9 +9,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from exactodds._arithmetic import limits
-from exactodds._arithmetic.digits import brief
 from exactodds._files.grid import Cell, Fits, Grid, Line, line_of, tidy
+from exactodds._kernels import limits
+from exactodds._kernels.digits import brief
 from exactodds.errors import InputError
 
 _LONGEST_RECORD = 100  # lines that one quoted cell may span

@@ -19,11 +19,11 @@ from openpyxl.styles.numbers import is_date_format
 from openpyxl.utils import range_boundaries
 from openpyxl.utils.datetime import from_excel
 
-from exactodds._arithmetic import limits
-from exactodds._arithmetic.digits import brief
-from exactodds._arithmetic.typography import DATE_ADVICE
+from exactodds._expressions.typography import DATE_ADVICE
 from exactodds._files.formats import displayed
 from exactodds._files.grid import Cell, Fits, Grid, Line, line_of, tidy
+from exactodds._kernels import limits
+from exactodds._kernels.digits import brief
 from exactodds.errors import ExactOddsError, InputError
 
 _CURE = "Copy the table to a workbook of its own, or split it."

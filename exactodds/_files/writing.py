@@ -12,11 +12,11 @@ import uuid
 from datetime import date
 from decimal import Decimal
 
-from exactodds._arithmetic import limits
-from exactodds._arithmetic.digits import brief
 from exactodds._derivation.table import as_csv_text
 from exactodds._files.grid import Cell, Grid
 from exactodds._files.reading import Path
+from exactodds._kernels import limits
+from exactodds._kernels.digits import brief
 from exactodds.errors import InputError
 
 _CELL_LENGTH = 32_767  # Excel's

@@ -6,23 +6,23 @@ from collections.abc import Callable
 
 import sympy as sp
 
-from exactodds._arithmetic import operations
-from exactodds._arithmetic.digits import brief
-from exactodds._arithmetic.field import to_sympy
-from exactodds._arithmetic.reader import Exact, read, read_form, unify
-from exactodds._arithmetic.written import Factors, Form, Power, Ratio, Terms, compare, evaluate, minus
-from exactodds._derivation.assumptions import Assumptions, joined, whole_number
+from exactodds._arguments.chances import ChanceReader
+from exactodds._arguments.money import read_money
 from exactodds._derivation.combination import apply
-from exactodds._derivation.decimals import short_decimal
 from exactodds._derivation.derivation import Derivation, derive
-from exactodds._derivation.exhibits import Computed, Notation
-from exactodds._derivation.phrase import Name, say
-from exactodds._derivation.step import Step
 from exactodds._derivation.table import Column, Table, decimal_cell, tabulate
-from exactodds._models.chances import ChanceReader
-from exactodds._models.money import read_money
-from exactodds._models.wagers import stated_rate
-from exactodds._models.working import Working
+from exactodds._expressions import operations
+from exactodds._expressions.assumptions import Assumptions, joined, whole_number
+from exactodds._expressions.reader import Exact, read, read_form, unify
+from exactodds._expressions.written import Factors, Form, Power, Ratio, Terms, compare, evaluate, minus
+from exactodds._kernels.digits import brief
+from exactodds._kernels.field import to_sympy
+from exactodds._notation.decimals import short_decimal
+from exactodds._notation.exhibits import Computed, Notation
+from exactodds._notation.phrase import Name, say
+from exactodds._steps.draft import Working
+from exactodds._steps.step import Step
+from exactodds._wagers import stated_rate
 from exactodds.errors import InputError
 
 __all__ = ["RETURN_RATES", "duration", "goal_probability", "remaining"]

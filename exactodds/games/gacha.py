@@ -6,28 +6,29 @@ from collections.abc import Iterable, Mapping
 
 import sympy as sp
 
-from exactodds._arithmetic import limits, proof
-from exactodds._arithmetic.digits import brief
-from exactodds._arithmetic.field import ONE, Number, is_symbolic, to_sympy, total
-from exactodds._arithmetic.reader import Exact, read_count, read_form, read_items
-from exactodds._arithmetic.weights import Weights
-from exactodds._arithmetic.written import Factors, Form
-from exactodds._derivation.assumptions import joined, positive
+from exactodds._arguments.chances import ChanceReader
+from exactodds._arguments.money import read_money
+from exactodds._chains.chain import MarkovChain, worded
+from exactodds._chains.moves import Wording
 from exactodds._derivation.combination import apply
-from exactodds._derivation.decimals import as_decimal
 from exactodds._derivation.derivation import Derivation, derive
-from exactodds._derivation.exhibits import PREVIOUS, Computed, Notation
-from exactodds._derivation.phrase import Name, counted, say
-from exactodds._derivation.step import Step
-from exactodds._models.chains.chain import MarkovChain, worded
-from exactodds._models.chains.moves import Wording
-from exactodds._models.chances import ChanceReader
-from exactodds._models.distributions.arithmetic import renamed
-from exactodds._models.distributions.collection import Collection
-from exactodds._models.distributions.distribution import Distribution, of
-from exactodds._models.distributions.stated import Stated
-from exactodds._models.distributions.trials import ByRates, WithoutReplacement
-from exactodds._models.money import read_money
+from exactodds._distributions.arithmetic import renamed
+from exactodds._distributions.collection import Collection
+from exactodds._distributions.distribution import Distribution, of
+from exactodds._distributions.stated import Stated
+from exactodds._distributions.trials import ByRates, WithoutReplacement
+from exactodds._expressions import proof
+from exactodds._expressions.assumptions import joined, positive
+from exactodds._expressions.reader import Exact, read_count, read_form, read_items
+from exactodds._expressions.written import Factors, Form
+from exactodds._kernels import limits
+from exactodds._kernels.digits import brief
+from exactodds._kernels.field import ONE, Number, is_symbolic, to_sympy, total
+from exactodds._kernels.weights import Weights
+from exactodds._notation.decimals import as_decimal
+from exactodds._notation.exhibits import PREVIOUS, Computed, Notation
+from exactodds._notation.phrase import Name, counted, say
+from exactodds._steps.step import Step
 from exactodds.errors import InputError
 
 __all__ = ["box", "budget", "collect", "pulls"]

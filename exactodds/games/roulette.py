@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import sympy as sp
 
-from exactodds._arithmetic.field import to_number, to_sympy
-from exactodds._arithmetic.written import Ratio
-from exactodds._derivation.phrase import Name, counted, say
+from exactodds._arguments.events import pick
 from exactodds._derivation.table import PERCENT, Column, Table, tabulate, value_column
-from exactodds._models.dice import die
-from exactodds._models.distributions.cases import Case, Cases
-from exactodds._models.events import pick
-from exactodds._models.wagers import Wager, named_wager, odds_words
-from exactodds._models.working import Fact, Working
+from exactodds._distributions.cases import Case, Cases
+from exactodds._distributions.dice import die
+from exactodds._expressions.written import Ratio
+from exactodds._kernels.field import to_number, to_sympy
+from exactodds._notation.phrase import Name, counted, say
+from exactodds._steps.draft import Fact, Working
+from exactodds._wagers import Wager, named_wager, odds_words
 from exactodds.errors import InputError
 
 __all__ = ["bet", "table"]

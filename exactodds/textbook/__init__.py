@@ -6,8 +6,8 @@ import re
 from collections.abc import Mapping
 from types import MappingProxyType
 
+from exactodds._arguments.events import pick
 from exactodds._derivation.derivation import Derivation, derive
-from exactodds._models.events import pick
 from exactodds.textbook import _choices, _counting, _limits, _means, _thresholds, _walks
 from exactodds.textbook._problem import Problem, with_numbers
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import sympy as sp
 
-from exactodds._arithmetic.written import Factors, Form, Ratio, compare, evaluate, sum_of, sum_over
+from exactodds._chains.chain import MarkovChain
 from exactodds._derivation.derivation import Derivation
-from exactodds._derivation.step import Step
-from exactodds._models.chains.chain import MarkovChain
-from exactodds._models.distributions.distribution import Distribution, joint
+from exactodds._distributions.distribution import Distribution, joint
+from exactodds._expressions.written import Factors, Form, Ratio, compare, evaluate, sum_of, sum_over
+from exactodds._steps.step import Step
 from exactodds.textbook._problem import Solution, problem, trial, worked
 
 

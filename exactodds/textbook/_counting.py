@@ -6,12 +6,12 @@ import itertools
 
 import sympy as sp
 
-from exactodds._arithmetic.written import Choose, Factors, Power, Ratio, minus
-from exactodds._derivation.phrase import counted
-from exactodds._derivation.step import Step
-from exactodds._models.chains.chain import MarkovChain
-from exactodds._models.counting import comb, derangements
-from exactodds._models.distributions.distribution import Distribution, draw
+from exactodds._chains.chain import MarkovChain
+from exactodds._counting import comb, derangements
+from exactodds._distributions.distribution import Distribution, draw
+from exactodds._expressions.written import Choose, Factors, Power, Ratio, minus
+from exactodds._notation.phrase import counted
+from exactodds._steps.step import Step
 from exactodds.textbook._problem import Solution, problem, trial, worked
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import sympy as sp
 
-from exactodds._arithmetic.written import Choose, Factors, Power, Ratio, minus
-from exactodds._derivation.step import Step
-from exactodds._models.distributions.distribution import Distribution
+from exactodds._distributions.distribution import Distribution
+from exactodds._expressions.written import Choose, Factors, Power, Ratio, minus
+from exactodds._steps.step import Step
 from exactodds.textbook._problem import Solution, problem, worked
 
 _N, _K = sp.symbols("n k")

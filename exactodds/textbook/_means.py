@@ -6,12 +6,12 @@ import itertools
 
 import sympy as sp
 
-from exactodds._arithmetic.written import Ratio, sum_of
-from exactodds._derivation.phrase import counted
-from exactodds._derivation.step import Step
-from exactodds._models.counting import comb, derangements
-from exactodds._models.distributions.distribution import Distribution
-from exactodds._models.wagers import Wager
+from exactodds._counting import comb, derangements
+from exactodds._distributions.distribution import Distribution
+from exactodds._expressions.written import Ratio, sum_of
+from exactodds._notation.phrase import counted
+from exactodds._steps.step import Step
+from exactodds._wagers import Wager
 from exactodds.games import gacha, roulette
 from exactodds.textbook._problem import Solution, problem, trial, worked
 

@@ -9,15 +9,15 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._arithmetic.reader import Exact, read
-from exactodds._arithmetic.written import Ratio, Written
-from exactodds._derivation.check import is_relation
 from exactodds._derivation.combination import tidy
-from exactodds._derivation.phrase import Phrase, say
-from exactodds._derivation.plain import rough_length
-from exactodds._derivation.shapes import put_in
-from exactodds._derivation.step import Step
-from exactodds._models.distributions.distribution import Distribution
+from exactodds._distributions.distribution import Distribution
+from exactodds._expressions.reader import Exact, read
+from exactodds._expressions.written import Ratio, Written
+from exactodds._notation.phrase import Phrase, say
+from exactodds._notation.plain import rough_length
+from exactodds._notation.shapes import put_in
+from exactodds._steps.check import is_relation
+from exactodds._steps.step import Step
 
 LETTER = re.compile(r"(?<![A-Za-z'])[knprsw](?=th\b|\b)")
 _SHORT = 60  # characters

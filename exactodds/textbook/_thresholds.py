@@ -7,12 +7,12 @@ from collections.abc import Callable
 
 import sympy as sp
 
-from exactodds._arithmetic.written import Choose, Factors, Form, Power, Ratio, Terms, compare, minus, sum_over
-from exactodds._derivation.phrase import counted
-from exactodds._derivation.step import Step
-from exactodds._models.counting import perm
-from exactodds._models.dice import die
-from exactodds._models.distributions.distribution import Distribution, draw
+from exactodds._counting import perm
+from exactodds._distributions.dice import die
+from exactodds._distributions.distribution import Distribution, draw
+from exactodds._expressions.written import Choose, Factors, Form, Power, Ratio, Terms, compare, minus, sum_over
+from exactodds._notation.phrase import counted
+from exactodds._steps.step import Step
 from exactodds.games import gacha
 from exactodds.textbook._problem import Solution, problem, worked
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import sympy as sp
 
-from exactodds._arithmetic.written import Choose, Ratio, Terms, compare, evaluate, minus
-from exactodds._derivation.exhibits import Computed
-from exactodds._derivation.phrase import Name
-from exactodds._derivation.printer import ELISION
-from exactodds._derivation.step import Step
-from exactodds._models.chains.chain import MarkovChain
-from exactodds._models.counting import comb
+from exactodds._chains.chain import MarkovChain
+from exactodds._counting import comb
+from exactodds._expressions.written import Choose, Ratio, Terms, compare, evaluate, minus
+from exactodds._notation.exhibits import Computed
+from exactodds._notation.phrase import Name
+from exactodds._notation.printer import ELISION
+from exactodds._steps.step import Step
 from exactodds.games import bankroll, craps
 from exactodds.textbook._problem import Solution, problem, worked
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import sympy as sp
 
-from exactodds._arithmetic.field import to_number
+from exactodds._kernels.field import to_number
 
 # Storm uses the quickest of its exact solvers for each workload.
 RACES = {

@@ -18,7 +18,7 @@ def main(name, arguments, with_working):
     workload = getattr(importlib.import_module(module), function)
     if module == "ours":
         # What would otherwise be imported on first use.
-        for lazy in ("exactodds._arithmetic.lifting", "numpy.random", "sympy.tensor.tensor", "sympy.combinatorics"):
+        for lazy in ("exactodds._kernels.lifting", "numpy.random", "sympy.tensor.tensor", "sympy.combinatorics"):
             importlib.import_module(lazy)
     answers, seconds = timed(lambda: workload(*arguments))
     record = {"seconds": seconds, "megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024}

@@ -9,22 +9,22 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._arithmetic.digits import brief
-from exactodds._arithmetic.field import to_number, to_sympy, total
-from exactodds._arithmetic.reader import Exact, read
-from exactodds._arithmetic.written import Factors, Form, Ratio, Terms, evaluate, minus, sum_of
-from exactodds._derivation.phrase import Name, counted, labels, listed, say
+from exactodds._arguments.events import pick
+from exactodds._arguments.money import read_odds
 from exactodds._derivation.table import PERCENT, Column, Table, tabulate, value_column
-from exactodds._models.dice import die
-from exactodds._models.distributions.arithmetic import finite
-from exactodds._models.distributions.cases import Case, Cases
-from exactodds._models.distributions.distribution import joint
-from exactodds._models.distributions.source import Finite
-from exactodds._models.events import pick
-from exactodds._models.money import read_odds
-from exactodds._models.races import Race
-from exactodds._models.wagers import Wager, named_wager, odds_words
-from exactodds._models.working import Fact, Working
+from exactodds._distributions.arithmetic import finite
+from exactodds._distributions.cases import Case, Cases
+from exactodds._distributions.dice import die
+from exactodds._distributions.distribution import joint
+from exactodds._distributions.races import Race
+from exactodds._distributions.source import Finite
+from exactodds._expressions.reader import Exact, read
+from exactodds._expressions.written import Factors, Form, Ratio, Terms, evaluate, minus, sum_of
+from exactodds._kernels.digits import brief
+from exactodds._kernels.field import to_number, to_sympy, total
+from exactodds._notation.phrase import Name, counted, labels, listed, say
+from exactodds._steps.draft import Fact, Working
+from exactodds._wagers import Wager, named_wager, odds_words
 from exactodds.errors import InputError
 from exactodds.games.craps._line import CRAPS, LOSE, NATURALS, POINTS, RULES, WIN, chain, explain_points, two_dice
 

@@ -5,23 +5,23 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from exactodds._arithmetic.digits import brief
-from exactodds._arithmetic.field import to_sympy
-from exactodds._arithmetic.reader import Exact, read
-from exactodds._arithmetic.written import Factors, sum_of
+from exactodds._arguments.events import unknown
+from exactodds._chains.chain import MarkovChain, worded
+from exactodds._chains.moves import Wording
 from exactodds._derivation.derivation import Derivation, derive, retitled
-from exactodds._derivation.phrase import Name
-from exactodds._derivation.step import Step
-from exactodds._models import dice
-from exactodds._models.chains.chain import MarkovChain, worded
-from exactodds._models.chains.moves import Wording
-from exactodds._models.distributions.arithmetic import finite
-from exactodds._models.distributions.distribution import Distribution
-from exactodds._models.distributions.source import Finite
-from exactodds._models.events import unknown
-from exactodds._models.races import Race
-from exactodds._models.simulation import TRIALS, Estimate
-from exactodds._models.working import Fact, Working
+from exactodds._distributions import dice
+from exactodds._distributions.arithmetic import finite
+from exactodds._distributions.distribution import Distribution
+from exactodds._distributions.races import Race
+from exactodds._distributions.source import Finite
+from exactodds._expressions.reader import Exact, read
+from exactodds._expressions.written import Factors, sum_of
+from exactodds._kernels.digits import brief
+from exactodds._kernels.field import to_sympy
+from exactodds._notation.phrase import Name
+from exactodds._simulation import TRIALS, Estimate
+from exactodds._steps.draft import Fact, Working
+from exactodds._steps.step import Step
 from exactodds.errors import InputError
 
 State = str | int

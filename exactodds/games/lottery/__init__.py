@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from exactodds._arithmetic.reader import Exact, read_count
-from exactodds._arithmetic.weights import Weights
-from exactodds._derivation.phrase import counted
-from exactodds._models.distributions.distribution import Distribution, of
-from exactodds._models.distributions.stated import Hits, Stated
+from exactodds._distributions.distribution import Distribution, of
+from exactodds._distributions.stated import Hits, Stated
+from exactodds._expressions.reader import Exact, read_count
+from exactodds._kernels.weights import Weights
+from exactodds._notation.phrase import counted
 from exactodds.errors import InputError
 from exactodds.games.lottery._lottery import Lottery
 

@@ -8,22 +8,22 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._arithmetic import limits
-from exactodds._arithmetic.digits import brief
-from exactodds._arithmetic.field import to_sympy, total
-from exactodds._arithmetic.reader import Exact, read, read_count
-from exactodds._arithmetic.written import Ratio, evaluate, minus, sum_of
+from exactodds._arguments.money import read_money
 from exactodds._derivation.derivation import Derivation, derive
-from exactodds._derivation.exhibits import Computed
-from exactodds._derivation.phrase import Name, listed, say
-from exactodds._derivation.step import Step
 from exactodds._derivation.table import ONE_IN, PERCENT, Column, Table, count_cell, decimal_cell, one_in, tabulate
-from exactodds._models.distributions.arithmetic import finite
-from exactodds._models.distributions.cases import Case, Cases
-from exactodds._models.distributions.distribution import Distribution
-from exactodds._models.money import read_money
-from exactodds._models.wagers import Wager, named_wager
-from exactodds._models.working import Fact, Working
+from exactodds._distributions.arithmetic import finite
+from exactodds._distributions.cases import Case, Cases
+from exactodds._distributions.distribution import Distribution
+from exactodds._expressions.reader import Exact, read, read_count
+from exactodds._expressions.written import Ratio, evaluate, minus, sum_of
+from exactodds._kernels import limits
+from exactodds._kernels.digits import brief
+from exactodds._kernels.field import to_sympy, total
+from exactodds._notation.exhibits import Computed
+from exactodds._notation.phrase import Name, listed, say
+from exactodds._steps.draft import Fact, Working
+from exactodds._steps.step import Step
+from exactodds._wagers import Wager, named_wager
 from exactodds.errors import InputError
 from exactodds.games.lottery._tiers import Drums, read_tiers
 

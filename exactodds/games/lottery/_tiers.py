@@ -10,14 +10,14 @@ from functools import cached_property
 
 import sympy as sp
 
-from exactodds._arithmetic.digits import brief
-from exactodds._arithmetic.field import Number, total
-from exactodds._arithmetic.weights import Weights
-from exactodds._arithmetic.written import Choose, Form, evaluate, product_of, sum_of
-from exactodds._derivation.phrase import Name, counted, listed, say
-from exactodds._derivation.step import Step
-from exactodds._models.distributions.stated import Draw
-from exactodds._models.working import Fact, Working
+from exactodds._distributions.stated import Draw
+from exactodds._expressions.written import Choose, Form, evaluate, product_of, sum_of
+from exactodds._kernels.digits import brief
+from exactodds._kernels.field import Number, total
+from exactodds._kernels.weights import Weights
+from exactodds._notation.phrase import Name, counted, listed, say
+from exactodds._steps.draft import Fact, Working
+from exactodds._steps.step import Step
 from exactodds.errors import InputError
 
 Cell = tuple[int, int, int]

@@ -10,15 +10,15 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterable
 
-from exactodds._arithmetic.digits import brief
-from exactodds._arithmetic.field import to_sympy
-from exactodds._arithmetic.reader import Exact
-from exactodds._arithmetic.written import Choose, Ratio, evaluate
 from exactodds._derivation.combination import tidy
 from exactodds._derivation.derivation import Derivation, derive
-from exactodds._derivation.phrase import Name, say
 from exactodds._derivation.table import ONE_IN, PERCENT, Column, Table, count_cell, tabulate, value_column
-from exactodds._models.working import Working
+from exactodds._expressions.reader import Exact
+from exactodds._expressions.written import Choose, Ratio, evaluate
+from exactodds._kernels.digits import brief
+from exactodds._kernels.field import to_sympy
+from exactodds._notation.phrase import Name, say
+from exactodds._steps.draft import Working
 from exactodds.errors import InputError
 from exactodds.games.poker import _counts, _drawing
 from exactodds.games.poker._cards import DECK, HANDS, WORDS, hand_of, read_cards, read_hand

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from exactodds._arithmetic.digits import brief
-from exactodds._models.events import pick
+from exactodds._arguments.events import pick
+from exactodds._kernels.digits import brief
 from exactodds.errors import InputError
 
 WORDS = {

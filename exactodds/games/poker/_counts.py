@@ -8,11 +8,12 @@ from collections import Counter
 import sympy as sp
 from sympy.utilities.iterables import partitions
 
-from exactodds._arithmetic import limits, operations
-from exactodds._arithmetic.field import ONE, ZERO, Number, product, to_number, total
-from exactodds._arithmetic.reader import Exact, read, read_count, unify
-from exactodds._derivation.assumptions import Assumptions, joined, whole_number
-from exactodds._derivation.phrase import say
+from exactodds._expressions import operations
+from exactodds._expressions.assumptions import Assumptions, joined, whole_number
+from exactodds._expressions.reader import Exact, read, read_count, unify
+from exactodds._kernels import limits
+from exactodds._kernels.field import ONE, ZERO, Number, product, to_number, total
+from exactodds._notation.phrase import say
 from exactodds.errors import InputError
 from exactodds.games.poker._cards import by_repeats
 

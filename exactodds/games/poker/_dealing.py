@@ -9,7 +9,8 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from exactodds._arithmetic.written import (
+from exactodds._derivation.combination import tidy
+from exactodds._expressions.written import (
     Choose,
     Factors,
     Form,
@@ -21,10 +22,9 @@ from exactodds._arithmetic.written import (
     sum_of,
     times,
 )
-from exactodds._derivation.combination import tidy
-from exactodds._derivation.phrase import Name, capitalised, listed, say
-from exactodds._derivation.step import Step
-from exactodds._models.working import Fact, Working
+from exactodds._notation.phrase import Name, capitalised, listed, say
+from exactodds._steps.draft import Fact, Working
+from exactodds._steps.step import Step
 from exactodds.games.poker._cards import NUMBERS, WORDS, by_repeats
 from exactodds.games.poker._counts import Deal, Shape
 

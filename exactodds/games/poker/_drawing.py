@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import sympy as sp
 
-from exactodds._arithmetic.written import Choose, Form, Ratio, evaluate, minus, product_of, raised, sum_of, times
 from exactodds._derivation.derivation import Derivation, derive
-from exactodds._derivation.phrase import Name, capitalised, counted, listed, say
-from exactodds._derivation.step import Folded, Step
-from exactodds._models.working import Fact, Working
+from exactodds._expressions.written import Choose, Form, Ratio, evaluate, minus, product_of, raised, sum_of, times
+from exactodds._notation.phrase import Name, capitalised, counted, listed, say
+from exactodds._steps.draft import Fact, Working
+from exactodds._steps.step import Folded, Step
 from exactodds.errors import InputError
 from exactodds.games.poker._cards import (
     DECK,

@@ -7,16 +7,17 @@ from dataclasses import replace
 
 import sympy as sp
 
-from exactodds._arithmetic import limits, operations
-from exactodds._arithmetic.digits import brief
-from exactodds._arithmetic.reader import Exact, read_count, unify
-from exactodds._arithmetic.written import Ratio, product_of
-from exactodds._derivation.assumptions import joined
 from exactodds._derivation.derivation import Derivation, derive
-from exactodds._derivation.phrase import Name, listed, say
-from exactodds._derivation.step import Step
 from exactodds._derivation.table import ONE_IN, PERCENT, Column, Table, tabulate, value_column
-from exactodds._models.wagers import stated_rate
+from exactodds._expressions import operations
+from exactodds._expressions.assumptions import joined
+from exactodds._expressions.reader import Exact, read_count, unify
+from exactodds._expressions.written import Ratio, product_of
+from exactodds._kernels import limits
+from exactodds._kernels.digits import brief
+from exactodds._notation.phrase import Name, listed, say
+from exactodds._steps.step import Step
+from exactodds._wagers import stated_rate
 from exactodds.errors import InputError
 from exactodds.games.racing import _equal, _harville
 from exactodds.games.racing._bets import (

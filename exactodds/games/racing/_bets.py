@@ -8,16 +8,17 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._arithmetic import limits, operations
-from exactodds._arithmetic.digits import brief
-from exactodds._arithmetic.field import Number
-from exactodds._arithmetic.reader import Exact, read, read_count, read_items
-from exactodds._derivation.assumptions import whole_number
-from exactodds._derivation.phrase import counted
-from exactodds._models.chances import ChanceReader
-from exactodds._models.distributions.distribution import Distribution
-from exactodds._models.events import pick
-from exactodds._models.money import require_no_odds
+from exactodds._arguments.chances import ChanceReader
+from exactodds._arguments.events import pick
+from exactodds._arguments.money import require_no_odds
+from exactodds._distributions.distribution import Distribution
+from exactodds._expressions import operations
+from exactodds._expressions.assumptions import whole_number
+from exactodds._expressions.reader import Exact, read, read_count, read_items
+from exactodds._kernels import limits
+from exactodds._kernels.digits import brief
+from exactodds._kernels.field import Number
+from exactodds._notation.phrase import counted
 from exactodds.errors import InputError
 
 BRACKETS, LARGEST_FIELD, RACES = 8, 18, 5

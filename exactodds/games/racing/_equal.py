@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 import sympy as sp
 
-from exactodds._arithmetic.field import product, to_number, to_sympy
-from exactodds._arithmetic.written import Arrange, Choose, Factors, Form, Ratio, Terms, evaluate, product_of
-from exactodds._derivation.assumptions import joined, positive
 from exactodds._derivation.combination import tidy
 from exactodds._derivation.derivation import Derivation, derive
-from exactodds._derivation.phrase import Name, counted, listed, say
-from exactodds._models.distributions.distribution import Distribution, draw
-from exactodds._models.working import Fact, Working
+from exactodds._distributions.distribution import Distribution, draw
+from exactodds._expressions.assumptions import joined, positive
+from exactodds._expressions.written import Arrange, Choose, Factors, Form, Ratio, Terms, evaluate, product_of
+from exactodds._kernels.field import product, to_number, to_sympy
+from exactodds._notation.phrase import Name, counted, listed, say
+from exactodds._steps.draft import Fact, Working
 from exactodds.games.racing._bets import SMALL_FIELD, Bet, Field
 
 FIRST = {1: "first place", 2: "the first two places", 3: "the first three places"}

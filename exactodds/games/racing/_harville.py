@@ -5,13 +5,13 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Sequence
 
-from exactodds._arithmetic.field import to_number, to_sympy, total
-from exactodds._arithmetic.written import Form, Ratio, evaluate, minus, product_of, sum_of, sum_over
+from exactodds._chains.chain import MarkovChain
 from exactodds._derivation.derivation import Derivation, derive
-from exactodds._derivation.phrase import Name, capitalised, counted, listed, say
-from exactodds._derivation.step import Step
-from exactodds._models.chains.chain import MarkovChain
-from exactodds._models.working import Working
+from exactodds._expressions.written import Form, Ratio, evaluate, minus, product_of, sum_of, sum_over
+from exactodds._kernels.field import to_number, to_sympy, total
+from exactodds._notation.phrase import Name, capitalised, counted, listed, say
+from exactodds._steps.draft import Working
+from exactodds._steps.step import Step
 from exactodds.games.racing._bets import Bet, Field
 from exactodds.games.racing._equal import FIRST, describe_brackets
 

@@ -1,1 +1,0 @@
-"""Exact numbers: reading them, comparing them, and the kernels that compute with them."""

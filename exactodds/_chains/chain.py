@@ -1,0 +1,265 @@
+"""The public face of a Markov chain."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+from exactodds._arguments.callbacks import exactly
+from exactodds._arguments.events import Event, EventLike, Outcome, canonical, unknown
+from exactodds._chains import moves as reading
+from exactodds._chains import questions
+from exactodds._chains.conditioning import Conditioning
+from exactodds._chains.diagram import diagram
+from exactodds._chains.moves import Moves, Wording
+from exactodds._chains.play import Play
+from exactodds._chains.positions import Absorption, After, Stationary
+from exactodds._chains.waiting import Wait
+from exactodds._derivation.derivation import Derivation, MatrixDerivation
+from exactodds._distributions.arithmetic import finite
+from exactodds._distributions.distribution import Distribution, of
+from exactodds._expressions.assumptions import Assumptions, joined
+from exactodds._expressions.reader import Exact, read_count
+from exactodds._kernels import limits
+from exactodds._kernels.digits import brief
+from exactodds._kernels.elimination import Row
+from exactodds._kernels.field import ONE, Number, ratio, total
+from exactodds._kernels.progress import Progress
+from exactodds._notation.exhibits import Label
+from exactodds._notation.phrase import counted, say
+from exactodds._simulation import TRIALS, Estimate, estimate, read_trials
+from exactodds.errors import InputError
+
+Start: TypeAlias = Any
+"""A state, or a Distribution of states."""
+
+
+def _chances(start: Start) -> dict[Hashable, Number]:
+    if not isinstance(start, Distribution):
+        return {canonical(start): ONE}
+    law = finite(start._source, "A start").law
+    return {state: law.value(state) for state in law.entries}
+
+
+class MarkovChain:
+    """A game that moves from state to state by chance.
+
+    `transitions` maps each state to its moves: a mapping from next state to probability, a
+    Distribution, or `(next, probability)` pairs. The game ends at a state with no moves, or whose
+    only move is to itself. Time 0 counts: the start is reached, and visited. Each question takes
+    `start=`, a state or a Distribution, in place of the chain's own.
+
+    >>> deuce = MarkovChain({
+    ...     "deuce": {"advantage": "p", "behind": "1 - p"},
+    ...     "advantage": {"win": "p", "deuce": "1 - p"},
+    ...     "behind": {"deuce": "p", "lose": "1 - p"},
+    ... }, start="deuce")
+    >>> deuce.probability("win").value
+    p**2/(2*p**2 - 2*p + 1)
+    """
+
+    _moves: Moves
+    _start: Start
+
+    def __init__(self, transitions: Mapping[Outcome, Any], *, start: Start = None) -> None:
+        self._begin(reading.from_mapping(transitions), start)
+
+    def _begin(self, moves: Moves, start: Start) -> MarkovChain:
+        self._moves, self._start = moves, start
+        if start is not None:
+            self._from(None)
+        return self
+
+    @classmethod
+    def from_rule(cls, start: Start, rule: Callable[[Outcome], Any], *, max_states: int = limits.STATES) -> MarkovChain:
+        """The chain of every state that `rule` reaches. `rule(state)` gives its moves, or None for an ending.
+
+        >>> walk = MarkovChain.from_rule(1, lambda x: None if x in (0, 4) else {x + 1: "1/2", x - 1: "1/2"})
+        >>> walk.probability(4).value
+        1/4
+        """
+        most = read_count(max_states, "max_states", least=1)
+        return object.__new__(cls)._begin(reading.from_rule(_chances(start), rule, most), start)
+
+    @classmethod
+    def from_matrix(cls, rows: Any, *, states: Sequence[Outcome] | None = None, start: Start = None) -> MarkovChain:
+        """A chain from a square matrix, each row holding the moves from one state. States count from 0 unless named."""
+        return object.__new__(cls)._begin(reading.from_matrix(rows, states), start)
+
+    @classmethod
+    def from_csv(cls, path: str | os.PathLike[str], *, start: Start = None, encoding: str | None = None) -> MarkovChain:
+        """A chain from a CSV, TSV or xlsx file: a matrix, or rows of `from,to,probability`.
+
+        A state that is written as a whole number becomes an `int`. The encoding of a text file is
+        detected, unless `encoding` names it.
+        """
+        from exactodds._chains.files import from_file, label_of
+
+        moves = from_file(path, worksheet=None, encoding=encoding)
+        return object.__new__(cls)._begin(moves, label_of(start) if isinstance(start, str) else start)
+
+    @property
+    def states(self) -> tuple[Outcome, ...]:
+        """Every state, in the order that it was given or first reached."""
+        return tuple(self._moves.index)
+
+    def __repr__(self) -> str:
+        return f"<MarkovChain of {counted(len(self._moves.index), 'state')}>"
+
+    def _number(self, state: Hashable) -> int:
+        if state in self._moves.index:
+            return self._moves.index[state]
+        if state in self._moves.labels:
+            raise InputError(f"The chain can never be in {brief(state)}. Choose one of its .states.")
+        raise unknown("state", state, self._moves.index)
+
+    def _from(self, start: Start) -> tuple[Row, Assumptions]:
+        start, moves = self._start if start is None else start, self._moves
+        if start is None:
+            raise InputError(f"The chain has no start. Give one, as in start={brief(moves.states[0])}.")
+        chances = _chances(start)
+        assumptions = joined(moves.assumptions, start._source.assumptions if isinstance(start, Distribution) else ())
+        if moves.likelihood is None:
+            return {self._number(state): chance for state, chance in chances.items()}, assumptions
+        numbers = {self._number(s): p for s, p in chances.items() if s in moves.index or s not in moves.labels}
+        weights = {state: chance * moves.likelihood(state) for state, chance in numbers.items()}
+        whole = total(weights.values())
+        if whole == 0:
+            raise InputError("From that start the condition is impossible. Condition on something that can happen.")
+        return {state: ratio(weight, whole) for state, weight in weights.items() if weight != 0}, assumptions
+
+    def _event(self, event: EventLike) -> tuple[Event, set[int]]:
+        moves = self._moves
+        known = {**moves.index, **moves.labels} if moves.labels else moves.index
+        read = Event(event, known, moves.assumptions, "state")
+        if len(moves.index) == len(moves.states):
+            return read, {moves.index[state] for state in read.among(moves.index)}
+        return read, {state for state in range(len(moves.states)) if moves.plain(state) in read}
+
+    def _until(self, goals: set[int], start: Start) -> Play:
+        return Play(self._moves, *self._from(start), goals)
+
+    def _endings(self) -> set[int]:
+        return {state for state, row in enumerate(self._moves.rows) if not row}
+
+    def _subject(self, what: str) -> str:
+        game = self._moves.wording.game
+        return what if game == Wording.game else say("{}, {}", game, what)
+
+    def probability(self, event: EventLike, *, start: Start = None) -> Derivation:
+        """The chance of ever reaching a state, one of a `set` or `range` of them, or one that a predicate accepts."""
+        read, goals = self._event(event)
+        return questions.probability(self._until(goals, start), read)
+
+    def visits(self, state: EventLike, *, start: Start = None) -> Derivation:
+        """The expected visits to a state. An ending is visited once at most; a state that always recurs, `oo` times."""
+        return questions.visits(self._moves, *self._from(start), *self._event(state))
+
+    def expected_reward(self, f: Callable[[Outcome, Outcome], Exact], *, start: Start = None) -> Derivation:
+        """The expected total of `f(state, next)` over every move until the game ends."""
+        if not callable(f):
+            raise InputError(f"The reward must be a function, not {brief(f)}. Write lambda state, following: ...")
+        return questions.expected_reward(self._moves, *self._from(start), exactly(f))
+
+    def time_to(self, event: EventLike = None, *, start: Start = None) -> Distribution:
+        """The number of moves until the event, or until any ending. A wait that never ends is the outcome `oo`."""
+        read, goals = (None, self._endings()) if event is None else self._event(event)
+        subject = say("the {}s until {}", self._moves.wording.move, "the end" if read is None else read.words)
+        return of(Wait(self._until(goals, start), self._subject(subject)))
+
+    def absorption(self, *, start: Start = None) -> Distribution:
+        """The state in which the game ends. It is an error if the game may never end."""
+        play = self._until(self._endings(), start)
+        if play.may_miss:
+            trap = self._moves.plain(play.exits[-1])
+            raise InputError(
+                f"The game may never end: from {brief(trap)} no ending can be reached. Ask for .probability() of "
+                "an ending, condition on one with .given(), or ask for .stationary()."
+            )
+        return of(Absorption(play, self._subject("the ending")))
+
+    def after(self, steps: Exact, *, start: Start = None) -> Distribution:
+        """The state after so many moves. A game that has ended stays in its ending."""
+        count, (row, assumptions) = read_count(steps, "The number of steps"), self._from(start)
+        subject = self._subject(f"the state after {counted(count, self._moves.wording.move)}")
+        return of(After(self._moves, row, count, subject, assumptions))
+
+    def given(self, event: EventLike, *, start: Start = None) -> MarkovChain:
+        """The game, knowing that it reaches the event. After the event it goes on by its own rules."""
+        read, goals = self._event(event)
+        if not goals:
+            raise InputError(f"The condition ({read.words}) is impossible. Condition on something that can happen.")
+        moves = Conditioning(self._moves, read, goals).moves()
+        return object.__new__(type(self))._begin(moves, self._start if start is None else start)
+
+    def stationary(self) -> Distribution:
+        """The long-run share of time in each state. It is an error if that depends on where play settles."""
+        moves = self._moves
+        closed = moves.closed_classes
+        if len(closed) > 1:
+            first, second = (brief(moves.plain(members[0])) for members in closed[:2])
+            raise InputError(
+                f"There is no single stationary distribution: play can settle in {len(closed):,} separate places, "
+                f"such as at {first} or at {second}. Ask for .absorption() or .probability(), or keep only one of them."
+            )
+        return of(Stationary(moves, closed[0], self._subject("the state in the long run")))
+
+    def return_time(self, state: Outcome) -> Distribution:
+        """The number of moves that it takes to come back to a state. An ending comes back in one."""
+        moves, home = self._moves, self._number(canonical(state))
+        back = len(moves.states)
+        homes = {number for number in range(back) if moves.plain(number) == moves.plain(home)}
+        rows = [{back if j in homes else j: p for j, p in row.items()} for row in moves.rows]
+        rows[home] = rows[home] or {back: ONE}
+        split = replace(moves, states=[*moves.states, _Back(moves.states[home])], rows=[*rows, {}], throws={})
+        subject = say("the {}s to return to {}", moves.wording.move, moves.label(home))
+        return of(Wait(Play(split, {home: ONE}, moves.assumptions, {back}), self._subject(subject)))
+
+    def fundamental_matrix(self) -> MatrixDerivation:
+        """N = (I - Q)⁻¹: the expected visits among the states that play leaves for good, in the order of `.states`."""
+        moves = self._moves
+        settled = {state for members in moves.closed_classes for state in members}
+        passing = len(moves.states) - len(settled)
+        if not passing:
+            raise InputError("Play leaves no state for good, so there is no fundamental matrix. Ask for .stationary().")
+        limits.require(
+            passing, limits.FUNDAMENTAL_SIDE, "The matrix would have {} rows", "Ask for .visits() to one state."
+        )
+        everywhere = dict.fromkeys(range(len(moves.states)), ONE)
+        return questions.fundamental_matrix(Play(replace(moves, sorts=False), everywhere, moves.assumptions, settled))
+
+    def simulate(
+        self, event: EventLike, *, trials: Exact = TRIALS, seed: int | None = None, start: Start = None
+    ) -> Estimate:
+        """Estimate the chance of reaching the event by playing. A seed repeats it within one version."""
+        from exactodds._chains.sampling import Sampler  # NumPy is slow to load
+
+        count, (read, goals) = read_trials(trials, seed), self._event(event)
+        play = self._until(goals, start)
+        title = say("{}: the chance of reaching {}, simulated", self._moves.wording.game, read.words)
+        with Progress("Playing", count) as progress:
+            games = Sampler(play).games(count, seed, progress)
+            return estimate(title, games, count, lambda: questions.probability(play, read))
+
+    def diagram(self) -> str:
+        """The states and moves as SVG text: the start bold, endings ringed twice. This needs the extra `plot`."""
+        return diagram(self._moves, {} if self._start is None else self._from(None)[0])
+
+    def classes(self) -> list[frozenset[Outcome]]:
+        """The groups of states that all lead to each other, in the order of their first states."""
+        return list(dict.fromkeys(frozenset(map(self._moves.plain, members)) for members in self._moves.classes))
+
+
+class _Back:
+    def __init__(self, state: Hashable) -> None:
+        self.state = state
+
+    def __str__(self) -> str:
+        return f"{Label(self.state)} again"
+
+
+def worded(chain: MarkovChain, wording: Wording) -> MarkovChain:
+    """The same chain, with its working in a game's own words."""
+    return object.__new__(MarkovChain)._begin(replace(chain._moves, wording=wording), chain._start)

@@ -1,0 +1,103 @@
+"""The part of a chain that one question needs: what can happen from its start until play stops."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Hashable
+from functools import cached_property
+
+from exactodds._chains.moves import Moves
+from exactodds._distributions.source import Finite
+from exactodds._distributions.transforms import Mapped
+from exactodds._expressions.assumptions import Assumptions
+from exactodds._kernels import graphs
+from exactodds._kernels.elimination import Row
+from exactodds._kernels.field import to_sympy
+from exactodds._notation.phrase import counted, listed, say
+from exactodds._steps.draft import Working
+
+
+class Play:
+    """Play from `start` until it reaches one of the `stops` or an ending.
+
+    `live` are the states on the way from which it can still reach one of the `goals`. They are
+    the unknowns of every system, and `rows` are the moves among them, by place in `live`.
+    """
+
+    def __init__(
+        self, moves: Moves, start: Row, assumptions: Assumptions, goals: Collection[int], *, stop: bool = True
+    ) -> None:
+        self.moves, self.start, self.assumptions, self.goals = moves, start, assumptions, goals
+        stops = goals if stop else ()
+        reached = sorted(graphs.reachable(moves.rows, start, stops))
+        going = [state for state in reached if state not in stops and moves.rows[state]]
+        hopeful = set(graphs.reachable(graphs.predecessors(moves.rows, going), goals))
+        self.live = moves.in_order([state for state in going if state in hopeful])
+        self.place = place = {state: number for number, state in enumerate(self.live)}
+        self.rows = [{place[j]: p for j, p in moves.rows[state].items() if j in place} for state in self.live]
+        self.entry = {place[state]: chance for state, chance in start.items() if state in place}
+
+    @cached_property
+    def exits(self) -> list[int]:
+        """The states at which live play can stop, goals first."""
+        after = {j for state in self.live for j in self.moves.rows[state]} | set(self.start)
+        ordered = self.moves.in_order(sorted(state for state in after if state not in self.place))
+        return sorted(ordered, key=lambda state: state not in self.goals)
+
+    @cached_property
+    def may_miss(self) -> bool:
+        return any(state not in self.goals for state in self.exits)
+
+    @property
+    def only_start(self) -> int | None:
+        """The state that play starts in, if that is certain and live."""
+        return next(iter(self.start)) if len(self.start) == len(self.entry) == 1 else None
+
+    @cached_property
+    def components(self) -> list[list[int]]:
+        return graphs.components(self.rows)
+
+    def names(self, states: Collection[int], conjunction: str = "and") -> str:
+        ordered = list(states)
+        return listed(
+            [self.moves.label(s) for s in (ordered if len(ordered) <= 8 else [*ordered[:8], ordered[-1]])],
+            conjunction,
+        )
+
+    def keys(self, states: Collection[int]) -> list[Hashable]:
+        return [self.moves.states[state] for state in states]
+
+    @cached_property
+    def throw(self) -> Finite | None:
+        """The one distribution, such as two dice, that decides every move."""
+        sources = [self.moves.throws.get(state) for state in self.live]
+        bases = [source.base for source in sources if isinstance(source, Mapped) and len(source.parts) == 1]
+        shared = bases and len(bases) == len(sources) and len({base.identity for base in bases}) == 1
+        return bases[0] if shared else None
+
+    def introduce(self, working: Working) -> None:
+        working.once((id(self.moves), tuple(self.live), "introduction"), lambda: self._introduce(working))
+
+    def _introduce(self, working: Working) -> None:
+        moves, preface = self.moves, self.moves.preface
+        if preface is not None:
+            working.once((id(moves), "preface"), lambda: preface(working))
+        if self.throw is not None:
+            self.throw.table(working)
+        if len(self.start) == len(moves.states) > 1 and all(chance == 1 for chance in self.start.values()):
+            start: str = "It may start anywhere"
+        elif len(self.start) == 1:
+            start = say("It starts at {}", self.names(self.start))
+        else:
+            shares = [say("{} with chance {}", moves.label(s), to_sympy(p)) for s, p in list(self.start.items())[:4]]
+            start = say("It starts at {}", listed(shares + ["so on"] * (len(self.start) > 4)))
+        if not self.live:
+            working.add(say("No {} can change the answer. {}.", moves.wording.move, start))
+            return
+        states = say("Play goes on in {}: {}.", counted(len(self.live), "live state"), self.names(self.live))
+        endings = [state for state in self.exits if state in self.goals or not moves.rows[state]]
+        hopeless = [state for state in self.exits if state not in self.goals and moves.rows[state]]
+        sentences = [moves.wording.rules] * bool(moves.wording.rules) + [states]
+        sentences.append(say("{} and stops at {}.", start, self.names(endings, "or")) if endings else say("{}.", start))
+        if hopeless:
+            sentences.append(say("From {} there is no way back.", self.names(hopeless, "or")))
+        working.add(say(" ".join(["{}"] * len(sentences)), *sentences))

@@ -1,0 +1,159 @@
+"""Counts of selections and arrangements, with numeric or symbolic sizes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import sympy as sp
+
+from exactodds._derivation.derivation import Derivation, derive
+from exactodds._expressions import operations
+from exactodds._expressions.assumptions import joined, whole_number
+from exactodds._expressions.reader import Exact, read, unify
+from exactodds._expressions.written import (
+    Arrange,
+    Choose,
+    Derangements,
+    Factorial,
+    Factors,
+    Form,
+    LongSum,
+    Negative,
+    Ratio,
+    product_of,
+)
+from exactodds._kernels.field import fold, product, to_number, to_sympy
+from exactodds._notation.exhibits import Computed, Notation
+from exactodds._notation.phrase import listed, say
+from exactodds._steps.step import Step
+from exactodds.errors import InputError
+
+_SPELLED_OUT = 40  # factors
+
+
+def _sizes(*named: tuple[Exact, str]) -> list[sp.Expr]:
+    sizes = [read(value) for value, _ in named]
+    for size, (_, what) in zip(sizes, named, strict=True):
+        operations.count(size, what)
+    same = unify(sizes)
+    return [size.xreplace(same) for size in sizes]
+
+
+def _count(
+    title: str,
+    formula: Form,
+    value: sp.Expr,
+    sizes: list[sp.Expr],
+    step: Callable[[], tuple[str, list[Form]]],
+) -> Derivation:
+    def steps() -> list[Step]:
+        reason, forms = step()
+        return [Step(reason, None, formula, *forms, value)]
+
+    derivation = derive(title, value, steps, joined(*map(whole_number, sizes)))
+    derivation._formula = formula
+    return derivation
+
+
+def _falling(n: sp.Expr, k: int) -> Form:
+    """n(n - 1)..., with k factors."""
+    if k <= _SPELLED_OUT:
+        return product_of(n - i for i in range(k))
+    shown = Notation("{}·{} ⋯ {}", n, n - 1, n - k + 1)
+    top = to_number(n)
+    return Computed(shown, lambda _: to_sympy(product(top - i for i in range(k))))
+
+
+def comb(n: Exact, k: Exact) -> Derivation:
+    """The ways to choose `k` of `n` things, when order does not matter. It is 0 if `k > n`.
+
+    >>> comb(52, 5).value
+    2598960
+    >>> comb("n", 2).value
+    n*(n - 1)/2
+    """
+    n, k = _sizes((n, "The number of items"), (k, "The number chosen"))
+    value = operations.combinations(n, k)
+
+    def step() -> tuple[str, list[Form]]:
+        if value == 0:
+            return say("There is no way to choose {} from only {}.", k, n), []
+        if k in (0, n):
+            return say("There is one way to choose {} of {}.", "none" if k == 0 else "all", n), []
+        if k == 1:
+            return say("Choose 1 of {}.", n), []
+        rest = n - k
+        fewer = rest if rest.is_Integer and (not k.is_Integer or rest < k) else k
+        if not fewer.is_Integer or (n.free_symbols and fewer > _SPELLED_OUT) or fewer < 0:
+            return say("Choose {} of {}, in any order.", k, n), []
+        how = "Pick them one by one" if fewer is k else say("Pick instead the {} left out, one by one", fewer)
+        reason = say("Choose {} of {}. {}, then divide by the orders they could come in.", k, n, how)
+        return reason, [Ratio(_falling(n, int(fewer)), Factorial(fewer))]
+
+    return _count(say("The ways to choose {} of {}", k, n), Choose(n, k), value, [n, k], step)
+
+
+def perm(n: Exact, k: Exact) -> Derivation:
+    """The ways to fill `k` places, in order, from `n` things. It is 0 if `k > n`.
+
+    >>> perm(18, 3).value
+    4896
+    """
+    n, k = _sizes((n, "The number of items"), (k, "The number of places"))
+    value = operations.permutations(n, k)
+
+    def step() -> tuple[str, list[Form]]:
+        if value == 0:
+            return say("There is no way to fill {} places from only {}.", k, n), []
+        if not k.is_Integer or (n.free_symbols and k > 12):
+            return say("Choose {} of {}, then put them in order.", k, n), [Factors(Choose(n, k), Factorial(k))]
+        return say("Place {} of {} in order: each place has one choice fewer.", k, n), [_falling(n, int(k))]
+
+    return _count(say("The ways to place {} of {} in order", k, n), Arrange(n, k), value, [n, k], step)
+
+
+def multinomial(*groups: Exact) -> Derivation:
+    """The ways to share things out among labelled groups of these sizes.
+
+    >>> multinomial(2, 3, 4).value
+    1260
+    """
+    if not groups:
+        raise InputError("multinomial() needs the size of each group. Write multinomial(2, 3, 4).")
+    sizes = _sizes(*((group, "The size of a group") for group in groups))
+    n = sp.Add(*sizes)
+    formula = Ratio(Factorial(n), product_of(map(Factorial, sizes)))
+    orders = fold(sp.Mul, [operations.factorial(size) for size in sizes])
+    value = operations.divide(operations.factorial(n), orders)
+
+    def step() -> tuple[str, list[Form]]:
+        reason = say("Line up all {}, then divide by the orders within each group, which do not matter.", n)
+        return reason, [Ratio(operations.factorial(n), product_of(map(operations.factorial, sizes)))]
+
+    return _count(say("The ways to split {} into groups of {}", n, listed(sizes)), formula, value, sizes, step)
+
+
+def derangements(n: Exact) -> Derivation:
+    """The orders of `n` things that leave none in its own place.
+
+    >>> derangements(8).value
+    14833
+    """
+    (n,) = _sizes((n, "The number of items"))
+
+    def term(fixed: int) -> Form:
+        share = Ratio(1, Factorial(fixed))
+        return Negative(share) if fixed % 2 else share
+
+    def step() -> tuple[str, list[Form]]:
+        k = sp.Dummy("k")
+        series = LongSum(int(n) + 1, term) if n.is_Integer else sp.Sum((-1) ** k / sp.factorial(k), (k, 0, n))
+        reason = say(
+            "Count the orders of {} things with none in its own place. From all the orders take those with a "
+            "given one in place, put back those with a given two, and so on (inclusion and exclusion).",
+            n,
+        )
+        return reason, [Factors(Factorial(n), series)]
+
+    title = say("The orders of {} things that leave none in place", n)
+    return _count(title, Derangements(n), operations.derangements(n), [n], step)

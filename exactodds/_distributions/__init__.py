@@ -1,0 +1,1 @@
+"""Distributions: their kinds, and the methods that answer questions on them."""

@@ -1,0 +1,343 @@
+"""The public face of a distribution."""
+
+from __future__ import annotations
+
+import numbers
+import warnings
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import sympy as sp
+
+from exactodds._arguments.callbacks import exactly
+from exactodds._arguments.chances import ChanceReader, is_one, not_one
+from exactodds._arguments.events import Bound, Event, EventLike, Outcome, canonical
+from exactodds._derivation.derivation import Derivation
+from exactodds._derivation.table import Table
+from exactodds._distributions import arithmetic, questions
+from exactodds._distributions.endless import Endless, Window, Within, needs_an_end
+from exactodds._distributions.lattice import Lattice
+from exactodds._distributions.ranked import Pool
+from exactodds._distributions.source import Finite, Source
+from exactodds._distributions.stated import Binomial, Draw, Stated
+from exactodds._distributions.transforms import Given, Joint, Mapped, product_of_two
+from exactodds._expressions.reader import Exact, read, read_count
+from exactodds._kernels import convolution
+from exactodds._kernels.convolution import as_key
+from exactodds._kernels.digits import brief
+from exactodds._kernels.field import Number, to_sympy, total
+from exactodds._kernels.weights import Weights
+from exactodds._notation.phrase import say
+from exactodds.errors import InputError
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Entries = Mapping[Outcome, Exact] | Iterable[tuple[Outcome, Exact]]
+
+
+def as_pairs(entries: Entries, example: str) -> list[tuple[Outcome, Exact]]:
+    try:
+        return [(key, value) for key, value in (entries.items() if isinstance(entries, Mapping) else entries)]
+    except (TypeError, ValueError):
+        raise InputError(f"Expected a mapping, not {brief(entries)}. Write it as in {example}.") from None
+
+
+def _read_entries(entries: Entries, noun: str) -> tuple[dict[Hashable, Number], ChanceReader]:
+    reader = ChanceReader()
+    values: dict[Hashable, Number] = {}
+    for outcome, value in as_pairs(entries, "{'heads': '1/2', 'tails': '1/2'}"):
+        key = canonical(outcome)
+        if key is sp.oo or key is -sp.oo:
+            raise InputError("An outcome cannot be infinite. Use a label, such as 'never'.")
+        values[key] = values.get(key, 0) + reader.read(value, lambda: f"The {noun} of {brief(outcome)}")  # noqa: B023
+    return values, reader
+
+
+def _unordered(sign: str, other: object) -> TypeError:
+    subject, limit = ("(first - second)", "0") if isinstance(other, Distribution) else ("", brief(other))
+    inclusive = f"{subject}.{'at_least' if sign[0] == '>' else 'at_most'}({limit})"
+    strict = f"{subject}.probability(lambda x: x {sign} {limit}), or {inclusive} to count a tie"
+    return TypeError(
+        f"A Distribution has many outcomes, so {sign} is neither true nor false of it. "
+        f"For the chance, write {inclusive if '=' in sign else strict}."
+    )
+
+
+class Distribution:
+    """The exact chance of each outcome of one random quantity.
+
+    Outcomes are any hashable values, and probabilities may hold symbols. `+`, `-` and `*` combine
+    a distribution with a number or with another, independent one, so `d6 + d6` is two dice while
+    `2 * d6` is one die doubled. `3 @ d6` is the sum of three.
+
+    >>> coin = Distribution({1: "1/2", 0: "1/2"})
+    >>> (3 @ coin).at_least(2).value
+    1/2
+    """
+
+    __array_ufunc__ = None  # so that NumPy leaves `number * distribution` to us
+    _op_priority = 200.0  # and sympy too
+    _source: Source
+
+    def __init__(self, probabilities: Entries) -> None:
+        values, reader = _read_entries(probabilities, "probability")
+        if not is_one(total(values.values())):
+            otherwise = ", or use Distribution.from_weights to scale them"
+            raise not_one("The probabilities", total(values.values()), otherwise)
+        reason = "Let {} be the outcome, with the chances given."
+        self._source = Stated("the distribution", reason, Weights.of(values), reader.assumptions, reduced=True)
+        self._source.labels = {key for key, value in values.items() if value == 0}
+
+    @classmethod
+    def from_weights(cls, weights: Entries) -> Distribution:
+        """Chances in proportion to the weights.
+
+        >>> Distribution.from_weights({"red": 3, "black": 1})["red"]
+        3/4
+        """
+        values, reader = _read_entries(weights, "weight")
+        entries = Weights.of(values).entries
+        if not entries:
+            raise InputError("Every weight is 0, so nothing can happen. Give at least one a positive weight.")
+        reason = "Let {} be the outcome. Each has its weight over the total of the weights."
+        source = Stated("the distribution", reason, Weights(entries, total(entries.values())), reader.assumptions)
+        source.labels = {key for key, value in values.items() if value == 0}
+        return of(source)
+
+    @classmethod
+    def uniform(cls, outcomes: Iterable[Outcome]) -> Distribution:
+        """Equal chances. An outcome that is listed twice has twice the chance, like a repeated face."""
+        if not isinstance(outcomes, Iterable):
+            raise InputError(f"Expected the outcomes, not {brief(outcomes)}. Write uniform([1, 2, 3]).")
+        if isinstance(outcomes, Distribution):
+            arithmetic.finite(outcomes._source, "An even choice")
+        if isinstance(outcomes, range):
+            convolution.require_table((outcomes.stop - outcomes.start) // outcomes.step, 1)
+        counts: dict[Hashable, int] = {}
+        for listed, outcome in enumerate(outcomes):
+            key = canonical(outcome)
+            counts[key] = counts.get(key, 0) + 1
+            if listed % 100_000 == 0:
+                convolution.require_table(listed, 1)
+        if not counts:
+            raise InputError("There are no outcomes to choose from. List at least one.")
+        size = sum(counts.values())
+        reason = f"Let {{}} be one of {size:,} equally likely choices."
+        return of(Stated("an even choice", reason, Weights(counts, size)))
+
+    @classmethod
+    def binomial(cls, trials: Exact, p: Exact) -> Distribution:
+        """The number of successes in independent trials that each succeed with chance `p`.
+
+        >>> Distribution.binomial(4, "1/6").at_least(1).value
+        671/1296
+        """
+        reader = ChanceReader()
+        chance = reader.rate(p, "The chance of success")
+        return of(Binomial(read_count(trials, "The number of trials"), chance, reader.assumptions))
+
+    def highest(self, *, of: Exact, keep: Exact = 1) -> Distribution:
+        """The sum of the highest `keep` among `of` independent outcomes."""
+        return self._pool(of, keep, highest=True)
+
+    def lowest(self, *, of: Exact, keep: Exact = 1) -> Distribution:
+        """The sum of the lowest `keep` among `of` independent outcomes."""
+        return self._pool(of, keep, highest=False)
+
+    def _pool(self, size: Exact, keep: Exact, *, highest: bool) -> Distribution:
+        size, keep = read_count(size, "The size of the pool", least=1), read_count(keep, "The number kept")
+        if keep > size:
+            raise InputError(f"Cannot keep {keep:,} of {size:,}. Keep at most as many as are thrown.")
+        if keep in (0, size):
+            return keep @ self
+        return of(Pool(arithmetic.finite(self._source, "Ranking the throws"), size, keep, highest=highest))
+
+    def map(self, f: Callable[[Outcome], Outcome]) -> Distribution:
+        """The distribution of `f(outcome)`. Where `f` returns a distribution, that one is thrown next.
+
+        >>> from exactodds import die
+        >>> die(6).map(lambda x: die(6) if x == 1 else x).mean().value
+        47/12
+        """
+        if not callable(f):
+            raise InputError(f"map() takes a function, not {brief(f)}. For a table, pass its .get method.")
+        base = arithmetic.finite(self._source, "map()")
+        images: dict[Hashable, Any] = {}
+        f = exactly(f)
+        for outcome in base.outcomes:
+            image = f(outcome)
+            further = isinstance(image, Distribution)
+            images[outcome] = arithmetic.finite(image._source, "map()") if further else canonical(image)
+        return of(Mapped(base, images))
+
+    def given(self, event: EventLike) -> Distribution:
+        """The distribution, knowing that the event has happened."""
+        source, condition = arithmetic.tabled(self._source), questions.read_event(self._source, event)
+        if questions.chance(source, condition)[0] == 0:
+            raise InputError(
+                f"The condition ({condition.words}) is impossible. Condition on something that can happen."
+            )
+        if isinstance(source, Finite):
+            return of(Given(source, condition, questions.members_of(source, condition)))
+        assert isinstance(source, Endless)
+        lattice = Lattice(source)
+        if sp.oo in condition:
+            raise needs_an_end(source, "Conditioning on oo")
+        runs = [range(first or 0, (last or 0) + 1) for first, last in lattice.runs(condition)]
+        convolution.require_table(100 * sum(run.stop - run.start for run in runs), 1)
+        window = Window(lattice.base, [index for run in runs for index in run])
+        return of(Within(window, lattice.outcome, say("{}, given {}", source.subject, condition.words)))
+
+    def probability(self, event: EventLike) -> Derivation:
+        """The chance of an outcome, of a `set` or `range` of them, or of those that a predicate accepts."""
+        return questions.probability(self._source, questions.read_event(self._source, event))
+
+    def at_least(self, x: Exact) -> Derivation:
+        """The chance of `x` or more."""
+        return questions.probability(self._source, Bound("≥", x, self._source.assumptions))
+
+    def at_most(self, x: Exact) -> Derivation:
+        """The chance of `x` or less."""
+        return questions.probability(self._source, Bound("≤", x, self._source.assumptions))
+
+    def mean(self) -> Derivation:
+        """The expected value. It is `oo` for a wait that may never end."""
+        return questions.mean(self._source)
+
+    def variance(self) -> Derivation:
+        """The mean squared distance from the mean."""
+        return questions.variance(self._source)
+
+    def std(self) -> Derivation:
+        """The standard deviation."""
+        return questions.deviation(self._source)
+
+    def quantile(self, q: Exact) -> Derivation:
+        """The least `x` with P(X ≤ x) ≥ `q`, or `oo` if there is none."""
+        return questions.quantile(self._source, q)
+
+    def table(self) -> Table:
+        """The chance of each outcome. If they never end, a last row holds all the rest."""
+        return questions.table(self._source)
+
+    def plot(self, *, ax: Axes | None = None) -> Axes:
+        """Draw the chances, and for numbers their cumulative curve. This needs the extra `plot`."""
+        from exactodds._distributions import plots
+
+        return plots.distribution(self._source, ax)
+
+    def items(self) -> Iterator[tuple[Outcome, sp.Expr]]:
+        """Each possible outcome with its bare probability, one at a time."""
+        source = self._source
+        if isinstance(source, Finite):
+            return ((outcome, to_sympy(source.law.value(outcome))) for outcome in source.outcomes)
+        assert isinstance(source, Endless)
+        return ((outcome, to_sympy(chance)) for outcome, chance in Lattice(source).items())
+
+    def __iter__(self) -> Iterator[Outcome]:
+        return (outcome for outcome, _ in self.items())
+
+    def __getitem__(self, outcome: Outcome) -> sp.Expr:
+        return self.probability(canonical(outcome)).value
+
+    def __contains__(self, outcome: Outcome) -> bool:
+        return bool(questions.chance(self._source, Event.of_known(canonical(outcome)))[0] != 0)
+
+    def __len__(self) -> int:
+        return len(arithmetic.finite(self._source, "Listing or counting").law)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, numbers.Number | sp.Expr | str | tuple | set | range | Derivation):
+            warnings.warn(
+                f"A Distribution is never equal to {brief(other)}, so this comparison says nothing about its outcome. "
+                f"For the chance of that, write .probability({brief(other)}).",
+                stacklevel=2,
+            )
+        return NotImplemented
+
+    __hash__ = object.__hash__
+
+    def __ge__(self, other: object) -> NoReturn:
+        raise _unordered(">=", other)
+
+    def __gt__(self, other: object) -> NoReturn:
+        raise _unordered(">", other)
+
+    def __le__(self, other: object) -> NoReturn:
+        raise _unordered("<=", other)
+
+    def __lt__(self, other: object) -> NoReturn:
+        raise _unordered("<", other)
+
+    def __repr__(self) -> str:
+        return f"<Distribution of {brief(str(self._source.subject), 80)}>"
+
+    def __add__(self, other: Distribution | Exact) -> Distribution:
+        if isinstance(other, Distribution):
+            return of(arithmetic.add(self._source, other._source))
+        return of(arithmetic.stretch(self._source, 1, as_key(read(other))))
+
+    __radd__ = __add__
+
+    def __neg__(self) -> Distribution:
+        return self * -1
+
+    def __sub__(self, other: Distribution | Exact) -> Distribution:
+        return self + -(other if isinstance(other, Distribution) else read(other))
+
+    def __rsub__(self, other: Exact) -> Distribution:
+        return -self + other
+
+    def __mul__(self, other: Distribution | Exact) -> Distribution:
+        if not isinstance(other, Distribution):
+            return of(arithmetic.stretch(self._source, as_key(read(other)), 0))
+        factors = [arithmetic.finite(side._source, "A product") for side in (self, other)]
+        for factor in factors:
+            factor.require_numbers("Arithmetic")
+        return of(product_of_two(*factors))
+
+    __rmul__ = __mul__
+
+    def __matmul__(self, other: Distribution) -> Distribution:
+        if not isinstance(other, Distribution):
+            raise InputError("The number of throws goes before the @, as in 3 @ d6. Swap the two sides.")
+        return of(arithmetic.repeat_at_random(self._source, other._source))
+
+    def __rmatmul__(self, copies: Exact) -> Distribution:
+        return of(arithmetic.repeat(self._source, read_count(copies, "The number of throws")))
+
+
+def of(source: Source) -> Distribution:
+    distribution = object.__new__(Distribution)
+    distribution._source = source
+    return distribution
+
+
+def joint(*distributions: Distribution) -> Distribution:
+    """Independent distributions taken together: each outcome is a tuple, with one entry from each.
+
+    >>> from exactodds import die
+    >>> joint(die(6), die(6)).probability(lambda throw: throw[0] > throw[1]).value
+    5/12
+    """
+    if not distributions or not all(isinstance(part, Distribution) for part in distributions):
+        raise InputError("joint() takes distributions, one by one. Write joint(d6, d6), or joint(*[d6] * 5).")
+    return of(Joint([arithmetic.finite(part._source, "joint()") for part in distributions]))
+
+
+def draw(counts: Mapping[Outcome, Exact], size: Exact) -> Distribution:
+    """Draw `size` without replacement. Each outcome is a tuple: how many of each kind, in the order given.
+
+    >>> draw({"red": 3, "black": 1}, 2).probability((2, 0)).value
+    1/2
+    """
+    pairs = as_pairs(counts, "{'red': 3, 'black': 1}")
+    stock = {canonical(kind): read_count(count, f"The number of {brief(kind)}") for kind, count in pairs}
+    size = read_count(size, "The number drawn")
+    if not stock or size > sum(stock.values()):
+        raise InputError(f"Cannot draw {size:,} from {sum(stock.values()):,} without replacement. Draw fewer.")
+    return of(Draw(stock, size))

@@ -1,0 +1,153 @@
+"""Pictures of distributions and simulations, with matplotlib. Floats place the ink and nothing else."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Hashable, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+import sympy as sp
+
+from exactodds._distributions.arithmetic import tabled
+from exactodds._distributions.endless import Endless
+from exactodds._distributions.lattice import Lattice
+from exactodds._distributions.source import Finite, Source
+from exactodds._kernels import limits
+from exactodds._kernels.digits import approximation, brief
+from exactodds._kernels.field import Number, is_symbolic, ratio, to_sympy
+from exactodds._notation.exhibits import Label
+from exactodds._notation.phrase import capitalised
+from exactodds._notation.printer import label_text, visible
+from exactodds._render.extras import for_pictures
+from exactodds.errors import InputError
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_BARS, _CURVE = "#4c8fd1", "#e07b2a"
+_UNTRIMMED, _MOST_BARS, _MOST_ENDLESS = 40, 120, 5_000
+_UNSEEN = 1e-3  # the chance that may be left off the end of a long tail
+
+
+def _axes(ax: Axes | None, title: str) -> Axes:
+    if ax is None:
+        _, ax = for_pictures("matplotlib.pyplot").subplots(figsize=(7, 4), layout="constrained")
+    assert ax is not None
+    ax.set_title(visible(title), parse_math=False, wrap=True)
+    ax.spines["top"].set_visible(False)
+    return ax
+
+
+def _height(weight: Number, scale: Number = 1) -> float:
+    if is_symbolic(weight) or is_symbolic(scale):
+        weight, scale = approximation(to_sympy(ratio(weight, scale))), 1
+    if weight is None:
+        raise InputError("Chances with symbols cannot be drawn. Build the model with numbers in their place.")
+    return int(weight.numerator * scale.denominator) / int(weight.denominator * scale.numerator)
+
+
+def _points(source: Source) -> list[tuple[Any, float]]:
+    if isinstance(source, Finite):
+        return [(outcome, _height(source.law.weight(outcome), source.law.scale)) for outcome in source.outcomes]
+    assert isinstance(source, Endless)
+    points: list[tuple[Hashable, float]] = []
+    left = 1 - _height(source.never)
+    for outcome, chance in itertools.islice(Lattice(source).items(), _MOST_ENDLESS):
+        if left < _UNSEEN or outcome is sp.oo:
+            break
+        points.append((outcome, _height(chance)))
+        left -= points[-1][1]
+    if not points:
+        raise InputError("The wait almost never ends, so there is nothing to draw. Condition it with .given().")
+    return sorted(points)
+
+
+def _percent(ax: Any) -> None:
+    ax.yaxis.set_major_formatter(lambda share, _: f"{100 * share:.6g}%")
+
+
+def _span(points: list[tuple[Any, float]]) -> Any:
+    """The width of the outcomes, in steps of the least gap between them."""
+    return (points[-1][0] - points[0][0]) / min(b - a for (a, _), (b, _) in itertools.pairwise(points))
+
+
+def _labelled(ax: Axes, points: list[tuple[Any, float]]) -> None:
+    limits.require(len(points), limits.LABELLED_BARS, "That is {} labelled bars", "Group them with .map().")
+    names = [label_text(Label(outcome)) for outcome, _ in points]
+    bars = ax.bar(range(len(points)), [chance for _, chance in points], color=_BARS)
+    if len(points) <= 10:
+        ax.bar_label(bars, [f"{100 * chance:.3g}%" for _, chance in points], padding=2)
+    slanted: dict[str, Any] = {"rotation": 60, "ha": "right"} if sum(map(len, names)) > 50 else {}
+    ax.set_xticks(range(len(points)), names, parse_math=False, **slanted)
+    ax.spines["right"].set_visible(False)
+
+
+def _numbered(ax: Axes, points: list[tuple[Any, float]]) -> None:
+    places, chances = [float(outcome) for outcome, _ in points], [chance for _, chance in points]
+    totals = list(itertools.accumulate(chances))
+    gap = min((b - a for a, b in itertools.pairwise(places) if b > a), default=1)
+    first, last = places[0], places[-1]
+    if len(points) > _UNTRIMMED:
+        seen = [
+            x for x, so_far in zip(places, totals, strict=True) if _UNSEEN / 10 < so_far < totals[-1] - _UNSEEN / 10
+        ]
+        first, last = (seen[0], seen[-1]) if len(seen) > 10 else (first, last)
+    if (last - first) / gap <= _MOST_BARS:
+        shown = [(x, chance) for x, chance in zip(places, chances, strict=True) if first <= x <= last]
+        ax.bar([x for x, _ in shown], [chance for _, chance in shown], width=0.85 * gap, color=_BARS)
+    elif (places[-1] - places[0]) / gap < len(points):
+        ax.fill_between(places, chances, step="mid", color=_BARS, linewidth=0)
+    else:
+        ax.vlines(places, 0, chances, color=_BARS, linewidth=2)
+    margin = max(gap, (last - first) / 40)
+    ax.set(xlim=(first - margin, last + margin), ylim=(0, None))
+    ax.locator_params(axis="x", integer=all(type(outcome) is int for outcome, _ in points))
+    curve: Any = ax.twinx()
+    curve.step([places[0] - margin, *places, places[-1] + margin], [0, *totals, totals[-1]], where="post", color=_CURVE)
+    curve.set_ylim(0, 1.03)
+    curve.set_ylabel("Chance of this or less", color=_CURVE)
+    curve.spines["top"].set_visible(False)
+    _percent(curve)
+
+
+def distribution(whole: Source, ax: Axes | None) -> Axes:
+    source = tabled(whole)
+    points, subject = _points(source), source.subject
+    ax = _axes(ax, subject if " " not in subject else capitalised(subject))
+    numbered = all(type(outcome) in (int, Fraction) for outcome, _ in points)
+    # A few amounts that lie far apart, as prizes do, would be hairlines on a true scale.
+    scattered = numbered and 1 < len(points) <= 30 and _span(points) > _MOST_BARS
+    (_numbered if numbered and not scattered else _labelled)(ax, points)
+    rest = 1 - sum(chance for _, chance in points)
+    ax.set_xlabel(f"Outcome (others, not drawn, have {100 * rest:.2g}%)" if isinstance(source, Endless) else "Outcome")
+    ax.set_ylabel("Chance", color=_BARS)
+    _percent(ax)
+    return ax
+
+
+def convergence(
+    title: str,
+    path: Sequence[tuple[int, float]],
+    deviation: float,
+    final: float,
+    exact: tuple[float, Any] | None,
+    ax: Axes | None,
+) -> Axes:
+    ax = _axes(ax, title)
+    trials, means = zip(*([point for point in path if point[0] >= 10] or path), strict=True)
+    centre = final if exact is None else exact[0]
+    if math.isfinite(deviation):
+        margins = [1.96 * deviation / math.sqrt(count) for count in trials]
+        low, high = ([centre + side * margin for margin in margins] for side in (-1, 1))
+        ax.fill_between(trials, low, high, color=_BARS, alpha=0.18, linewidth=0, label="Where 95% of runs lie")
+    ax.plot(trials, means, color=_BARS, label="Estimate so far")
+    if exact is not None:
+        ax.axhline(
+            centre, color=_CURVE, linestyle="--", label=f"Exact value, {brief(exact[1], 30)}".replace("$", r"\$")
+        )
+    ax.set(xscale="log", xlabel="Trials", ylabel="Mean result")
+    ax.spines["right"].set_visible(False)
+    ax.legend(frameon=False)
+    return ax

@@ -1,0 +1,1 @@
+"""Written forms, the number reader and its grammar, and proof."""

@@ -1,0 +1,1 @@
+"""Exact arithmetic on FLINT: linear algebra, convolution and series. Nothing here writes prose."""

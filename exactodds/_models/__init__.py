@@ -1,1 +1,0 @@
-"""The models that games are built from: counts, distributions and Markov chains."""

@@ -1,1 +1,0 @@
-"""Distributions. A source holds the numbers and explains them; `Distribution` is its public face."""

@@ -1,0 +1,1 @@
+"""What a line of working may hold besides arithmetic, and how each form is spelled."""

@@ -1,0 +1,84 @@
+"""Sentences and names that hold mathematics. Each is a `str` that remembers its parts for the renderers."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import sympy as sp
+
+from exactodds._expressions.written import Form, Scope
+from exactodds._kernels.field import to_sympy
+from exactodds._notation.exhibits import Computed, Label, Notation, interleave, recall
+from exactodds._notation.plain import TextPrinter
+
+
+class Phrase(str):
+    parts: list[Any]
+
+
+def parts_of(text: str) -> list[Any]:
+    return text.parts if isinstance(text, Phrase) else [text]
+
+
+def say(template: str, *fillings: Any) -> str:
+    """A sentence with a filling for each {}: text, a count, a label or a form."""
+    parts: list[Any] = []
+    for part in interleave(template, fillings):
+        parts += parts_of(part) if isinstance(part, str) else [f"{part:,}" if type(part) is int else part]
+    phrase = Phrase("".join(part if isinstance(part, str) else TextPrinter()(part) for part in parts))
+    phrase.parts = [part for part in parts if not isinstance(part, str) or part]
+    return phrase
+
+
+def capitalised(text: str) -> str:
+    first, *rest = parts_of(text)
+    return say("{}" * (len(rest) + 1), first[:1].upper() + first[1:] if isinstance(first, str) else first, *rest)
+
+
+def listed(items: Sequence[Any], conjunction: str = "and", *, most: int = 8) -> str:
+    """ "a, b and c", with the middle of a long list left out."""
+    if len(items) > most:
+        return say("{}, {}, {}, … " + conjunction + " {}", items[0], items[1], items[2], items[-1])
+    return say(", ".join(["{}"] * (len(items) - 1)) + f" {conjunction} " * (len(items) > 1) + "{}", *items)
+
+
+def labels(keys: Sequence[Hashable], conjunction: str = "and") -> str:
+    ends = keys if len(keys) <= 8 else [*keys[:8], keys[-1]]
+    return listed([Label(key) for key in ends], conjunction)
+
+
+def counted(number: int, singular: str, plural: str | None = None) -> str:
+    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
+
+
+class Name(str):
+    """The library's name for a step's result. A user's symbol never refers to one, whatever it is called."""
+
+    notation: Notation
+
+    def __new__(cls, template: str, *fillings: Form | Label) -> Name:
+        notation = Notation(template, *fillings)
+        name = super().__new__(cls, TextPrinter()(notation))
+        name.notation = notation
+        return name
+
+    @property
+    def key(self) -> tuple[str]:
+        return (str(self),)
+
+    def value(self, scope: Scope) -> Any:
+        return recall(scope, self.key, str(self))
+
+    @property
+    def form(self) -> Computed:
+        """A reference to the named result."""
+        return Computed(self.notation, self.value)
+
+    def entry(self, key: Hashable, shown: Form) -> Computed:
+        """One value of the named table."""
+        return Computed(shown, lambda scope: to_sympy(self.value(scope).value(key)))
+
+    def cell(self, row: int, column: int, shown: Form) -> Computed:
+        """One entry of the named matrix."""
+        return Computed(shown, lambda scope: sp.sympify(self.value(scope)[row, column]))

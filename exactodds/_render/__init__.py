@@ -1,0 +1,1 @@
+"""Pages of working as text, LaTeX, Markdown, HTML and JSON."""

@@ -1,0 +1,104 @@
+"""Pages as HTML with MathML, which browsers typeset with no script and no network."""
+
+from __future__ import annotations
+
+import html
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from exactodds._notation.printer import visible
+from exactodds._notation.tex import TexPrinter
+from exactodds._render.page import Page, Sheet, Shown
+from exactodds._render.typeset import Typesetter
+
+STYLE = """\
+.exactodds math { font-family: "STIX Two Math", "Latin Modern Math", "Cambria Math", math; }
+.exactodds ol { list-style: none; margin: 0; padding: 0 0 0 2.2em; }
+.exactodds li { margin: 1em 0; }
+.exactodds .number { display: inline-block; min-width: 2.2em; margin-left: -2.2em; font-weight: bold; }
+.exactodds .display { overflow-x: auto; overflow-y: hidden; padding: 0.4em 0; }
+.exactodds .display math { width: max-content; margin: 0 auto; }
+.exactodds mtd { padding-top: 0.25em; padding-bottom: 0.25em; }
+.exactodds menclose { border: 0.06em solid; padding: 0.25em; }
+.exactodds table { border-collapse: collapse; margin: 0 auto; }
+.exactodds th { border-bottom: 1px solid; }
+.exactodds th, .exactodds td { padding: 0.3em 0.8em; text-align: right; white-space: nowrap; }
+.exactodds .words { text-align: left; }
+"""
+_BODY_STYLE = "body { font: 1.1rem/1.5 Georgia, serif; max-width: 48rem; margin: 2rem auto; padding: 0 1rem; }"
+
+
+class _Printer(TexPrinter):
+    """Carries text through the converter in hexadecimal, where nothing in it can be taken for markup."""
+
+    def words(self, text: str) -> str:
+        return rf"\text{{Z{text.encode().hex()}Z}}"
+
+
+@cache
+def _converter() -> Any:
+    from math_core import LatexToMathML
+
+    return LatexToMathML()
+
+
+def _mathml(formula: str, *, display: bool = False) -> str:
+    markup = _converter().convert_with_local_state(formula, displaystyle=display)
+    return re.sub(
+        r"(?<=<mtext>)Z([0-9a-f]*)Z",
+        lambda coded: re.sub(r"^ | $", "\u00a0", html.escape(bytes.fromhex(coded[1]).decode())),
+        markup,
+    )
+
+
+_SETTER = Typesetter(html.escape, lambda text: f"<em>{text}</em>", _mathml, printer=_Printer, row_break=r"\\")
+
+
+def _steps(steps: list[Shown], percent: bool) -> Iterator[str]:
+    yield "<ol>"
+    for shown in steps:
+        number = ".".join(map(str, shown.number))
+        yield f'<li><span class="number">{number}.&nbsp;</span>{_SETTER.prose(shown.reason)}'
+        if shown.inner:
+            yield from _steps(shown.inner, percent)
+        for display in _SETTER.displays(shown, percent):
+            yield f'<div class="display">{_mathml(display, display=True)}</div>'
+        yield "</li>"
+    yield "</ol>"
+
+
+def _sheet(sheet: Sheet) -> Iterator[str]:
+    words = sheet.text_columns
+
+    def row(tag: str, cells: Any) -> str:
+        openings = [f'{tag} class="words"' if column in words else tag for column in range(len(sheet.heads))]
+        pairs = zip(openings, cells, strict=True)
+        return "<tr>" + "".join(f"<{opening}>{_SETTER.cell(cell)}</{tag}>" for opening, cell in pairs) + "</tr>"
+
+    if sheet.rows:
+        yield f'<div class="display"><table><thead>{row("th", sheet.heads)}</thead><tbody>'
+        yield from (row("td", cells or ["⋮"] * len(sheet.heads)) for cells in sheet.rows)
+        yield "</tbody></table></div>"
+    yield from (f"<p>{_SETTER.prose(paragraph)}</p>" for paragraph in sheet.after)
+
+
+def render(page: Page, *, standalone: bool) -> str:
+    # The other two classes keep a notebook's MathJax away from dollar signs in the text.
+    lines = [
+        '<section class="exactodds tex2jax_ignore mathjax_ignore">',
+        f"<h3>{_SETTER.prose(page.title)}</h3>",
+    ]
+    if page.note:
+        lines.append(f"<p>{_SETTER.prose(page.note)}</p>")
+    lines += _sheet(page) if isinstance(page, Sheet) else _steps(page.shown, page.percent)
+    body = "\n".join([*lines, "</section>"])
+    if not standalone:
+        return body
+    return (
+        '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{html.escape(visible(page.title))}</title>\n<style>\n{_BODY_STYLE}\n{STYLE}</style>\n"
+        f"</head>\n<body>\n{body}\n</body>\n</html>"
+    )

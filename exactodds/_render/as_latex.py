@@ -1,0 +1,75 @@
+"""Pages as LaTeX. They need amsmath and nothing else."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from exactodds._notation.tex import SIGNS
+from exactodds._render.page import Page, Sheet, Shown
+from exactodds._render.typeset import Typesetter
+
+_IN_TEXT = {sign: f"${command.strip()}$" for sign, command in SIGNS.items()} | {
+    **{sign: "\\" + sign for sign in "{}$&#%_"},
+    "^": r"\^{}",
+    "~": r"\~{}",
+    "`": "'",
+    "…": r"\ldots{}",
+    "[": "{[}",
+    "]": "{]}",
+    "*": "{*}",
+}
+_ROWS_TO_A_PAGE = 30
+
+
+def _escape(text: str) -> str:
+    text = "".join(_IN_TEXT.get(character, character) for character in text)
+    return re.sub(r'"([^"]*)"', r"``\1''", text).replace("--", "-{}-").replace("$$", "${}$")
+
+
+_SETTER = Typesetter(_escape, lambda text: rf"\emph{{{text}}}", lambda formula: rf"\({formula}\)")
+
+
+def _steps(steps: list[Shown], percent: bool) -> Iterator[str]:
+    yield r"\begin{enumerate}"
+    for shown in steps:
+        yield rf"\item[{'.'.join(map(str, shown.number))}.] {_SETTER.prose(shown.reason)}"
+        if shown.inner:
+            yield from _steps(shown.inner, percent)
+        yield from (f"\\[\n{display}\n\\]" for display in _SETTER.displays(shown, percent))
+    yield r"\end{enumerate}"
+
+
+def _sheet(sheet: Sheet) -> Iterator[str]:
+    columns = "".join("l" if column in sheet.text_columns else "r" for column in range(len(sheet.heads)))
+    # A tabular cannot break across pages, so a long table is several.
+    for start in range(0, len(sheet.rows), _ROWS_TO_A_PAGE):
+        yield rf"\begin{{center}}\renewcommand{{\arraystretch}}{{1.5}}\begin{{tabular}}{{{columns}}}"
+        yield " & ".join(map(_SETTER.prose, sheet.heads)) + r" \\ \hline"
+        for row in sheet.rows[start : start + _ROWS_TO_A_PAGE]:
+            yield " & ".join(map(_SETTER.cell, row or ["⋮"] * len(sheet.heads))) + r" \\"
+        yield r"\end{tabular}\end{center}"
+    yield from ("\n" + _SETTER.prose(paragraph) for paragraph in sheet.after)
+
+
+def _stand_ins(body: str) -> Iterator[str]:
+    """pdflatex stops at a character that its fonts lack, so such a one prints as its code point."""
+    for character in sorted(set(body)):
+        base = unicodedata.normalize("NFD", character)
+        accented = base[0].isascii() and base[1:] in "\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327"
+        if not (character.isascii() or (accented and ord(character) < 0x180) or character in "ßæÆøØœŒłŁ£–—‘’“”"):
+            code = f"{ord(character):04X}"
+            yield rf"\ifdefined\DeclareUnicodeCharacter\DeclareUnicodeCharacter{{{code}}}{{\mbox{{[U+{code}]}}}}\fi"
+
+
+def render(page: Page, *, standalone: bool) -> str:
+    lines = [rf"\subsection*{{{_SETTER.prose(page.title)}}}"]
+    if page.note:
+        lines.append(_SETTER.prose(page.note))
+    lines += _sheet(page) if isinstance(page, Sheet) else _steps(page.shown, page.percent)
+    body = "\n".join(lines)
+    if not standalone:
+        return body
+    preamble = [r"\documentclass{article}", r"\usepackage{amsmath}", r"\usepackage[margin=2cm]{geometry}"]
+    return "\n".join([*preamble, *_stand_ins(body), r"\begin{document}", body, r"\end{document}"])

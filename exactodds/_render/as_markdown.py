@@ -1,0 +1,46 @@
+"""Pages as Markdown, with mathematics between dollar signs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from exactodds._render.page import Page, Sheet, Shown
+from exactodds._render.typeset import Typesetter
+
+_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "~": "&#126;", "|": "&#124;", "[": "&#91;", "]": "&#93;"}
+
+
+def _escape(text: str) -> str:
+    return re.sub(r"[\\`*_{}#$<>&~|\[\]]", lambda sign: _ENTITIES.get(sign[0], "\\" + sign[0]), text)
+
+
+_SETTER = Typesetter(
+    _escape,
+    lambda text: f"*{text.strip()}*" if text.strip() else text,
+    lambda formula: f"${formula}$",
+    row_break=r"\\",
+)
+
+
+def _steps(steps: list[Shown], percent: bool) -> Iterator[str]:
+    # Numbered paragraphs, since Markdown's dialects disagree on displayed mathematics inside lists.
+    for shown in steps:
+        yield f"**{'.'.join(map(str, shown.number))}.** {_SETTER.prose(shown.reason)}"
+        yield from _steps(shown.inner, percent)
+        yield from (f"$$\n{display}\n$$" for display in _SETTER.displays(shown, percent))
+
+
+def _sheet(sheet: Sheet) -> str:
+    rule = [":--" if column in sheet.text_columns else "--:" for column in range(len(sheet.heads))]
+    body = [map(_SETTER.cell, row or ["⋮"] * len(sheet.heads)) for row in sheet.rows]
+    return "\n".join(f"| {' | '.join(row)} |" for row in (map(_SETTER.prose, sheet.heads), rule, *body))
+
+
+def render(page: Page) -> str:
+    paragraphs = [f"### {_SETTER.prose(page.title)}", _SETTER.prose(page.note)]
+    if isinstance(page, Sheet):
+        paragraphs += [_sheet(page) if page.rows else "", *map(_SETTER.prose, page.after)]
+    else:
+        paragraphs += _steps(page.shown, page.percent)
+    return "\n\n".join(filter(None, paragraphs))

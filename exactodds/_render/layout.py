@@ -1,0 +1,294 @@
+"""How a step's mathematics falls into lines and tables of a given width, in any notation."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import sympy as sp
+
+from exactodds._expressions.written import Comparison, Factors, Figure, Form, LongSum, Negative, Ratio, Terms
+from exactodds._notation.decimals import decimal_for
+from exactodds._notation.exhibits import (
+    Computed,
+    Equations,
+    Exhibit,
+    Label,
+    LabelledMatrix,
+    Listing,
+    Notation,
+)
+from exactodds._notation.phrase import Name
+from exactodds._notation.plain import TextPrinter, cells
+from exactodds._notation.printer import ANSWER_DIGITS, ELISION, POWER, PRODUCT, SIGNS, Printer, unwrap
+from exactodds._steps.check import is_relation
+from exactodds._steps.step import Step
+
+_LISTED_UP_TO = 32
+_EXACT_CELL = 27  # characters; a longer number in a table is shown as a decimal
+
+
+@dataclass
+class Lines:
+    """Equations aligned at their signs. Each row is a left side, a sign and the rest; any may be empty."""
+
+    rows: list[tuple[str, str, str]] = field(default_factory=list)
+
+
+@dataclass
+class Array:
+    """A table or matrix, which may have a row of heads, a column of them, and a name before it."""
+
+    rows: list[list[str]]
+    headed: bool
+    sided: bool
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A stretch of a formula that stays on one line."""
+
+    text: str
+    width: int
+
+    def __add__(self, other: Piece) -> Piece:
+        return Piece(self.text + other.text, self.width + other.width)
+
+
+def name_form(name: str) -> Notation:
+    return name.notation if isinstance(name, Name) else Notation(name)
+
+
+def shown_forms(step: Step) -> list[Form]:
+    """The forms to display: not those that only the check uses, and none twice in a row."""
+    forms: list[Form] = []
+    text = TextPrinter(ANSWER_DIGITS)
+    for form in step.forms:
+        if not (isinstance(form, Computed) and form.shown is None):
+            if forms and not isinstance(form, Exhibit) and text(form) == text(forms[-1]):
+                forms.pop()
+            if isinstance(form, Exhibit) or text(form) != step.name:
+                forms.append(form)
+    return forms
+
+
+def _is_abridged(form: Form) -> bool:
+    return not isinstance(form, Exhibit) and " digits]" in TextPrinter()(form)
+
+
+def table_cell(form: Form) -> Form:
+    """A value for a table, where a decimal says more than a long fraction does."""
+    if form.free_symbols or not (_is_abridged(form) or len(TextPrinter()(form)) > _EXACT_CELL):
+        return form
+    decimal = decimal_for(form.doit())
+    return form if decimal is None else Notation("≈ {}", decimal[1])
+
+
+class Layout:
+    def __init__(
+        self, printer: Callable[[int], Printer], ruler: Callable[[int], Printer], mark: Callable[[str], str]
+    ) -> None:
+        """`printer` and `ruler` take the digits to show in full; `mark` sets off the answer."""
+        self.working, self.answer = (printer(30), ruler(30)), (printer(ANSWER_DIGITS), ruler(ANSWER_DIGITS))
+        self.printer, self.mark = self.working[0], mark
+
+    def _piece(self, write: Callable[[Printer], str], pair: tuple[Printer, Printer] | None = None) -> Piece:
+        printer, ruler = pair or self.working
+        return Piece(write(printer), cells(write(ruler)))
+
+    def _whole(self, form: Form | Label) -> Piece:
+        return self._piece(lambda printer: printer(form))
+
+    def _pieces(self, form: Form, least: int, room: int, pair: tuple[Printer, Printer]) -> list[Piece]:
+        """A form split where a line may break, as little as `room` allows."""
+        printer, ruler = pair
+        whole = self._piece(lambda p: p.within(form, least), pair)
+        form = unwrap(form)
+        if whole.width <= room:
+            return [whole]
+        operands: list[tuple[str, Form, int]]
+        if isinstance(form, Terms | LongSum):
+            terms = printer.signed_terms(form)
+            operands = [(printer.operator(sign), term, rank) for sign, term, rank in terms]
+            operands[0] = ("-" * (terms[0][0] == "-"), *terms[0][1:])
+        elif isinstance(form, Factors):
+            operands = [(printer.operator("·") * bool(i), f, PRODUCT) for i, f in enumerate(printer.shown(form))]
+        elif isinstance(form, Ratio):
+            operands = [("", form.args[0], PRODUCT), (printer.operator("/"), form.args[1], POWER)]
+        elif isinstance(form, Negative):
+            operands = [("-", form.args[0], PRODUCT)]
+        else:
+            return [whole]
+        pieces = []
+        for sign, operand, rank in operands:
+            first, *rest = self._pieces(operand, rank, room - 3, pair)
+            pieces += [Piece(sign, min(len(sign), 3)) + first, *rest]
+        if ruler.rank(form) < least:
+            pieces[0] = Piece("(", 1) + pieces[0]
+            pieces[-1] += Piece(")", 1)
+        return pieces
+
+    def _equation(
+        self, sides: list[tuple[str, Form]], room: int, *, answer: int | None = None, whole_room: int = 0
+    ) -> Lines:
+        """A first side, then each further one after its sign. The side at `answer` is marked."""
+        left = self._whole(sides[0][1])
+        lines = Lines()
+        alone = len(sides) == 1 or left.width > (whole_room // 2 or room // 3)
+        if alone:
+            left = Piece("", 0)
+        room -= left.width + 3
+        used = 0
+        for place, (sign, form) in list(enumerate(sides))[0 if alone else 1 :]:
+            pair = self.answer if place == answer else self.working
+            if isinstance(form, sp.Piecewise) and isinstance(self.printer, TextPrinter):
+                column = max(len(pair[0](piece)) for piece, _ in form.args)
+                cases = [f"{pair[0](piece):{column}}   {pair[0].case(condition)}" for piece, condition in form.args]
+                pieces = [Piece(case, room) for case in cases]
+            else:
+                pieces = self._pieces(form, 0, room, pair)
+            if place == answer and len(pieces) == 1:
+                pieces = [Piece(self.mark(pieces[0].text), pieces[0].width + 1)]
+            width = sum(piece.width for piece in pieces)
+            # A result may end the line of its sum, but a new sum starts a new line.
+            follows = len(lines.rows) == 1 or width < room // 3
+            if lines.rows and follows and used + 3 + width <= room:
+                pieces[0] = Piece(self.printer.operator(sign), 3) + pieces[0]
+            else:
+                lines.rows.append(("" if lines.rows else left.text, self.printer.sign(sign) if place else "", ""))
+                used = 0
+            for piece in pieces:
+                if used and used + piece.width > room:
+                    lines.rows.append(("", "", ""))
+                    used = 0
+                before, relation, text = lines.rows[-1]
+                lines.rows[-1] = (before, relation, text + (piece.text if used else piece.text.lstrip()))
+                used += piece.width
+        return lines
+
+    def _aligned(self, equations: list[list[tuple[str, Form]]], room: int) -> Lines:
+        """Several equations, each with the room that the widest left side leaves."""
+        widths = [self._whole(sides[0][1]).width for sides in equations]
+        widest = max(width if width <= room // 2 else 0 for width in widths)
+        lines = (
+            self._equation(sides, room - max(widest - width, 0), whole_room=room)
+            for sides, width in zip(equations, widths, strict=True)
+        )
+        return Lines([row for line in lines for row in line.rows])
+
+    def _columns(self, rows: list[list[Any]], room: int, *, headed: bool, sided: bool, name: str = "") -> list[Array]:
+        """A table, cut into runs of columns if it is too wide."""
+        pieces = [[self._whole(cell) for cell in row] for row in rows]
+        widths = [max(cell.width for cell in column) + 2 for column in zip(*pieces, strict=True)]
+        columns = range(sided, len(widths))
+        for size in (math.ceil(len(columns) / count) for count in range(1, len(columns) + 1)):
+            runs = [columns[start : start + size] for start in range(0, len(columns), size)]
+            if all(sum(widths[c] for c in [*range(sided), *run]) <= room + 1 for run in runs):
+                break
+        return [
+            Array(
+                [[row[c].text for c in [*range(sided), *run]] for row in pieces],
+                headed,
+                sided,
+                name * (not i),
+            )
+            for i, run in enumerate(runs)
+        ]
+
+    def _listing(self, listing: Listing, room: int) -> Iterator[Lines | Array]:
+        keys, count = listing.keys, len(listing.keys)
+        middle = count // 2
+        places = range(count) if count <= _LISTED_UP_TO else [0, 1, 2, -1, middle, middle + 1, -1, count - 1]
+        pairs = [
+            [ELISION, ELISION] if place < 0 else [Label(keys[place]), table_cell(listing.entry(keys[place]))]
+            for place in places
+        ]
+        if max(self._whole(cell).width for pair in pairs for cell in pair) <= room // 3:
+            rows = [list(row) for row in zip(listing.heads, *pairs, strict=True)]
+            yield from self._columns(rows, room, headed=True, sided=True)
+            return
+        lines = Lines()
+        for key, value in pairs if len(pairs) <= 12 else [*pairs[:3], [ELISION, ELISION], pairs[-1]]:
+            parts = [key if part is listing.heads[0] else part for part in listing.heads[1].parts]
+            side = Notation("{}" * len(parts), *parts)
+            sides = [
+                ("", side),
+                ("≈", value.parts[1]) if isinstance(value, Notation) and key is not ELISION else ("=", value),
+            ]
+            lines.rows += [("", self.printer.sign("⋮"), "")] if key is ELISION else self._equation(sides, room).rows
+        yield lines
+
+    def _exhibit(self, form: Form, name: str, room: int) -> Iterator[Lines | Array]:
+        if isinstance(form, Listing):
+            yield from self._listing(form, room)
+        elif isinstance(form, Equations):
+            rows = self._aligned([[("", left), ("=", right)] for left, right in form.shown], room).rows
+            yield Lines(rows + [("", self.printer.sign("⋮"), "")] * (form.count > len(form.shown)))
+        elif isinstance(form, LabelledMatrix):
+            table = [[Label(side), *row] for side, row in zip(form.sides, form.entries, strict=True)]
+            heads = [Notation(""), *map(Label, form.tops)]
+            yield from self._columns([heads, *table], room - 4, headed=True, sided=True, name=name)
+        else:
+            yield from self._columns(_corner(form), room - 4, headed=False, sided=False, name=name)
+
+    def blocks(self, step: Step, room: int, *, last: bool = False, percent: bool = False) -> list[Lines | Array]:
+        """A step's mathematics. The `last` step ends in the answer."""
+        forms = shown_forms(step)
+        exhibits = [form for form in forms if isinstance(form, Exhibit | sp.MatrixBase)]
+        relations = [form for form in forms if is_relation(form)]
+        inline = [form for form in forms if not isinstance(form, Exhibit | sp.MatrixBase) and not is_relation(form)]
+        name = [] if step.name is None else [name_form(step.name)]
+        blocks: list[Lines | Array] = []
+        lead = self.printer(name[0]) if name else ""
+        if name and len(inline) == 1 and exhibits and not isinstance(exhibits[0], Listing | Equations):
+            # N = (I - Q)⁻¹ = [matrix] is one display, if that fits.
+            joined = self._whole(Notation("{} = {}", name[0], inline[0]))
+            together = list(self._exhibit(exhibits[0], joined.text, room - joined.width + 1))
+            if len(together) == 1:
+                blocks, inline, exhibits = together, [], exhibits[1:]
+        if inline:
+            sides = [("=", form) for form in name + _without_walls(inline)]
+            answer = len(sides) - 1 if last and not exhibits else None
+            decimal = None if exhibits else _decimal_after(inline[-1], last=last, percent=percent)
+            if decimal and not last and len(sides) > 1 and _is_abridged(inline[-1]):
+                sides.pop()
+            blocks.append(self._equation(sides + ([decimal] if decimal else []), room, answer=answer))
+        for exhibit in exhibits:
+            blocks += self._exhibit(exhibit, lead, room)
+        return blocks + ([self._aligned([_sides(relation) for relation in relations], room)] if relations else [])
+
+
+def _without_walls(forms: list[Form]) -> list[Form]:
+    """Leave out the middle forms that are mostly abridged digits, since nobody can follow those."""
+    return [form for place, form in enumerate(forms) if place in (0, len(forms) - 1) or not _is_abridged(form)]
+
+
+def _sides(relation: Form) -> list[tuple[str, Form]]:
+    links = relation.args if isinstance(relation, Comparison) else [relation]
+    if not all(link.is_Relational for link in links):
+        return [("", relation)]
+    return [("", links[0].lhs), *((SIGNS[link.rel_op], link.rhs) for link in links)]
+
+
+def _corner(matrix: sp.MatrixBase, most: int = 12) -> list[list[Form]]:
+    rows: Sequence[list[Form]] = matrix[:most, :most].tolist()
+    rows = [row + [ELISION] * (matrix.cols > most) for row in rows]
+    return rows + [[Notation("⋮")] * len(rows[0])] * (matrix.rows > most)
+
+
+def _decimal_after(form: Form, *, last: bool, percent: bool) -> tuple[str, Form] | None:
+    """A decimal for the answer, and for any other result whose size is hard to see."""
+    if isinstance(form, Computed | Figure) or form.free_symbols or form.has(Computed, LongSum, Notation):
+        return None
+    try:
+        value = form.doit() if last else form
+    except (ArithmeticError, ValueError):
+        return None
+    if value.is_Integer:
+        return decimal_for(value) if abs(value) >= 10**21 else None
+    if not last and (not value.is_number or (value.is_Rational and value.q < 10_000)):
+        return None
+    return decimal_for(value, percent=percent and last)

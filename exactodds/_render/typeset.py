@@ -1,0 +1,75 @@
+"""What LaTeX, Markdown and HTML pages share: displayed mathematics, and prose with some inline."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from exactodds._notation.exhibits import Label
+from exactodds._notation.phrase import parts_of
+from exactodds._notation.plain import Ruler
+from exactodds._notation.printer import Printer, label_text, visible
+from exactodds._notation.tex import TexPrinter
+from exactodds._render.layout import Array, Layout, Lines
+from exactodds._render.page import Shown
+
+_WIDTH = 80  # digits across a page
+_RUN_ON = r"\quad {}"
+
+
+class Typesetter:
+    def __init__(
+        self,
+        escape: Callable[[str], str],
+        emphasis: Callable[[str], str],
+        inline: Callable[[str], str],
+        *,
+        printer: Callable[[int], Printer] = TexPrinter,
+        row_break: str = r"\\[4pt]",
+    ) -> None:
+        self.escape, self.emphasis, self.inline, self.row_break = escape, emphasis, inline, row_break
+        self.layout = Layout(printer, Ruler, lambda answer: rf"\boxed{{{answer}}}")
+
+    def _part(self, part: Any) -> str:
+        if isinstance(part, str):
+            return self.escape(visible(re.sub(r"\s+", " ", part)))
+        if isinstance(part, Label) and part.number is None:
+            text = label_text(part)
+            return self.escape(text) if re.fullmatch(r"[(), \d]+", text) else self.emphasis(self.escape(text))
+        formula = self.layout.printer(part).strip()
+        return formula if formula.isdigit() else self.inline(formula)
+
+    def prose(self, text: str) -> str:
+        return "".join(map(self._part, parts_of(text)))
+
+    def cell(self, cell: Any) -> str:
+        if isinstance(cell, Label) and cell.number is None:
+            return self.escape(label_text(cell))
+        return self.prose(cell) if isinstance(cell, str) else self._part(cell)
+
+    def _stacked(self, rows: list[str]) -> str:
+        # The braces keep a row that starts with [ from being read as the break's length.
+        return f" {self.row_break}\n".join("{}" * row.startswith("[") + row for row in rows)
+
+    def block(self, block: Lines | Array) -> str:
+        if isinstance(block, Lines):
+            if len(block.rows) == 1:
+                return " ".join(filter(None, block.rows[0]))
+            rows = [
+                f"{left} &{sign or _RUN_ON * bool(place)} {rest}".strip()
+                for place, (left, sign, rest) in enumerate(block.rows)
+            ]
+            return f"\\begin{{aligned}}\n{self._stacked(rows)}\n\\end{{aligned}}"
+        strut = r"\vphantom{\Big(}"
+        rows = [" & ".join(row) + strut * any(r"\frac" in cell for cell in row) for row in block.rows]
+        columns = "c" * len(block.rows[0])
+        name = f"{block.name} = " if block.name else ""
+        if not block.headed:
+            return f"{name}\\left(\\begin{{array}}{{{columns}}}\n{self._stacked(rows)}\n\\end{{array}}\\right)"
+        body = " \\\\\n".join("{}" * row.startswith("[") + row for row in rows[1:])
+        return f"{name}\\begin{{array}}{{c|{columns[1:]}}}\n{rows[0]} \\\\ \\hline\n{body}\n\\end{{array}}"
+
+    def displays(self, shown: Shown, percent: bool) -> list[str]:
+        room = _WIDTH - 6 * len(shown.number)
+        return [self.block(block) for block in self.layout.blocks(shown.step, room, last=shown.last, percent=percent)]

@@ -1,0 +1,1 @@
+"""Steps: how they are written, and how they are checked."""

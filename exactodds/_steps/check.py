@@ -1,0 +1,164 @@
+"""The check of working: every form is evaluated afresh, and every equality and relation proved."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import sympy as sp
+from sympy.polys.matrices.exceptions import DMError
+
+from exactodds._expressions import proof
+from exactodds._expressions.written import Comparison, Form, Scope, evaluate
+from exactodds._kernels.digits import brief
+from exactodds._kernels.field import to_sympy
+from exactodds._kernels.weights import Weights
+from exactodds._notation.exhibits import PREVIOUS, Computed, Exhibit, Label
+from exactodds._notation.phrase import Name
+from exactodds._notation.plain import TextPrinter
+from exactodds._steps.ledger import Ledger, aliases
+from exactodds._steps.step import Borrowed, Step
+from exactodds.errors import DerivationError
+
+_UNDECIDED = "can be neither proved nor refuted. Split it into smaller steps, or state what it assumes"
+_UNWORKABLE = (ArithmeticError, AttributeError, DMError, LookupError, TypeError, ValueError)
+
+
+def is_relation(form: Form) -> bool:
+    return isinstance(form, Comparison | sp.logic.boolalg.Boolean) and not form.is_Symbol
+
+
+def _describe(form: Form) -> str:
+    if isinstance(form, Exhibit) or (isinstance(form, Computed) and form.shown is None):
+        return "what is shown" if isinstance(form, Exhibit) else "what the earlier steps give"
+    text = TextPrinter()(form)
+    return text if len(text) <= 90 else text[:80] + "…"
+
+
+def _mismatch(left: Any, right: Any, assumptions: proof.Assumptions) -> str | None:
+    """How two values differ, or None if they are proved equal."""
+    if isinstance(left, Weights) and isinstance(right, Weights):
+        for key in left.differences(right):
+            fault = _mismatch(to_sympy(left.value(key)), to_sympy(right.value(key)), assumptions)
+            if fault:
+                return fault if fault == _UNDECIDED else f"at {Label(key)}, {fault}"
+        return None
+    if isinstance(left, sp.MatrixBase) and isinstance(right, sp.MatrixBase):
+        if left.shape != right.shape:
+            return f"the matrices have shapes {left.shape} and {right.shape}"
+        for place, (ours, theirs) in enumerate(zip(left, right, strict=True)):
+            fault = _mismatch(ours, theirs, assumptions)
+            if fault:
+                row, column = divmod(place, left.cols)
+                return fault if fault == _UNDECIDED else f"in row {row + 1}, column {column + 1}, {fault}"
+        return None
+    if not all(isinstance(side, sp.Expr) and not side.is_Matrix for side in (left, right)):
+        return "they are different kinds of thing"
+    verdict = proof.equal(left, right, assumptions)
+    return None if verdict else _UNDECIDED if verdict is None else f"{brief(left)} is not {brief(right)}"
+
+
+def _require_equal(claim: str, left: Any, right: Any, assumptions: proof.Assumptions) -> None:
+    fault = _mismatch(left, right, assumptions)
+    if fault:
+        raise DerivationError(f"{claim} {fault}" if fault == _UNDECIDED else f"{claim} is false: {fault}")
+
+
+def _keys(name: str) -> Iterable[Any]:
+    return [name.key] if isinstance(name, Name) else aliases(name)
+
+
+class _Checker:
+    def __init__(self, assumptions: proof.Assumptions, borrowed: dict[int, Any]) -> None:
+        self.assumptions, self.borrowed = tuple(assumptions), borrowed
+        self.names: dict[Any, Any] = {}
+        self.ledger = Ledger(self.assumptions)
+
+    def whole(self, steps: Sequence[Step], path: str) -> Any:
+        """Check a derivation's steps, and give the last one's value."""
+        last = self._run(steps, path)
+        self.ledger.require_declarations()
+        for place, formula, worth, value in self.ledger.equations():
+            try:
+                _require_equal(f"{_describe(formula)} = {_describe(value)}", worth, value, self.assumptions)
+            except DerivationError as error:
+                raise DerivationError(f"Step {place}: {error}.") from None
+        return last
+
+    def _run(self, steps: Sequence[Step], path: str) -> Any:
+        last = None
+        for number, step in enumerate(steps, 1):
+            place = f"{path}{number}"
+            proved = self._substeps(step, place)
+            try:
+                value = self._assertion(step, proved, place)
+            except (DerivationError, *_UNWORKABLE) as error:
+                fault = error if isinstance(error, DerivationError) else f"it cannot be worked out: {error}".rstrip(".")
+                raise DerivationError(f"Step {place} ({brief(str(step.reason), 70)}): {fault}.") from None
+            if value is not None:
+                last = self.names[PREVIOUS] = value
+                if step.name is not None and not is_relation(step.forms[-1]):
+                    self.names |= dict.fromkeys(_keys(step.name), value)
+        return last
+
+    def _substeps(self, step: Step, place: str) -> Any:
+        """Check a step's substeps, and give the value that they prove for it, if they are borrowed."""
+        if not isinstance(step.substeps, Borrowed):
+            self._run(step.substeps, place + ".")
+            return None
+        if id(step.substeps) not in self.borrowed:
+            checker = _Checker(self.assumptions, self.borrowed)
+            self.borrowed[id(step.substeps)] = checker.whole(step.substeps, place + ".")
+        return self.borrowed[id(step.substeps)]
+
+    def _assertion(self, step: Step, proved: Any, place: str) -> Any:
+        before: tuple[Any, Any] = ("its working", proved)
+        scope, value = Scope(self.names, self.assumptions), None
+        for form in step.forms:
+            value = evaluate(form, scope)
+            if is_relation(form):
+                verdict = proof.holds(value, self.assumptions)
+                if not verdict:
+                    raise DerivationError(f"{_describe(form)} {_UNDECIDED if verdict is None else 'is false'}")
+                continue
+            if before[1] is not None and _mismatch(before[1], value, self.assumptions):
+                left = before[0] if isinstance(before[0], str) else _describe(before[0])
+                _require_equal(f"{left} = {_describe(form)}", before[1], value, self.assumptions)
+            before = (form, value)
+        self.ledger.forms += step.forms
+        if step.name is not None and not isinstance(before[0], str):
+            self._enter(step.name, *before, place)
+        return value
+
+    def _enter(self, name: str, form: Form, value: Any, place: str) -> None:
+        earlier = self.ledger.earlier(name)
+        if earlier is not None:
+            claim = f"{name}, as defined before, = {_describe(form)}"
+            _require_equal(claim, earlier, self.ledger.resolved(value), self.assumptions)
+        self.ledger.enter(name, value, place)
+
+
+def check(steps: Sequence[Step], value: Any, assumptions: proof.Assumptions) -> None:
+    """Raise `DerivationError` unless every step holds and the last one arrives at `value`."""
+    reached = _Checker(assumptions, {}).whole(steps, "")
+    if not isinstance(reached, sp.Expr | sp.MatrixBase):
+        return
+    try:
+        _require_equal("that its result is the answer", reached, value, assumptions)
+    except DerivationError as error:
+        raise DerivationError(f"Step {len(steps)}: {error}.") from None
+
+
+def value_of(steps: Sequence[Step], names: dict[Any, Any]) -> Any:
+    """What the last form comes to, taking every step on trust."""
+    value = None
+    for step in steps:
+        if not isinstance(step.substeps, Borrowed):
+            value_of(step.substeps, names)
+        if step.forms:
+            value = names[PREVIOUS] = evaluate(step.forms[-1], Scope(names))
+            if is_relation(step.forms[-1]):
+                value = sp.And(*value) if isinstance(value, sp.Tuple) else value
+            elif step.name is not None:
+                names |= dict.fromkeys(_keys(step.name), value)
+    return value

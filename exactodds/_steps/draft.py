@@ -1,0 +1,82 @@
+"""The steps of one derivation as they are written, with the names that are already taken."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import sympy as sp
+
+from exactodds._expressions.written import Form
+from exactodds._notation.exhibits import Notation
+from exactodds._notation.phrase import Name
+from exactodds._steps.step import Folded, Step
+
+T = TypeVar("T")
+_SPARE_LETTERS = "YWUVACFHJKL"
+_LONGEST = 24  # steps; the middle of a longer working is folded
+
+
+@dataclass(frozen=True)
+class Fact:
+    """A named result, and what it came to."""
+
+    name: Name
+    value: sp.Expr
+
+
+class Working:
+    def __init__(self) -> None:
+        self._steps: list[Step] = []
+        self._letters: dict[Hashable, str] = {}
+        self._uses: Counter[str] = Counter()
+        self._done: dict[Hashable, Any] = {}
+        self.focus: dict[Hashable, Hashable] = {}
+        """For a distribution, the outcome that makes the best example: the one asked about."""
+
+    @classmethod
+    def written(cls, write: Callable[[Working], object]) -> list[Step]:
+        """The steps that `write` puts into a fresh working."""
+        working = cls()
+        write(working)
+        return working.steps
+
+    def add(self, reason: str, name: Name | None = None, *forms: Form, substeps: Iterable[Step] = ()) -> None:
+        self._steps.append(Step(reason, name, *forms, substeps=substeps))
+
+    def extend(self, steps: Iterable[Step]) -> None:
+        self._steps.extend(steps)
+
+    def fact(self, reason: str, name: Name, *forms: Form, substeps: Iterable[Step] = ()) -> Fact:
+        self.add(reason, name, *forms, substeps=substeps)
+        return Fact(name, forms[-1])
+
+    def once(self, key: Hashable, write: Callable[[], T]) -> T:
+        """Write some steps unless they have been written already."""
+        if key not in self._done:
+            self._done[key] = write()
+        return self._done[key]
+
+    def has(self, key: Hashable) -> bool:
+        return key in self._done
+
+    def fresh(self, letter: str) -> str:
+        """`letter`, numbered if this working has used it before."""
+        self._uses[letter] += 1
+        return letter if self._uses[letter] == 1 else f"{letter}_{self._uses[letter]}"
+
+    def letter(self, owner: Hashable, wish: str) -> Notation:
+        """The letter of a random quantity."""
+        if owner not in self._letters:
+            free = next((letter for letter in wish + _SPARE_LETTERS if not self._uses[letter]), "Y")
+            self._letters[owner] = self.fresh(free)
+        return Notation(self._letters[owner])
+
+    @property
+    def steps(self) -> list[Step]:
+        steps = self._steps
+        if len(steps) <= _LONGEST:
+            return steps
+        return [*steps[:8], Step("Go on in the same way.", substeps=Folded(steps[8:-6])), *steps[-6:]]
