@@ -17,7 +17,7 @@ from exactodds._kernels.progress import Progress
 from exactodds._notation.decimals import decimal_for
 from exactodds._notation.phrase import counted, say
 from exactodds._render import as_json
-from exactodds._render.page import Sheet
+from exactodds._render.page import TablePage
 from exactodds._render.rendered import Rendered
 from exactodds.errors import InputError
 
@@ -122,7 +122,7 @@ class Estimate(Rendered):
             f"<Estimate {self._mean:.6g} from {counted(self._trials, 'trial')}, 95% interval {low:.6g} to {high:.6g}>"
         )
 
-    def _page(self) -> Sheet:
+    def _page(self) -> TablePage:
         def figure(number: float) -> Form:
             if not math.isfinite(number):
                 return "unbounded"
@@ -137,7 +137,7 @@ class Estimate(Rendered):
             verdict = "within" if self.agrees_with(exact) else "not within"
             note = say("The exact value is {} {} {}.", exact.value, *decimal_for(exact.value) or ("", ""))
             note = say("{} The estimate is {} four standard errors of it.", note, verdict)
-        return Sheet(self._title, note, heads, [row])
+        return TablePage(self._title, note, heads, [row])
 
     def json(self) -> str:
         """JSON text with the trials, the value and its interval."""

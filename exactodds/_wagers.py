@@ -21,7 +21,7 @@ from exactodds._expressions.reader import Exact, read
 from exactodds._expressions.written import Negative, Ratio, Terms, minus
 from exactodds._kernels.digits import brief
 from exactodds._notation.phrase import Name, say
-from exactodds._steps.draft import Fact, Working
+from exactodds._steps.draft import Draft, Fact
 from exactodds._steps.step import Step
 from exactodds.errors import InputError
 
@@ -118,7 +118,7 @@ class Wager:
         mean = self._amounts.mean
         return mean if profit == self._is_profit else apply("-" if profit else "+", mean, self._stake)
 
-    def _shown_mean(self, working: Working, *, profit: bool) -> Fact:
+    def _shown_mean(self, working: Draft, *, profit: bool) -> Fact:
         mean, stake = self._amounts.shown_mean(working), self._stake
         if profit == self._is_profit:
             return mean
@@ -127,9 +127,9 @@ class Wager:
         forms = join(mean.name.form, stake), join(mean.value, stake), self._mean(profit=profit)
         return working.fact(say(reason, stake), Name("E[profit]" if profit else "E[payout]"), *forms)
 
-    def _answer(self, question: str, value: sp.Expr, write: Callable[[Working], object], *, rate: bool) -> Derivation:
+    def _answer(self, question: str, value: sp.Expr, write: Callable[[Draft], object], *, rate: bool) -> Derivation:
         title = say("{}: {}", self._name, question)
-        return derive(title, value, lambda: Working.written(write), self._assumptions, percent=rate)
+        return derive(title, value, lambda: Draft.written(write), self._assumptions, percent=rate)
 
     def expected_payout(self) -> Derivation:
         """The mean of all the money that comes back."""
@@ -146,7 +146,7 @@ class Wager:
             raise InputError("Nothing is staked, so there is no rate. Give a stake, or ask for .expected_payout().")
         return apply("/", self._mean(profit=profit), self._stake)
 
-    def _shown_rate(self, working: Working) -> Fact:
+    def _shown_rate(self, working: Draft) -> Fact:
         payout, stake = self._shown_mean(working, profit=False), self._stake
         shares = [payout.name.form] if stake == 1 else [Ratio(payout.name.form, stake), Ratio(payout.value, stake)]
         reason = say("The return rate is the expected payout as a share of the stake, {}.", stake)
@@ -160,7 +160,7 @@ class Wager:
         """The expected loss as a share of the stake. It is negative if the player has the advantage."""
         value, name = apply("*", self._per_stake(profit=True), sp.S.NegativeOne), Name("edge")
 
-        def write(working: Working) -> None:
+        def write(working: Draft) -> None:
             if not self._is_profit:
                 rate = self._shown_rate(working)
                 working.add("The house keeps the rest.", name, minus(1, rate.name.form), minus(1, rate.value), value)

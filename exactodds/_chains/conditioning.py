@@ -16,7 +16,7 @@ from exactodds._kernels.field import ONE, ZERO, Number, ratio, to_sympy
 from exactodds._kernels.weights import Weights
 from exactodds._notation.exhibits import Computed, Notation
 from exactodds._notation.phrase import say
-from exactodds._steps.draft import Working
+from exactodds._steps.draft import Draft
 
 
 class Conditioning:
@@ -70,7 +70,7 @@ class Conditioning:
             likelihood=likelihood,
         )
 
-    def _explain(self, working: Working) -> None:
+    def _explain(self, working: Draft) -> None:
         play, moves, system = self.play, self.before, self.system
         if not play.live:
             return

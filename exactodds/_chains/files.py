@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from exactodds._arguments.chances import is_one, not_one
 from exactodds._chains.cells import BLANK, name_of, value_of
-from exactodds._chains.layouts import Layout, find_layout
+from exactodds._chains.layouts import FileLayout, find_layout
 from exactodds._chains.margins import is_total
 from exactodds._chains.moves import Moves, from_mapping
 from exactodds._expressions.reader import read, read_form, stored_chance
@@ -58,7 +58,7 @@ def _naming(sources: Sequence[Cell], targets: Sequence[Cell]) -> Callable[[Cell]
     return name
 
 
-def _matrix_entries(layout: Layout) -> Iterator[_Entry]:
+def _matrix_entries(layout: FileLayout) -> Iterator[_Entry]:
     name = _naming(layout.sides, layout.tops)
     sides, tops = list(map(name, layout.sides)), list(map(name, layout.tops))
     by_case = {side.casefold(): side for side in sides if side not in tops}
@@ -77,7 +77,7 @@ def _matrix_entries(layout: Layout) -> Iterator[_Entry]:
             yield _Entry(row, side, state, row[column])
 
 
-def _list_entries(layout: Layout) -> Iterator[_Entry]:
+def _list_entries(layout: FileLayout) -> Iterator[_Entry]:
     sources, targets, chances = ([row[column] for row in layout.rows] for column in layout.columns)
     name = _naming(sources, targets)
     moves = list(zip(map(name, sources), map(name, targets), strict=True))

@@ -19,7 +19,7 @@ _WIDE_TITLES = 4  # lines above a matrix that may have as many cells as its rows
 
 
 @dataclass(frozen=True)
-class Layout:
+class FileLayout:
     """`columns` are a list's from, to and probability, or a matrix's columns of chances.
 
     A matrix also has the names of those columns, `tops`, and of its rows, `sides`.
@@ -53,7 +53,7 @@ def _renamings(tops: Sequence[Cell], sides: Sequence[Cell]) -> Iterator[tuple[Se
         yield from [(sides, sides)] * _only_count(tops) + [(tops, tops)] * _only_count(sides)
 
 
-def _labelled(header: Line, rows: Sequence[Line], *, strict: bool) -> Layout | None:
+def _labelled(header: Line, rows: Sequence[Line], *, strict: bool) -> FileLayout | None:
     """A matrix with names along its top and side. Unless `strict`, some rows may be missing or misnamed."""
     margin, widest = margin_of(rows), max(len(row.cells) for row in rows)
     sides, heads = [row[margin] for row in rows], header.cells[margin:]
@@ -61,7 +61,7 @@ def _labelled(header: Line, rows: Sequence[Line], *, strict: bool) -> Layout | N
     for corner, *tops in [[Cell(), *heads]] * shifted + [list(heads)] * bool(heads):
         if not tops or (corner.text not in BLANK and roughly(corner) is not None):
             continue
-        layout = Layout(rows, margin + 1 + len(tops), range(margin + 1, margin + 1 + len(tops)), tops, sides)
+        layout = FileLayout(rows, margin + 1 + len(tops), range(margin + 1, margin + 1 + len(tops)), tops, sides)
         # Three columns could also be a list with no header.
         like_a_list = len(tops) == 2 and heading(corner) not in ("", "row")
         loose = not (strict or (corner.text and len(tops) == 2) or len(tops) == len(heads))
@@ -79,7 +79,7 @@ def _is_fractional(cell: Cell) -> bool:
     return not (roughly(cell) or 0.0).is_integer()
 
 
-def _bare(lines: Sequence[Line]) -> Layout | None:
+def _bare(lines: Sequence[Line]) -> FileLayout | None:
     """A square of numbers, perhaps with names above it or beside it."""
     columns = range(margin_of(lines[-1:] if len(lines) < 3 else lines[1:]), max(len(line.cells) for line in lines))
     if len(columns) == len(lines) + 1:
@@ -100,14 +100,14 @@ def _bare(lines: Sequence[Line]) -> Layout | None:
         adds_up = all(is_about_one(sum(row)) for row in chances)
         if not adds_up or (len(columns) == 2 and not any(_is_fractional(row[1]) for row in rows)):
             return None
-    return Layout(rows, columns.stop, columns, names, names)
+    return FileLayout(rows, columns.stop, columns, names, names)
 
 
 def _first_wide(lines: Sequence[Line]) -> int:
     return next((place for place, line in enumerate(lines[:HEADER_WITHIN]) if len(line.cells) > 2), 0)
 
 
-def _matrix(lines: Sequence[Line]) -> Layout | None:
+def _matrix(lines: Sequence[Line]) -> FileLayout | None:
     first = _first_wide(lines)
     for place in range(min(first + _WIDE_TITLES, len(lines) - 1)):
         if matrix := _labelled(*tidied(lines[place], lines[place + 1 :]), strict=place > first):
@@ -115,20 +115,20 @@ def _matrix(lines: Sequence[Line]) -> Layout | None:
     return _bare(lines[first:]) if lines else None
 
 
-def _list_without_header(lines: Sequence[Line]) -> Layout | None:
+def _list_without_header(lines: Sequence[Line]) -> FileLayout | None:
     rows = lines[_first_wide(lines) :]
     if rows and not (rows[0][0].text or rows[0][1].text):
         rows = rows[1:]  # pandas heads a stacked matrix with ,,0
     if 2 * sum(len(row.cells) == 3 for row in rows) <= len(rows) or not rows[0][0].text:
         return None
     starts_with_chances = any(re.fullmatch(r"\d*[.,/]\d+|[\d.,]+%", value_of(row[0])) for row in rows)
-    return None if starts_with_chances else Layout(rows, 3, range(3))
+    return None if starts_with_chances else FileLayout(rows, 3, range(3))
 
 
-def find_layout(lines: Sequence[Line]) -> Layout | None:
+def find_layout(lines: Sequence[Line]) -> FileLayout | None:
     header = find_header(lines, _COLUMNS)
     if header is None:
         return _matrix(without_totals(lines)) or _list_without_header(lines)
     top, columns = lines[header[0]], list(header[1].values())
     rows = [row for row in lines[header[0] + 1 :] if any(heading(row[c]) != heading(top[c]) for c in columns)]
-    return Layout(rows, len(top.cells), columns)
+    return FileLayout(rows, len(top.cells), columns)

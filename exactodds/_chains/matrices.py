@@ -15,7 +15,7 @@ from exactodds._kernels.field import ONE, ZERO, Number, to_sympy, total
 from exactodds._notation.exhibits import Computed, LabelledMatrix, Notation
 from exactodds._notation.phrase import Name, labels, say
 from exactodds._notation.plain import TextPrinter
-from exactodds._steps.draft import Working
+from exactodds._steps.draft import Draft
 
 SHOWN_UP_TO = 8  # states along a side
 _WIDEST = 66  # characters across
@@ -57,7 +57,7 @@ class Matrices:
             and _fits([[to_sympy(entry) for entry in row] for row in self.visits])
         )
 
-    def _from_throws(self, working: Working, columns: Sequence[int]) -> list[Form]:
+    def _from_throws(self, working: Draft, columns: Sequence[int]) -> list[Form]:
         """The same block, worked out afresh from the throw that decides each move."""
         if self.play.throw is None:
             return []
@@ -70,13 +70,13 @@ class Matrices:
 
         return [Computed(None, again)]
 
-    def _matrix(self, working: Working, reason: str, letter: str, columns: Sequence[int]) -> Name:
+    def _matrix(self, working: Draft, reason: str, letter: str, columns: Sequence[int]) -> Name:
         name = Name(working.fresh(letter))
         shown = LabelledMatrix(self.play.keys(self.play.live), self.play.keys(columns), self._block(columns))
         working.add(say(reason, name.notation), name, *self._from_throws(working, columns), shown)
         return name
 
-    def shown_moves(self, working: Working) -> Name:
+    def shown_moves(self, working: Draft) -> Name:
         self.play.introduce(working)
         reason = (
             f"{{}} holds the chances that one {self.moves.wording.move} leads from a live state (the row) "
@@ -84,12 +84,12 @@ class Matrices:
         )
         return working.once((id(self), "Q"), lambda: self._matrix(working, reason, "Q", self.play.live))
 
-    def shown_exits(self, working: Working) -> Name:
+    def shown_exits(self, working: Draft) -> Name:
         self.shown_moves(working)
         reason = "{} holds the chances that it stops play instead."
         return working.once((id(self), "R"), lambda: self._matrix(working, reason, "R", self.play.exits))
 
-    def shown_visits(self, working: Working) -> Name:
+    def shown_visits(self, working: Draft) -> Name:
         def write() -> Name:
             moves, name = self.shown_moves(working), Name(working.fresh("N"))
             keys = self.play.keys(self.play.live)
@@ -114,7 +114,7 @@ class Matrices:
             n * self.moves.rows[state].get(stop, ZERO) for n, state in zip(visits, self.play.live, strict=True)
         )
 
-    def shown_endings(self, working: Working) -> Name:
+    def shown_endings(self, working: Draft) -> Name:
         def write() -> Name:
             exits, visits = self.shown_exits(working), self.shown_visits(working)
             name, play = Name(working.fresh("B")), self.play
@@ -128,7 +128,7 @@ class Matrices:
 
         return working.once((id(self), "B"), write)
 
-    def explain_reaching(self, working: Working, name: Name, value: sp.Expr) -> None:
+    def explain_reaching(self, working: Draft, name: Name, value: sp.Expr) -> None:
         play, moves = self.play, self.moves
         start = play.only_start
         assert start is not None
@@ -151,7 +151,7 @@ class Matrices:
         reason = say(reason, moves.label(start), labels(play.keys(goals)))
         working.add(reason, name, sum_over(goals, cell), sum_over(terms, lambda term: term), value)
 
-    def explain_visits(self, working: Working, reason: str, name: Name, states: Sequence[int], value: sp.Expr) -> None:
+    def explain_visits(self, working: Draft, reason: str, name: Name, states: Sequence[int], value: sp.Expr) -> None:
         """The expected visits to some live states: part of one row of N."""
         start = self.play.only_start
         assert start is not None

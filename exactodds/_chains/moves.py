@@ -27,7 +27,7 @@ from exactodds._kernels.elimination import Row
 from exactodds._kernels.field import ONE, ZERO, Number, is_symbolic, total
 from exactodds._kernels.progress import Progress
 from exactodds._notation.exhibits import Label, fraction
-from exactodds._steps.draft import Working
+from exactodds._steps.draft import Draft
 from exactodds.errors import InputError, LimitError
 
 _THROWS_KEPT = 16  # rows whose distributions are kept, to open the working of a small chain
@@ -83,7 +83,7 @@ class Moves:
     sorts: bool = True
     """Whether the working may list the states in their natural order."""
     wording: Wording = Wording()
-    preface: Callable[[Working], None] | None = None
+    preface: Callable[[Draft], None] | None = None
     likelihood: Callable[[int], Number] | None = None
     """In a conditioned chain, the chance of the condition from each state."""
 

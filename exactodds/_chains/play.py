@@ -13,7 +13,7 @@ from exactodds._kernels import graphs
 from exactodds._kernels.elimination import Row
 from exactodds._kernels.field import to_sympy
 from exactodds._notation.phrase import counted, listed, say
-from exactodds._steps.draft import Working
+from exactodds._steps.draft import Draft
 
 
 class Play:
@@ -74,10 +74,10 @@ class Play:
         shared = bases and len(bases) == len(sources) and len({base.identity for base in bases}) == 1
         return bases[0] if shared else None
 
-    def introduce(self, working: Working) -> None:
+    def introduce(self, working: Draft) -> None:
         working.once((id(self.moves), tuple(self.live), "introduction"), lambda: self._introduce(working))
 
-    def _introduce(self, working: Working) -> None:
+    def _introduce(self, working: Draft) -> None:
         moves, preface = self.moves, self.moves.preface
         if preface is not None:
             working.once((id(moves), "preface"), lambda: preface(working))

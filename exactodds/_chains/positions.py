@@ -18,7 +18,7 @@ from exactodds._kernels.stepping import Stepper, after_again
 from exactodds._kernels.weights import Weights
 from exactodds._notation.exhibits import Computed, Equations, LabelledMatrix, Notation, applied
 from exactodds._notation.phrase import Name, counted, labels, say
-from exactodds._steps.draft import Working
+from exactodds._steps.draft import Draft
 from exactodds.errors import DerivationError
 
 
@@ -37,7 +37,7 @@ class Position(Finite):
                 entries[label] = entries.get(label, 0) + weights[state]
         return Weights(entries, scale)
 
-    def write_preface(self, working: Working) -> None:
+    def write_preface(self, working: Draft) -> None:
         preface = self.moves.preface
         if preface is not None:
             working.once((id(self.moves), "preface"), lambda: preface(working))
@@ -61,7 +61,7 @@ class Absorption(Position):
         start = self.play.start
         return Weights.of(self.by_label({j: flows.get(j, ZERO) + start.get(j, ZERO) for j in self.play.exits}).entries)
 
-    def explain_table(self, working: Working) -> tuple[str, list[Form]]:
+    def explain_table(self, working: Draft) -> tuple[str, list[Form]]:
         play, matrices, letter = self.play, Matrices(self.play), self.letter(working)
         start = play.only_start
         if start is not None and matrices.suit:
@@ -90,7 +90,7 @@ class Absorption(Position):
         )
         return reason, [Computed(None, again)]
 
-    def _explain_visits(self, working: Working) -> Name:
+    def _explain_visits(self, working: Draft) -> Name:
         play, name = self.play, Name(working.fresh("v"))
         columns, count = linear.transposed(play.rows), len(play.live)
         shown = range(count) if count <= WRITTEN_OUT else dict.fromkeys([*list(play.entry)[:1], count // 2, count - 1])
@@ -123,7 +123,7 @@ class After(Position):
     def _labelled(self, vector: Weights) -> Weights:
         return self.by_label({self.reached[i]: weight for i, weight in vector.entries.items()}, vector.scale)
 
-    def explain_table(self, working: Working) -> tuple[str, list[Form]]:
+    def explain_table(self, working: Draft) -> tuple[str, list[Form]]:
         self.write_preface(working)
         moves, keys = self.moves, [self.moves.states[state] for state in self.reached]
         move, start = moves.wording.move, labels([keys[i] for i in self.start], "or")
@@ -169,7 +169,7 @@ class Stationary(Position):
         self.shares = {first: visits.scale} | {state: visits.weight(i) for state, i in place.items()}
         self.law = self.by_label(self.shares, total(self.shares.values()))
 
-    def explain_table(self, working: Working) -> tuple[str, list[Form]]:
+    def explain_table(self, working: Draft) -> tuple[str, list[Form]]:
         self.write_preface(working)
         moves, members, name = self.moves, self.members, Name("π")
         sources: dict[int, Row] = {state: {} for state in members}

@@ -25,7 +25,7 @@ from exactodds._kernels.elimination import Row
 from exactodds._kernels.field import ONE, ZERO, Number, to_sympy
 from exactodds._notation.exhibits import Computed, Label, Notation
 from exactodds._notation.phrase import Name, say
-from exactodds._steps.draft import Fact, Working
+from exactodds._steps.draft import Draft, Fact
 from exactodds.errors import DerivationError, InputError
 
 
@@ -33,21 +33,21 @@ def _answer(
     play: Play,
     question: Callable[[], str],
     value: sp.Expr,
-    write: Callable[[Working], Any],
+    write: Callable[[Draft], Any],
     *,
     percent: bool = False,
 ) -> Derivation:
     def title() -> str:
         return say("{}: {}", play.moves.wording.game, question())
 
-    return derive(title, value, lambda: Working.written(write), play.assumptions, percent=percent)
+    return derive(title, value, lambda: Draft.written(write), play.assumptions, percent=percent)
 
 
 def reaching(play: Play) -> System:
     return System(play, final=lambda state: ONE if state in play.goals else ZERO)
 
 
-def explain_reaching(working: Working, system: System, name: Name) -> Fact:
+def explain_reaching(working: Draft, system: System, name: Name) -> Fact:
     play, value = system.play, to_sympy(system.value)
     matrices = Matrices(play)
     if matrices.suit:
@@ -75,7 +75,7 @@ def probability(play: Play, event: Event) -> Derivation:
     )
 
 
-def explain_endless(working: Working, reason: str, name: Name, chance: Fact, value: sp.Expr) -> None:
+def explain_endless(working: Draft, reason: str, name: Name, chance: Fact, value: sp.Expr) -> None:
     """An infinite total, which follows from a chance above zero of going on for ever."""
 
     def again(scope: Scope) -> sp.Expr:
@@ -87,7 +87,7 @@ def explain_endless(working: Working, reason: str, name: Name, chance: Fact, val
 
 
 def _endless_total(play: Play, question: Callable[[], str], name: Name, what: str, value: sp.Expr) -> Derivation:
-    def write(working: Working) -> None:
+    def write(working: Draft) -> None:
         chance = explain_reaching(working, reaching(play), Name("P(endless)"))
         explain_endless(working, f"With that chance play enters a loop that {what} for ever.", name, chance, value)
 
@@ -117,7 +117,7 @@ def visits(moves: Moves, start: Row, assumptions: Assumptions, event: Event, sta
     system = System(play, final=counts, gain=counts)
     value = to_sympy(system.value)
 
-    def write(working: Working) -> None:
+    def write(working: Draft) -> None:
         matrices = Matrices(play)
         if states and all(state in play.place for state in states) and matrices.suit:
             reason = "Play starts at {}, so read the visits from that row."

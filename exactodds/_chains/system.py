@@ -16,7 +16,7 @@ from exactodds._kernels.field import ZERO, Number, is_symbolic, ratio, to_sympy,
 from exactodds._kernels.weights import Weights
 from exactodds._notation.exhibits import Computed, Equations, Listing, Notation, applied
 from exactodds._notation.phrase import Name, counted, say
-from exactodds._steps.draft import Working
+from exactodds._steps.draft import Draft
 from exactodds.errors import DerivationError
 
 WRITTEN_OUT = 12  # unknowns; a larger system shows a few typical equations
@@ -129,7 +129,7 @@ class System:
         return sum_over(terms, lambda term: term)
 
     def explain_equations(
-        self, working: Working, letter: str, meaning: str, gain: Callable[[int], Form] | None = None
+        self, working: Draft, letter: str, meaning: str, gain: Callable[[int], Form] | None = None
     ) -> Name:
         """State the system. `meaning` says what x(s) is."""
         play = self.play
@@ -168,7 +168,7 @@ class System:
             steps.append(compare(name.entry(play.moves.states[state], shown), *worked, "==", value))
         return steps
 
-    def explain_solution(self, working: Working, name: Name, gain: Callable[[int], Form] | None = None) -> None:
+    def explain_solution(self, working: Draft, name: Name, gain: Callable[[int], Form] | None = None) -> None:
         """Show the solution, if it is small."""
         play = self.play
         if len(play.live) > WRITTEN_OUT:
@@ -186,7 +186,7 @@ class System:
 
     def explain(
         self,
-        working: Working,
+        working: Draft,
         letter: str,
         meaning: str,
         result: Name,

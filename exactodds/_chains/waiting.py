@@ -33,7 +33,7 @@ from exactodds._kernels.stepping import Stepper, after_again
 from exactodds._kernels.weights import Weights
 from exactodds._notation.exhibits import Computed, Label, Listing, Notation, applied
 from exactodds._notation.phrase import Name, counted, say
-from exactodds._steps.draft import Fact, Working
+from exactodds._steps.draft import Draft, Fact
 from exactodds.errors import InputError
 
 
@@ -123,7 +123,7 @@ class Wait(Endless):
         worth_it = moves > 0 and level.is_Rational and not self._stepper.symbolic and self._stepper.is_slow(moves)
         return self._long.bounds(moves, level) if worth_it else None
 
-    def explain_bounds(self, working: Working, outcome: int, chance: Notation, low: Form, high: Form) -> None:
+    def explain_bounds(self, working: Draft, outcome: int, chance: Notation, low: Form, high: Form) -> None:
         self._introduce(working)
         moves = outcome if self.high is None else min(outcome, self.high)
         if self._is_one_path:
@@ -185,7 +185,7 @@ class Wait(Endless):
         plain = play.throw is None and play.moves.preface is None and not self.may_never_end
         return plain and len(play.live) == 1 and play.only_start is not None
 
-    def _introduce(self, working: Working) -> None:
+    def _introduce(self, working: Draft) -> None:
         if self._is_memoryless:
             chance = say("Each {} ends the wait with chance {}.", self.move, to_sympy(self._arrivals[0]))
             rule = "{} Let {} be the number of {}s up to the first that does."
@@ -202,7 +202,7 @@ class Wait(Endless):
         reason = say("Let {} be the number of {}s until {}.", self.letter(working), self.move, until)
         working.once((self.identity, "meaning"), lambda: working.add(reason))
 
-    def explain_generating(self, working: Working, name: Name) -> None:
+    def explain_generating(self, working: Draft, name: Name) -> None:
         self._introduce(working)
 
         def again(_: Scope) -> sp.Expr:
@@ -220,16 +220,16 @@ class Wait(Endless):
         )
         working.add(reason, name, Computed(None, again), to_sympy(self._generating))
 
-    def shown_ending(self, working: Working) -> Fact:
+    def shown_ending(self, working: Draft) -> Fact:
         self._introduce(working)
         name = Name("P({} < ∞)", self.letter(working))
         return working.once((self.identity, "ends"), lambda: questions.explain_reaching(working, self._reaching, name))
 
-    def _explain_times(self, working: Working, name: Name) -> Name | None:
+    def _explain_times(self, working: Draft, name: Name) -> Name | None:
         meaning = say("the number of {}s still expected in state {}, counting the next one", self.move, Notation("s"))
         return working.once((self.identity, "times"), lambda: self._times.explain(working, "t", meaning, name))
 
-    def explain_mean(self, working: Working, name: Name) -> None:
+    def explain_mean(self, working: Draft, name: Name) -> None:
         self._introduce(working)
         if self.may_never_end:
             ends = self.shown_ending(working)
@@ -251,7 +251,7 @@ class Wait(Endless):
         else:
             self._explain_times(working, name)
 
-    def explain_variance(self, working: Working, name: Name) -> None:
+    def explain_variance(self, working: Draft, name: Name) -> None:
         working.once((self.identity, "by equations"), lambda: True)
         mean = self.shown_mean(working)
         waits = self._explain_times(working, mean.name)
@@ -292,7 +292,7 @@ class Wait(Endless):
         factors = [raised(self.play.moves.written(chance), sum(n for _, n in run)) for chance, run in runs]
         return product_of(factors + [0] * bool(moves))
 
-    def _shown_beyond(self, working: Working, moves: int) -> Fact:
+    def _shown_beyond(self, working: Draft, moves: int) -> Fact:
         name, value = Name("P({} > {})", self.letter(working), moves), to_sympy(self.beyond(moves))
         moves = moves if self.high is None else min(moves, self.high)
         if self._is_one_path:
@@ -323,12 +323,12 @@ class Wait(Endless):
             value,
         )
 
-    def explain_runs(self, working: Working, runs: Sequence[Run]) -> tuple[str, list[Form]]:
+    def explain_runs(self, working: Draft, runs: Sequence[Run]) -> tuple[str, list[Form]]:
         self._introduce(working)
 
         return explain_by_waiting(self, working, runs, self.move, self._shown_beyond)
 
-    def explain_window(self, working: Working, outcomes: Sequence[int]) -> tuple[str, list[Form]]:
+    def explain_window(self, working: Draft, outcomes: Sequence[int]) -> tuple[str, list[Form]]:
         self._introduce(working)
 
         def again(_: Scope) -> Weights:

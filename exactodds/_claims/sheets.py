@@ -17,7 +17,7 @@ from exactodds._kernels.progress import Progress
 from exactodds._notation.exhibits import Label
 from exactodds._notation.phrase import counted, listed, say
 from exactodds._render import as_json
-from exactodds._render.page import Sheet
+from exactodds._render.page import TablePage
 from exactodds._render.rendered import Rendered
 from exactodds.errors import ExactOddsError, InputError
 
@@ -85,7 +85,7 @@ class Report(Rendered):
         counts = Counter(finding.status for finding in self.findings)
         return {status: counts[status] for status in (*STATUSES, ERROR)}
 
-    def _page(self) -> Sheet:
+    def _page(self) -> TablePage:
         rows = [
             [str(f.line.number), _short(f.line[self.problem].text, 46), _short(f.line[self.answer].text, 22), f.status]
             for f in self.findings
@@ -99,7 +99,9 @@ class Report(Rendered):
         ]
         passed = sum(finding.accepted for finding in self.findings)
         summary = f"Summary: {listed(counts)}. {passed:,} of {counted(len(self.findings), 'answer')} accepted."
-        return Sheet("The answers in the sheet", "", ["Line", "Problem", "Answer", "Status"], rows, [*notes, summary])
+        return TablePage(
+            "The answers in the sheet", "", ["Line", "Problem", "Answer", "Status"], rows, [*notes, summary]
+        )
 
     def _record(self, finding: Marked) -> dict[str, Any]:
         others = [c for c in range(len(self.header.cells)) if c not in (self.problem, self.answer)]

@@ -16,7 +16,7 @@ from exactodds._kernels.digits import in_full
 from exactodds._notation.decimals import decimal_for
 from exactodds._notation.phrase import say
 from exactodds._render import as_json
-from exactodds._render.page import Sheet
+from exactodds._render.page import TablePage
 from exactodds._render.rendered import Rendered
 from exactodds.errors import InputError
 
@@ -84,8 +84,8 @@ class Verdict(Rendered):
     def __repr__(self) -> str:
         return f"<Verdict {self._status}: {self.explanation}>"
 
-    def _page(self) -> Sheet:
-        return Sheet(f"Verdict: {self._status.replace('_', ' ')}", self.explanation, [], [])
+    def _page(self) -> TablePage:
+        return TablePage(f"Verdict: {self._status.replace('_', ' ')}", self.explanation, [], [])
 
     def _record(self) -> dict[str, Any]:
         explanation = str(self.explanation)

@@ -17,7 +17,7 @@ from exactodds._expressions.reader import Exact, read, read_form
 from exactodds._expressions.written import Form, evaluate
 from exactodds._kernels.digits import brief, in_full
 from exactodds._render import as_json
-from exactodds._render.page import Working, premise
+from exactodds._render.page import StepsPage, premise
 from exactodds._render.rendered import Rendered
 from exactodds._steps import check
 from exactodds._steps.ledger import own_names
@@ -133,8 +133,8 @@ class Derivation(StandIn, Rendered):
             steps=[as_json.step_record(shown, page.percent) for shown in page.shown],
         )
 
-    def _page(self) -> Working:
-        return Working(self.title, premise(self.assumptions), self.steps, self._percent)
+    def _page(self) -> StepsPage:
+        return StepsPage(self.title, premise(self.assumptions), self.steps, self._percent)
 
     def __repr__(self) -> str:
         return f"<Derivation {brief(str(self.title), 80)}: {brief(self.value)}>"

@@ -22,7 +22,7 @@ from exactodds._notation.exhibits import Label
 from exactodds._notation.phrase import say
 from exactodds._notation.plain import TextPrinter
 from exactodds._render import as_json
-from exactodds._render.page import Sheet, premise
+from exactodds._render.page import TablePage, premise
 from exactodds._render.rendered import Rendered
 from exactodds.errors import DerivationError, InputError
 
@@ -143,7 +143,7 @@ class Table(Rendered, Mapping[Any, Derivation]):
         derivation = self._entry(key)
         return [Label(key), *(column.cell(key, derivation) for column in self._columns)]
 
-    def _page(self) -> Sheet:
+    def _page(self) -> TablePage:
         count, remark = len(self), self._remark
         places: list[int | None] = list(range(count))
         if count > _ALL_ROWS_UP_TO:
@@ -161,7 +161,7 @@ class Table(Rendered, Mapping[Any, Derivation]):
         kept = [c for c in range(len(heads)) if any(row and row[c] != "" for row in rows)]
         assumed = premise(self._assumptions())
         note = say("{}" + " " * bool(assumed and remark) + "{}", assumed, remark)
-        return Sheet(self.title, note, [heads[c] for c in kept], [row and [row[c] for c in kept] for row in rows])
+        return TablePage(self.title, note, [heads[c] for c in kept], [row and [row[c] for c in kept] for row in rows])
 
     def csv(self) -> str:
         """The table as CSV text, with every row and every digit."""

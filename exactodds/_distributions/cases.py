@@ -16,7 +16,7 @@ from exactodds._kernels.field import Number, to_number, to_sympy
 from exactodds._kernels.weights import Weights
 from exactodds._notation.exhibits import Computed
 from exactodds._notation.phrase import Name, say
-from exactodds._steps.draft import Fact, Working
+from exactodds._steps.draft import Draft, Fact
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Cases(Finite):
         subject: str,
         meaning: str,
         cases: Sequence[Case],
-        explain: Callable[[Working], Sequence[Fact]],
+        explain: Callable[[Draft], Sequence[Fact]],
         assumptions: Assumptions = (),
     ) -> None:
         drawn = [case.amount for case in cases if isinstance(case.amount, Finite)]
@@ -57,13 +57,13 @@ class Cases(Finite):
         values: dict[Hashable, Number] = {key: mixed.value(key) for key in mixed.entries}
         return Weights.of(values)
 
-    def _chances(self, working: Working) -> Sequence[Fact]:
+    def _chances(self, working: Draft) -> Sequence[Fact]:
         return working.once((id(self.cases), "chances"), lambda: self._explain(working))
 
-    def _meaning(self, working: Working) -> str:
+    def _meaning(self, working: Draft) -> str:
         return say(self.meaning, self.letter(working))
 
-    def explain_table(self, working: Working) -> tuple[str, list[Form]]:
+    def explain_table(self, working: Draft) -> tuple[str, list[Form]]:
         chances = self._chances(working)
 
         def again(scope: Scope) -> Weights:
@@ -71,7 +71,7 @@ class Cases(Finite):
 
         return self._meaning(working), [Computed(None, again)]
 
-    def _amount(self, working: Working, amount: Form | Finite) -> tuple[Form, Form]:
+    def _amount(self, working: Draft, amount: Form | Finite) -> tuple[Form, Form]:
         """By name and in numbers. Prizes that share a multiplier share the working of its mean."""
         if not isinstance(amount, Finite):
             return amount, amount
@@ -82,7 +82,7 @@ class Cases(Finite):
         mean = term.source.shown_mean(working)
         return Factors(as_form(term.factor), mean.name.form), Factors(as_form(term.factor), mean.value)
 
-    def explain_mean(self, working: Working, name: Name) -> None:
+    def explain_mean(self, working: Draft, name: Name) -> None:
         pairs = zip(self.cases, self._chances(working), strict=True)
         paid = [(self._amount(working, case.amount), chance) for case, chance in pairs if case.amount != 0]
         working.add(

@@ -10,10 +10,10 @@ from exactodds._expressions.written import Factors, Form, Scope, evaluate, minus
 from exactodds._kernels.field import Number, ratio, to_sympy, total
 from exactodds._notation.exhibits import Computed, fraction
 from exactodds._notation.phrase import Name, counted, labels, say
-from exactodds._steps.draft import Working
+from exactodds._steps.draft import Draft
 
 
-def _sums(working: Working, source: Finite, keys: Sequence[Hashable], by_formula: bool) -> list[Form]:
+def _sums(working: Draft, source: Finite, keys: Sequence[Hashable], by_formula: bool) -> list[Form]:
     """The chance of the keys: by name or formula, then in numbers, then over one denominator."""
     law = source.law
     named = sum_over(keys, lambda key: (source.formula if by_formula else source.entry)(working, key))
@@ -33,7 +33,7 @@ def _sums(working: Working, source: Finite, keys: Sequence[Hashable], by_formula
 
 
 def explain_chance(
-    working: Working,
+    working: Draft,
     source: Finite,
     event: Event,
     members: Sequence[Hashable],

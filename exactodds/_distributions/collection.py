@@ -34,7 +34,7 @@ from exactodds._kernels.weights import Weights
 from exactodds._notation.exhibits import Computed, Notation
 from exactodds._notation.phrase import Name, counted, listed, say
 from exactodds._notation.printer import ELISION
-from exactodds._steps.draft import Fact, Working
+from exactodds._steps.draft import Draft, Fact
 from exactodds._steps.step import Folded, Step
 
 _CURE = "Collect fewer items, or round their rates so that more of them are equal."
@@ -111,7 +111,7 @@ class Collection(Endless):
         limits.require(len(self.sets), limits.SETS_IN_A_SUM, "Adding this wait needs a formula of {} terms", _CURE)
         return self._over_sets(lambda rate: rate * variable / (1 - (1 - rate) * variable))
 
-    def _introduce(self, working: Working) -> None:
+    def _introduce(self, working: Draft) -> None:
         rates = say("chance {} each", self.forms[0]) if self.alike else say("chances {}", listed(self.forms))
         reason = say(
             "A {} brings at most one of the {}, with {}. Let {} be the number of {}s until all have come.",
@@ -151,7 +151,7 @@ class Collection(Endless):
 
         return Computed(Terms(*listed_terms[:2], ELISION), again)
 
-    def _alternating(self, working: Working, reason: str, name: Name, term: Term, value: sp.Expr) -> Fact:
+    def _alternating(self, working: Draft, reason: str, name: Name, term: Term, value: sp.Expr) -> Fact:
         sizes = range(1, len(self.rates) + 1)
 
         @cache  # sets of many sizes share one total rate
@@ -184,7 +184,7 @@ class Collection(Endless):
         """With equal rates, the chance of something new while so many items are missing."""
         return [times(missing, self.forms[0]) for missing in range(len(self.rates), 0, -1)]
 
-    def explain_mean(self, working: Working, name: Name) -> None:
+    def explain_mean(self, working: Draft, name: Name) -> None:
         self._introduce(working)
         rate = Notation("r")
         if self.alike:
@@ -208,7 +208,7 @@ class Collection(Endless):
         )
         self._alternating(working, reason, name, lambda chance: Ratio(1, chance), self.mean)
 
-    def explain_variance(self, working: Working, name: Name) -> None:
+    def explain_variance(self, working: Draft, name: Name) -> None:
         mean, rate = self.shown_mean(working), Notation("r")
         if self.alike:
             spread = Ratio(minus(1, rate), Power(rate, 2))
@@ -225,7 +225,7 @@ class Collection(Endless):
         fact = self._alternating(working, reason, squared, square, to_sympy(self._square))
         self.variance_from_square(working, name, mean, fact)
 
-    def _shown_beyond(self, working: Working, trials: int) -> Fact:
+    def _shown_beyond(self, working: Draft, trials: int) -> Fact:
         rate = Notation("r")
         reason = say(
             "To be still waiting after {} is to have missed some item every time. A set of items whose chances "
@@ -237,11 +237,11 @@ class Collection(Endless):
         name, value = Name("P({} > {})", self.letter(working), trials), to_sympy(self.beyond(trials))
         return self._alternating(working, reason, name, lambda chance: Power(minus(1, chance), trials), value)
 
-    def explain_runs(self, working: Working, runs: Sequence[Run]) -> tuple[str, list[Form]]:
+    def explain_runs(self, working: Draft, runs: Sequence[Run]) -> tuple[str, list[Form]]:
         self._introduce(working)
         return explain_by_waiting(self, working, runs, self.trial, self._shown_beyond)
 
-    def explain_window(self, working: Working, outcomes: Sequence[int]) -> tuple[str, list[Form]]:
+    def explain_window(self, working: Draft, outcomes: Sequence[int]) -> tuple[str, list[Form]]:
         self._introduce(working)
 
         def again(_: Scope) -> Weights:
@@ -256,7 +256,7 @@ class Collection(Endless):
         reason = "Find the chance that each set's first item comes just then, and combine by inclusion and exclusion."
         return reason, [Computed(None, again)]
 
-    def explain_generating(self, working: Working, name: Name) -> None:
+    def explain_generating(self, working: Draft, name: Name) -> None:
         self._introduce(working)
 
         def geometric(chance: Form) -> Form:

@@ -17,7 +17,7 @@ from exactodds._derivation.table import Table
 from exactodds._distributions import arithmetic, questions
 from exactodds._distributions.endless import Endless, Window, Within, needs_an_end
 from exactodds._distributions.lattice import Lattice
-from exactodds._distributions.ranked import Pool
+from exactodds._distributions.ranked import Ranked
 from exactodds._distributions.source import Finite, Source
 from exactodds._distributions.stated import Binomial, Draw, Stated
 from exactodds._distributions.transforms import Given, Joint, Mapped, product_of_two
@@ -151,7 +151,7 @@ class Distribution:
             raise InputError(f"Cannot keep {keep:,} of {size:,}. Keep at most as many as are thrown.")
         if keep in (0, size):
             return keep @ self
-        return of(Pool(arithmetic.finite(self._source, "Ranking the throws"), size, keep, highest=highest))
+        return of(Ranked(arithmetic.finite(self._source, "Ranking the throws"), size, keep, highest=highest))
 
     def map(self, f: Callable[[Outcome], Outcome]) -> Distribution:
         """The distribution of `f(outcome)`. Where `f` returns a distribution, that one is thrown next.

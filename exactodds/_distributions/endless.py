@@ -18,7 +18,7 @@ from exactodds._kernels.field import ONE, ZERO, Number, to_number, to_sympy, tot
 from exactodds._kernels.weights import Weights
 from exactodds._notation.exhibits import Computed, Listing, Notation
 from exactodds._notation.phrase import Name, counted, say
-from exactodds._steps.draft import Fact, Working
+from exactodds._steps.draft import Draft, Fact
 from exactodds.errors import LimitError
 
 Run = tuple[int | None, int | None]
@@ -60,7 +60,7 @@ class Endless(Source):
         """Bounds on `up_to` that lie on one side of a level, where they are far quicker to find than it is."""
         return None
 
-    def explain_bounds(self, working: Working, outcome: int, chance: Notation, low: Form, high: Form) -> None:
+    def explain_bounds(self, working: Draft, outcome: int, chance: Notation, low: Form, high: Form) -> None:
         raise NotImplementedError
 
     def between(self, run: Run) -> Number:
@@ -85,14 +85,14 @@ class Endless(Source):
         return Window(self, range(self.low, self.high + 1))
 
     @abstractmethod
-    def explain_generating(self, working: Working, name: Name) -> None: ...
+    def explain_generating(self, working: Draft, name: Name) -> None: ...
 
-    def shown_generating(self, working: Working) -> Fact:
+    def shown_generating(self, working: Draft) -> Fact:
         name = generating_name(working, self)
         working.once((self.identity, "generating"), lambda: self.explain_generating(working, name))
         return Fact(name, to_sympy(self.generating()))
 
-    def shown_ending(self, working: Working) -> Fact:
+    def shown_ending(self, working: Draft) -> Fact:
         """The chance of any outcome but oo."""
         name = self.shown_generating(working).name
         at_one = Computed(
@@ -103,11 +103,11 @@ class Endless(Source):
             "Its value at 1 adds the chances of all the numbers.", ends, at_one, to_sympy(1 - self.never)
         )
 
-    def _expansion(self, working: Working, scope: Scope) -> series.Series:
+    def _expansion(self, working: Draft, scope: Scope) -> series.Series:
         function = to_number(generating_name(working, self).value(scope))
         return series.Series(function, rises=self.high is None, falls=self.low is None)
 
-    def explain_window(self, working: Working, outcomes: Sequence[int]) -> tuple[str, list[Form]]:
+    def explain_window(self, working: Draft, outcomes: Sequence[int]) -> tuple[str, list[Form]]:
         """The reason for a table of some outcomes, and the forms that it equals."""
         self.shown_generating(working)
 
@@ -118,7 +118,7 @@ class Endless(Source):
         reason = say("Expand it in powers of {}. The coefficient of {} is the chance of {}.", _Z, Power(_Z, _X), _X)
         return reason, [Computed(None, again)]
 
-    def _from_window(self, working: Working, runs: Sequence[Run]) -> tuple[str, list[Form]] | None:
+    def _from_window(self, working: Draft, runs: Sequence[Run]) -> tuple[str, list[Form]] | None:
         """Add up chances from a table, if the event or its complement is a few outcomes."""
         closed = [(self.low if first is None else first, self.high if last is None else last) for first, last in runs]
         first, last = closed[0]
@@ -140,7 +140,7 @@ class Endless(Source):
             return "The other outcomes are all that is left.", [minus(1, form) for form in sums]
         return "Add their chances." if len(window.span) > 1 else "That is the chance asked for.", sums
 
-    def explain_runs(self, working: Working, runs: Sequence[Run]) -> tuple[str, list[Form]]:
+    def explain_runs(self, working: Draft, runs: Sequence[Run]) -> tuple[str, list[Form]]:
         """The reason and the forms of the step that gives the chance of these outcomes."""
         from_window = self._from_window(working, runs)
         if from_window is not None:
@@ -180,7 +180,7 @@ class Endless(Source):
         first, second = self._derivatives
         return to_sympy(second + first - first**2)
 
-    def _derivative(self, working: Working, order: int) -> Form:
+    def _derivative(self, working: Draft, order: int) -> Form:
         name = self.shown_generating(working).name
         shown = Notation(name.replace("(z)", "′″"[order - 1] + "(1)"))
 
@@ -190,11 +190,11 @@ class Endless(Source):
 
         return Computed(shown, again)
 
-    def explain_mean(self, working: Working, name: Name) -> None:
+    def explain_mean(self, working: Draft, name: Name) -> None:
         slope = self._derivative(working, 1)
         working.add(say("Its slope at {} is the mean.", Notation("z = 1")), name, slope, self.mean)
 
-    def explain_variance(self, working: Working, name: Name) -> None:
+    def explain_variance(self, working: Draft, name: Name) -> None:
         mean, letter = self.shown_mean(working), self.letter(working)
         first, second = self._derivatives
         bend = self._derivative(working, 2)
@@ -214,12 +214,12 @@ class Endless(Source):
 _Z, _X = Notation("z"), Notation("x")
 
 
-def generating_name(working: Working, source: Source) -> Name:
+def generating_name(working: Draft, source: Source) -> Name:
     return Name(f"G_{source.letter(working).parts[0].replace('_', '')}(z)")
 
 
 def explain_by_waiting(
-    wait: Endless, working: Working, runs: Sequence[Run], move: str, still_waiting: Callable[[Working, int], Fact]
+    wait: Endless, working: Draft, runs: Sequence[Run], move: str, still_waiting: Callable[[Draft, int], Fact]
 ) -> tuple[str, list[Form]]:
     """The chance of some lengths of a wait, from the chances that it is still on after so many moves."""
     least = wait.low or 0
@@ -256,16 +256,16 @@ class Window(Finite):
         self.whole, self.span = whole, span
         self.law = Weights.of({outcome: whole.chance(outcome) for outcome in span})
 
-    def letter(self, working: Working) -> Notation:
+    def letter(self, working: Draft) -> Notation:
         return self.whole.letter(working)
 
-    def explain_table(self, working: Working) -> tuple[str, list[Form]]:
+    def explain_table(self, working: Draft) -> tuple[str, list[Form]]:
         return self.whole.explain_window(working, self.span)
 
-    def shown_mean(self, working: Working) -> Fact:
+    def shown_mean(self, working: Draft) -> Fact:
         return self.whole.shown_mean(working)
 
-    def shown_variance(self, working: Working) -> Fact:
+    def shown_variance(self, working: Draft) -> Fact:
         return self.whole.shown_variance(working)
 
 
@@ -288,7 +288,7 @@ class Within(Finite):
         entries = {outcome(index): weight for index, weight in window.law.entries.items()}
         self.law = Weights(entries, total(entries.values()))
 
-    def explain_table(self, working: Working) -> tuple[str, list[Form]]:
+    def explain_table(self, working: Draft) -> tuple[str, list[Form]]:
         table = self.window.table(working)
 
         def again(scope: Scope) -> Weights:

@@ -37,19 +37,19 @@ from exactodds._kernels.field import Number, product, ratio, to_number, to_sympy
 from exactodds._kernels.weights import Weights
 from exactodds._notation.exhibits import Computed, Notation
 from exactodds._notation.phrase import Name, say
-from exactodds._steps.draft import Working
+from exactodds._steps.draft import Draft
 from exactodds.errors import InputError, LimitError
 
 _Z = series.VARIABLE
 _MEANING = "The generating function of {} is the sum of {} over its outcomes."
 
 
-def _meaning(working: Working, source: Source) -> str:
+def _meaning(working: Draft, source: Source) -> str:
     term = Notation("P({} = x)·{}", source.letter(working), Power(Notation("z"), Notation("x")))
     return say(_MEANING, source.letter(working), term)
 
 
-def _polynomial(working: Working, source: Finite, factor: Any = 1) -> Form:
+def _polynomial(working: Draft, source: Finite, factor: Any = 1) -> Form:
     """The generating function of `factor` times a finite part, from its table."""
     table = source.table(working)
 
@@ -85,12 +85,12 @@ class Exploding(Endless):
         top = variable**self.sides
         return (self.die.generating(variable) * self.sides - top) / (self.sides - top)
 
-    def _introduce(self, working: Working) -> None:
+    def _introduce(self, working: Draft) -> None:
         rule = "Let {} be the total of one exploding {}: a {} counts, and the die is thrown again."
         reason = say(rule, self.letter(working), self.die.subject, self.sides)
         working.once((self.identity, "rule"), lambda: working.add(reason))
 
-    def explain_generating(self, working: Working, name: Name) -> None:
+    def explain_generating(self, working: Draft, name: Name) -> None:
         self._introduce(working)
         stops = Ratio(sum_over(range(1, self.sides), lambda face: raised(_Z, face)), self.sides)
         again = Ratio(Power(_Z, self.sides), self.sides)
@@ -102,7 +102,7 @@ class Exploding(Endless):
         )
         working.add(reason, name, Ratio(stops, minus(1, again)), to_sympy(self.generating()))
 
-    def explain_mean(self, working: Working, name: Name) -> None:
+    def explain_mean(self, working: Draft, name: Name) -> None:
         self.letter(working)
         throw = self.die.shown_mean(working)
         self._introduce(working)
@@ -111,7 +111,7 @@ class Exploding(Endless):
         reason = say("The first throw always counts, and with chance {} all starts afresh, so {}.", again, equation)
         working.add(reason, name, Ratio(throw.name.form, minus(1, again)), Ratio(throw.value, 1 - again), self.mean)
 
-    def explain_runs(self, working: Working, runs: Sequence[Run]) -> tuple[str, list[Form]]:
+    def explain_runs(self, working: Draft, runs: Sequence[Run]) -> tuple[str, list[Form]]:
         self._introduce(working)
         share = Ratio(1, self.sides)
 
@@ -222,7 +222,7 @@ class EndlessSum(Linear, Endless):
 
         return variable**self.constant * product(of(term) ** term.copies for term in self.terms)
 
-    def explain_generating(self, working: Working, name: Name) -> None:
+    def explain_generating(self, working: Draft, name: Name) -> None:
         definition = self.definition(working)
 
         def of(term: Term) -> Form:
@@ -249,11 +249,11 @@ class RandomSum(Source):
     def mean(self) -> sp.Expr:
         return to_sympy(to_number(self.number.mean) * to_number(self.single.mean))
 
-    def _definition(self, working: Working) -> str:
+    def _definition(self, working: Draft) -> str:
         letters = (source.letter(working) for source in (self, self.single, self.number))
         return say("Let {} be the sum of independent copies of {}, as many as {} says.", *letters)
 
-    def explain_mean(self, working: Working, name: Name) -> None:
+    def explain_mean(self, working: Draft, name: Name) -> None:
         definition = self._definition(working)
         number, single = self.number.shown_mean(working), self.single.shown_mean(working)
         reason = say("{} Each copy adds the same on average, so the means multiply.", definition)
@@ -282,7 +282,7 @@ class FiniteRandomSum(RandomSum, Finite):
         parts = [(weight, convolution.repeat(single, count)) for count, weight in number.entries.items()]
         return convolution.mix(parts, number.scale)
 
-    def explain_table(self, working: Working) -> tuple[str, list[Form]]:
+    def explain_table(self, working: Draft) -> tuple[str, list[Form]]:
         tables = self.number.table(working), self.single.table(working)
 
         def again(scope: Scope) -> Weights:
@@ -297,7 +297,7 @@ class FiniteRandomSum(RandomSum, Finite):
         reason = say("{} Weight the totals of each number of copies by its chance.", self._definition(working))
         return reason, [Computed(None, again)]
 
-    def example(self, working: Working, outcome: Hashable) -> tuple[str, list[Form]]:
+    def example(self, working: Draft, outcome: Hashable) -> tuple[str, list[Form]]:
         laws = {count: convolution.repeat(self.single.law, count) for count in self.number.law.entries}
         counts = [count for count in self.number.outcomes if laws[count].weight(outcome) != 0]
         terms = sum_over(counts, lambda n: Factors(self.number.written(n), to_sympy(laws[n].value(outcome))))
@@ -319,7 +319,7 @@ class EndlessRandomSum(RandomSum, Endless):
     def generating(self, variable: Number = series.Z) -> Number:
         return self.number.generating(self.single.generating(variable))
 
-    def explain_generating(self, working: Working, name: Name) -> None:
+    def explain_generating(self, working: Draft, name: Name) -> None:
         definition = self._definition(working)
         for part in (self.number, self.single):
             if isinstance(part, Endless):

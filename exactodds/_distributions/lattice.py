@@ -16,7 +16,7 @@ from exactodds._kernels.convolution import as_key
 from exactodds._kernels.field import ZERO, Number, to_sympy, total
 from exactodds._notation.exhibits import Notation
 from exactodds._notation.phrase import Name, listed, say
-from exactodds._steps.draft import Working
+from exactodds._steps.draft import Draft
 from exactodds.errors import InputError
 
 
@@ -101,7 +101,7 @@ class Lattice:
         last = runs[0][1] if len(runs) == 1 and runs[0][0] is None else None
         return None if last is None else self.base.bounds_up_to(last, level)
 
-    def explain_bounds(self, working: Working, event: Event, bounds: tuple[Form, Form]) -> None:
+    def explain_bounds(self, working: Draft, event: Event, bounds: tuple[Form, Form]) -> None:
         ((_, last),) = runs = self.runs(event)
         assert last is not None
         if self.base is not self.source:
@@ -109,7 +109,7 @@ class Lattice:
         chance = Notation("P({})", event.statement(self.source.letter(working)))
         self.base.explain_bounds(working, last, chance, *bounds)
 
-    def _restate(self, working: Working, runs: list[Run]) -> None:
+    def _restate(self, working: Draft, runs: list[Run]) -> None:
         own, letter = self.source.letter(working), self.base.letter(working)
         formula = times(as_form(self.unit), letter)
         formula = Terms(formula, as_form(self.shift)) if self.shift != 0 else formula
@@ -117,7 +117,7 @@ class Lattice:
         definition = Notation("{} = {}", own, formula)
         working.add(say("Write {}. The event is then that {}.", definition, listed(statements, "or")))
 
-    def explain(self, working: Working, event: Event, name: Name, value: Number) -> None:
+    def explain(self, working: Draft, event: Event, name: Name, value: Number) -> None:
         runs = self.runs(event)
         if runs and self.base is not self.source:
             self._restate(working, runs)

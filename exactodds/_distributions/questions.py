@@ -24,7 +24,7 @@ from exactodds._kernels.digits import brief
 from exactodds._kernels.field import Number, is_symbolic, ratio, to_number, to_sympy
 from exactodds._notation.exhibits import Label
 from exactodds._notation.phrase import Name, say
-from exactodds._steps.draft import Working
+from exactodds._steps.draft import Draft
 from exactodds._steps.step import Step
 from exactodds.errors import InputError
 
@@ -35,12 +35,12 @@ def answer(
     source: Source,
     question: Callable[[], str],
     value: sp.Expr,
-    write: Callable[[Working], Any],
+    write: Callable[[Draft], Any],
     *,
     percent: bool = False,
 ) -> Derivation:
     def steps() -> list[Step]:
-        working = Working()
+        working = Draft()
         source.letter(working)
         write(working)
         return working.steps
@@ -76,7 +76,7 @@ def members_of(source: Finite, event: Event) -> list[Hashable]:
     return event.among(source.outcomes)
 
 
-def chance(source: Source, event: Event) -> tuple[Number, Callable[[Working], Name]]:
+def chance(source: Source, event: Event) -> tuple[Number, Callable[[Draft], Name]]:
     """The chance of an event, and how to write the steps that name it."""
     if event.members is None and not isinstance(event, Bound):
         source = tabled(source)
@@ -87,7 +87,7 @@ def chance(source: Source, event: Event) -> tuple[Number, Callable[[Working], Na
         assert isinstance(source, Endless)
         value = Lattice(source).probability(event)
 
-    def write(working: Working) -> Name:
+    def write(working: Draft) -> Name:
         name = Name("P({})", event.statement(source.letter(working)))
         if isinstance(source, Endless):
             Lattice(source).explain(working, event, name, value)
@@ -114,7 +114,7 @@ def variance(source: Source) -> Derivation:
 def deviation(source: Source) -> Derivation:
     value = operations.square_root(source.variance)
 
-    def write(working: Working) -> None:
+    def write(working: Draft) -> None:
         spread = source.shown_variance(working)
         name = Name("SD({})", source.letter(working))
         reason = "The standard deviation is the square root of the variance."
@@ -151,7 +151,7 @@ def _least_reaching(source: Source, level: sp.Expr) -> Hashable:
     return lattice.least_reaching(reaches)
 
 
-def _shown_chance(working: Working, source: Source, event: Event, level: sp.Expr) -> tuple[Form, Form]:
+def _shown_chance(working: Draft, source: Source, event: Event, level: sp.Expr) -> tuple[Form, Form]:
     """Write the steps for a chance. Gives its name twice, or bounds on it if those settle it against the level."""
     if isinstance(source, Endless):
         lattice = Lattice(source)
@@ -168,7 +168,7 @@ def quantile(source: Source, share: Exact) -> Derivation:
         raise InputError(f"A quantile's level must be above 0 and at most 1, not {brief(level)}. Write 0.9 or '90%'.")
     outcome = _least_reaching(source, level)
 
-    def write(working: Working) -> None:
+    def write(working: Draft) -> None:
         if outcome is sp.oo:
             assert isinstance(source, Endless)
             ends = Lattice(source).base.shown_ending(working).name.form

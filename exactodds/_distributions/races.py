@@ -12,7 +12,7 @@ from exactodds._expressions.written import Factors, Form, Power, Ratio, Scope, T
 from exactodds._kernels.field import Number, to_sympy, total
 from exactodds._notation.exhibits import Computed, fraction
 from exactodds._notation.printer import ELISION
-from exactodds._steps.draft import Working
+from exactodds._steps.draft import Draft
 from exactodds.errors import DerivationError
 
 
@@ -36,19 +36,19 @@ class Race:
         self.throw, self.wins, self.loses = throw, wins, loses
         self.chance: Number = throw.law.sum_over(wins) / throw.law.sum_over([*wins, *loses])
 
-    def _share(self, working: Working, outcomes: Collection[Hashable]) -> Form:
+    def _share(self, working: Draft, outcomes: Collection[Hashable]) -> Form:
         """Their chance, shown as one number but read from the throw's table."""
         law = self.throw.law
         entries = sum_of(self.throw.entry(working, outcome) for outcome in outcomes)
         shown = fraction(total(map(law.weight, outcomes)), law.scale, reduced=self.throw.reduced)
         return Computed(shown, lambda scope: evaluate(entries, scope))
 
-    def by_last_throw(self, working: Working) -> list[Form]:
+    def by_last_throw(self, working: Draft) -> list[Form]:
         """Only the deciding throw matters."""
         win, lose = self._share(working, self.wins), self._share(working, self.loses)
         return [Ratio(win, Terms(win, lose)), to_sympy(self.chance)]
 
-    def by_series(self, working: Working) -> list[Form]:
+    def by_series(self, working: Draft) -> list[Form]:
         """Win at once, or after one throw that decides nothing, or after two, and so on."""
         others = [outcome for outcome in self.throw.outcomes if outcome not in (*self.wins, *self.loses)]
         win, neither = self._share(working, self.wins), self._share(working, others)

@@ -17,13 +17,13 @@ from exactodds._kernels.field import to_sympy, total
 from exactodds._kernels.weights import Weights
 from exactodds._notation.exhibits import Computed, Label, Notation, fraction
 from exactodds._notation.phrase import Name, say
-from exactodds._steps.draft import Working
+from exactodds._steps.draft import Draft
 from exactodds.errors import InputError
 
 _TABLED_UP_TO = 60  # about so many totals; the mean of a larger pool is explained without its table
 
 
-class Pool(Finite):
+class Ranked(Finite):
     def __init__(self, single: Finite, size: int, keep: int, *, highest: bool) -> None:
         single.require_numbers("Keeping the highest or lowest")
         if not all(isinstance(outcome, int | Fraction) for outcome in single.law.entries):
@@ -49,7 +49,7 @@ class Pool(Finite):
     def mean(self) -> sp.Expr:
         return to_sympy(pools.mean_of_best(self.single.law, self.size, self.keep, highest=self.highest))
 
-    def explain_mean(self, working: Working, name: Name) -> None:
+    def explain_mean(self, working: Draft, name: Name) -> None:
         if 1 in (self.keep, len(self.single.law)) or self.keep * len(self.single.law) <= _TABLED_UP_TO:
             super().explain_mean(working, name)
             return
@@ -99,7 +99,7 @@ class Pool(Finite):
         )
         working.add(reason, name, steps, self.mean)
 
-    def explain_table(self, working: Working) -> tuple[str, list[Form]]:
+    def explain_table(self, working: Draft) -> tuple[str, list[Form]]:
         table = self.single.table(working)
 
         def again(scope: Scope) -> Weights:
@@ -126,7 +126,7 @@ class Pool(Finite):
         law = self.single.law
         return fraction(total(map(law.weight, faces)), law.scale, reduced=self.reduced)
 
-    def shortcut(self, working: Working, event: Event) -> tuple[str, list[Form]] | None:
+    def shortcut(self, working: Draft, event: Event) -> tuple[str, list[Form]] | None:
         if self.keep > 1 or not isinstance(event, Bound):
             return None
         needs_all = (event.sign != "≥") == self.highest
@@ -144,7 +144,7 @@ class Pool(Finite):
         )
         return reason, [every if needs_all else minus(1, every)]
 
-    def example(self, working: Working, outcome: Hashable) -> tuple[str, list[Form]]:
+    def example(self, working: Draft, outcome: Hashable) -> tuple[str, list[Form]]:
         faces = self.single.outcomes if self.highest else self.single.outcomes[::-1]
         if self.keep == 1:
             place = faces.index(outcome)
@@ -157,5 +157,5 @@ class Pool(Finite):
             sum_over(counts, lambda k: Factors(Choose(self.size, k), Power(top, k), Power(others, self.size - k)))
         ]
 
-    def example_outcome(self, working: Working) -> Hashable:
+    def example_outcome(self, working: Draft) -> Hashable:
         return super().example_outcome(working) if self.keep == 1 else self.outcomes[-self.highest]

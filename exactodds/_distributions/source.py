@@ -18,7 +18,7 @@ from exactodds._kernels.field import Number, ratio, to_number, to_sympy, total
 from exactodds._kernels.weights import Weights
 from exactodds._notation.exhibits import Computed, Label, Listing, Notation, fraction
 from exactodds._notation.phrase import Name, capitalised, say
-from exactodds._steps.draft import Fact, Working
+from exactodds._steps.draft import Draft, Fact
 from exactodds.errors import InputError
 
 TERM_BY_TERM = 2_000  # outcomes; `check()` adds up a longer sum in FLINT, straight from its table
@@ -41,13 +41,13 @@ class Source(ABC):
         """Sources that are alike, such as two fair d6, are explained once."""
         return id(self)
 
-    def letter(self, working: Working) -> Notation:
+    def letter(self, working: Draft) -> Notation:
         return working.letter(self.identity, self.wish)
 
-    def chance_of(self, working: Working, outcome: Hashable) -> Notation:
+    def chance_of(self, working: Draft, outcome: Hashable) -> Notation:
         return Notation("P({} = {})", self.letter(working), Label(outcome))
 
-    def heads(self, working: Working) -> tuple[Notation, Notation]:
+    def heads(self, working: Draft) -> tuple[Notation, Notation]:
         value = Notation("x")
         return value, Notation("P({} = {})", self.letter(working), value)
 
@@ -64,23 +64,23 @@ class Source(ABC):
         """E[variable ** outcome], for outcomes that are whole numbers."""
 
     @abstractmethod
-    def explain_mean(self, working: Working, name: Name) -> None: ...
+    def explain_mean(self, working: Draft, name: Name) -> None: ...
 
     @abstractmethod
-    def explain_variance(self, working: Working, name: Name) -> None: ...
+    def explain_variance(self, working: Draft, name: Name) -> None: ...
 
-    def _fact(self, working: Working, template: str, explain: Callable[[Working, Name], None]) -> Name:
+    def _fact(self, working: Draft, template: str, explain: Callable[[Draft, Name], None]) -> Name:
         name = Name(template, self.letter(working))
         working.once((self.identity, template), lambda: explain(working, name))
         return name
 
-    def shown_mean(self, working: Working) -> Fact:
+    def shown_mean(self, working: Draft) -> Fact:
         return Fact(self._fact(working, "E[{}]", self.explain_mean), self.mean)
 
-    def shown_variance(self, working: Working) -> Fact:
+    def shown_variance(self, working: Draft) -> Fact:
         return Fact(self._fact(working, "Var({})", self.explain_variance), self.variance)
 
-    def variance_from_square(self, working: Working, name: Name, mean: Fact, square: Fact) -> None:
+    def variance_from_square(self, working: Draft, name: Name, mean: Fact, square: Fact) -> None:
         working.add(
             "The variance is the mean square less the square of the mean.",
             name,
@@ -145,28 +145,28 @@ class Finite(Source):
         return fraction(self.law.weight(outcome), self.law.scale, reduced=self.reduced)
 
     @abstractmethod
-    def explain_table(self, working: Working) -> tuple[str, list[Form]]:
+    def explain_table(self, working: Draft) -> tuple[str, list[Form]]:
         """The reason for the table, and the forms that it equals. Earlier steps go into `working`."""
 
-    def example(self, working: Working, outcome: Hashable) -> tuple[str, list[Form]] | None:
+    def example(self, working: Draft, outcome: Hashable) -> tuple[str, list[Form]] | None:
         """How one entry of the table comes about."""
         return None
 
-    def shortcut(self, working: Working, event: Event) -> tuple[str, list[Form]] | None:
+    def shortcut(self, working: Draft, event: Event) -> tuple[str, list[Form]] | None:
         """A way to the chance of an event that is better than adding up its outcomes."""
         return None
 
-    def example_outcome(self, working: Working) -> Hashable:
+    def example_outcome(self, working: Draft) -> Hashable:
         return working.focus.get(self.identity, self.outcomes[len(self.outcomes) // 2])
 
-    def introduce(self, working: Working) -> None:
+    def introduce(self, working: Draft) -> None:
         """With `has_formula`: the step that explains the formula."""
         raise NotImplementedError
 
-    def formula(self, working: Working, outcome: Hashable) -> Form:
+    def formula(self, working: Draft, outcome: Hashable) -> Form:
         raise NotImplementedError
 
-    def table(self, working: Working) -> Name:
+    def table(self, working: Draft) -> Name:
         """Write the steps that give the table, parts first, and name it."""
         # A model built in a loop nests deeper than Python may recurse.
         pending: list[Finite] = [self]
@@ -181,7 +181,7 @@ class Finite(Source):
                 working.once((source.identity, "table"), lambda: source._write_table(working))  # noqa: B023
         return Name("{}", self.letter(working))
 
-    def _write_table(self, working: Working) -> None:
+    def _write_table(self, working: Draft) -> None:
         reason, forms = self.explain_table(working)
         if self.is_plain:
             listing: Form = Computed(None, lambda _: self.law)
@@ -194,10 +194,10 @@ class Finite(Source):
             entry = Name("{}", self.letter(working)).entry(outcome, self.chance_of(working, outcome))
             working.add(example[0], None, entry, *example[1], self.written(outcome))
 
-    def entry(self, working: Working, outcome: Hashable) -> Form:
+    def entry(self, working: Draft, outcome: Hashable) -> Form:
         return self.table(working).entry(outcome, self.chance_of(working, outcome))
 
-    def weighted(self, working: Working, order: int) -> list[Form]:
+    def weighted(self, working: Draft, order: int) -> list[Form]:
         """The forms of E[X ** order], before its value."""
         table, letter = self.table(working), self.letter(working)
         power = Notation("x") if order == 1 else Power(Notation("x"), order)
@@ -217,11 +217,11 @@ class Finite(Source):
             forms.append(fraction(value * self.law.scale, self.law.scale))
         return [*forms, to_sympy(value)]
 
-    def explain_mean(self, working: Working, name: Name) -> None:
+    def explain_mean(self, working: Draft, name: Name) -> None:
         forms = self.weighted(working, 1)
         working.add("The mean weights each outcome by its chance.", name, *forms[:-1], self.mean)
 
-    def explain_variance(self, working: Working, name: Name) -> None:
+    def explain_variance(self, working: Draft, name: Name) -> None:
         mean = self.shown_mean(working)
         forms = self.weighted(working, 2)
         squared = Name("E[{}]", Power(self.letter(working), 2))

@@ -16,7 +16,7 @@ from exactodds._kernels.field import Number, to_number, to_sympy
 from exactodds._kernels.weights import DenseWeights, Weights
 from exactodds._notation.exhibits import Computed, Label, Notation
 from exactodds._notation.phrase import Name, counted, listed, say
-from exactodds._steps.draft import Working
+from exactodds._steps.draft import Draft
 
 
 class Stated(Finite):
@@ -28,7 +28,7 @@ class Stated(Finite):
         super().__init__(subject, (), assumptions)
         self.reason, self.law, self.reduced = reason, law, reduced
 
-    def explain_table(self, working: Working) -> tuple[str, list[Form]]:
+    def explain_table(self, working: Draft) -> tuple[str, list[Form]]:
         return say(self.reason, self.letter(working)), []
 
 
@@ -46,7 +46,7 @@ class Die(Finite):
     def identity(self) -> Hashable:
         return self.faces
 
-    def explain_table(self, working: Working) -> tuple[str, list[Form]]:
+    def explain_table(self, working: Draft) -> tuple[str, list[Form]]:
         first, last = sp.Integer(self.faces[0]), sp.Integer(self.faces[-1])
         reason = "Let {} be the throw of one {}. Each face from {} to {} has chance {}."
         return say(reason, self.letter(working), self.subject, first, last, self.written(self.faces[0])), []
@@ -55,7 +55,7 @@ class Die(Finite):
 class ByFormula(Finite):
     has_formula = True
 
-    def explain_table(self, working: Working) -> tuple[str, list[Form]]:
+    def explain_table(self, working: Draft) -> tuple[str, list[Form]]:
         working.once((self.identity, "formula"), lambda: self.introduce(working))
 
         def again(_: object) -> Weights:
@@ -82,11 +82,11 @@ class Binomial(ByFormula):
         miss = to_sympy(1 - to_number(self.chance))
         return Factors(Choose(self.trials, successes), Power(self.chance, successes), Power(miss, failures))
 
-    def formula(self, working: Working, outcome: Hashable) -> Form:
+    def formula(self, working: Draft, outcome: Hashable) -> Form:
         assert isinstance(outcome, int)
         return self._term(outcome, self.trials - outcome)
 
-    def introduce(self, working: Working) -> None:
+    def introduce(self, working: Draft) -> None:
         k = Notation("k")
         reason = say(
             "Let {} count the successes in {}, each of which succeeds with chance {}. For {} of them, choose "
@@ -99,13 +99,13 @@ class Binomial(ByFormula):
         )
         working.add(reason)
 
-    def explain_mean(self, working: Working, name: Name) -> None:
+    def explain_mean(self, working: Draft, name: Name) -> None:
         letter, trials = self.letter(working), counted(self.trials, "trial")
         working.add(say("Let {} count the successes in {}, each with chance {}.", letter, trials, self.chance))
         reason = "On average each trial adds its chance of success to the count, and means add."
         working.add(reason, name, Factors(self.trials, self.chance), self.mean)
 
-    def explain_variance(self, working: Working, name: Name) -> None:
+    def explain_variance(self, working: Draft, name: Name) -> None:
         one = working.fact(
             say(
                 "One trial counts 1 with chance {}, and otherwise 0, so its mean square equals its mean.",
@@ -137,11 +137,11 @@ class Hits(ByFormula):
         ways = Factors(Choose(self.drawn, hits), Choose(self.balls - self.drawn, misses))
         return Ratio(ways, Choose(self.balls, self.picked))
 
-    def formula(self, working: Working, outcome: Hashable) -> Form:
+    def formula(self, working: Draft, outcome: Hashable) -> Form:
         assert isinstance(outcome, int)
         return self._term(outcome, self.picked - outcome)
 
-    def introduce(self, working: Working) -> None:
+    def introduce(self, working: Draft) -> None:
         k, letter = Notation("k"), self.letter(working)
         reason = say(
             "Of {} numbers {} are drawn, and a ticket has {}. Let {} count its hits. For {} hits, choose that many "
@@ -185,12 +185,12 @@ class Draw(ByFormula):
             hands = {(*hand, k): ways * fmpz.bin_uiui(count, k) for hand, ways in hands.items() for k in spans[hand]}
         self.law = Weights(hands, scale)
 
-    def formula(self, working: Working, outcome: Hashable) -> Form:
+    def formula(self, working: Draft, outcome: Hashable) -> Form:
         assert isinstance(outcome, tuple)
         ways = product_of(Choose(count, taken) for count, taken in zip(self.stock.values(), outcome, strict=True))
         return Ratio(ways, Choose(self.whole, self.size))
 
-    def introduce(self, working: Working) -> None:
+    def introduce(self, working: Draft) -> None:
         reason = say(
             "Draw {} from {}, without replacement, and let {} list how many of each kind come. Every selection "
             "is equally likely. Those that give an outcome choose its number from each kind, out of this many:",

@@ -31,7 +31,7 @@ from exactodds._kernels.weights import DenseWeights, Weights
 from exactodds._notation.exhibits import Computed, Label, Notation
 from exactodds._notation.phrase import Name, listed, say
 from exactodds._notation.printer import ELISION
-from exactodds._steps.draft import Working
+from exactodds._steps.draft import Draft
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Linear(Source):
             text += f" + {Label(self.constant)}".replace("+ -", "- ")
         return text[3:] if text.startswith(" +") else "-" + text[3:]
 
-    def expression(self, working: Working) -> Form:
+    def expression(self, working: Draft) -> Form:
         """As in D₁ + D₂ + 3."""
         self.letter(working)
         terms: list[Form] = []
@@ -88,10 +88,10 @@ class Linear(Source):
             terms += copies if term.factor == 1 else [_signed(term.factor, sum_of(copies))]
         return sum_of(terms + [as_form(self.constant)] * (self.constant != 0))
 
-    def definition(self, working: Working) -> Notation:
+    def definition(self, working: Draft) -> Notation:
         return Notation("{} = {}", self.letter(working), self.expression(working))
 
-    def explain_mean(self, working: Working, name: Name) -> None:
+    def explain_mean(self, working: Draft, name: Name) -> None:
         definition = self.definition(working)
         means = [term.source.shown_mean(working) for term in self.terms]
         constant = [as_form(self.constant)] * (self.constant != 0)
@@ -101,7 +101,7 @@ class Linear(Source):
         ]
         working.add(say("Let {}. The mean of a sum is the sum of the means.", definition), name, *forms, self.mean)
 
-    def explain_variance(self, working: Working, name: Name) -> None:
+    def explain_variance(self, working: Draft, name: Name) -> None:
         definition = self.definition(working)
         spreads = [term.source.shown_variance(working) for term in self.terms]
         forms = [
@@ -135,7 +135,7 @@ class FiniteSum(Linear, Finite):
             return term.source.generating(variable) ** term.copies
         return super().generating(variable)
 
-    def explain_table(self, working: Working) -> tuple[str, list[Form]]:
+    def explain_table(self, working: Draft) -> tuple[str, list[Form]]:
         tables = [term.source.table(working) for term in self.terms]
 
         def again(scope: Scope) -> Weights:
@@ -157,7 +157,7 @@ class FiniteSum(Linear, Finite):
             reason = "The parts are independent. For each way to make a total, multiply their chances; then add."
         return reason, [Computed(self.expression(working), again)]
 
-    def example(self, working: Working, outcome: Hashable) -> tuple[str, list[Form]] | None:
+    def example(self, working: Draft, outcome: Hashable) -> tuple[str, list[Form]] | None:
         throws = [term for term in self.terms for _ in range(min(term.copies, 3))]
         if len(throws) == 2 and len(throws[1].source.law) <= 1_000:
             return self._pairs(outcome, *throws)

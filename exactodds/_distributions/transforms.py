@@ -16,7 +16,7 @@ from exactodds._kernels.field import Number, product, to_number, total
 from exactodds._kernels.weights import Weights
 from exactodds._notation.exhibits import Computed, Label, Notation, fraction
 from exactodds._notation.phrase import Name, labels, listed, say
-from exactodds._steps.draft import Working
+from exactodds._steps.draft import Draft
 
 
 def _known(*sources: Finite) -> Collection[Hashable]:
@@ -41,7 +41,7 @@ class Mapped(Finite):
                 entries[image] = entries.get(image, 0) + base.law.weight(key)
             self.law = Weights(entries, base.law.scale)
 
-    def recompute(self, working: Working) -> Computed:
+    def recompute(self, working: Draft) -> Computed:
         """The table afresh from those of the parts, one outcome at a time."""
         tables = {part.identity: part.table(working) for part in self.parts if isinstance(part, Finite)}
 
@@ -57,7 +57,7 @@ class Mapped(Finite):
 
         return Computed(None, again)
 
-    def explain_table(self, working: Working) -> tuple[str, list[Form]]:
+    def explain_table(self, working: Draft) -> tuple[str, list[Form]]:
         letters = self.letter(working), self.base.letter(working)
         if len(self.parts) == 1:
             reason = "Let {} be what {} leads to. Add the chances of the outcomes that lead to the same result."
@@ -68,7 +68,7 @@ class Mapped(Finite):
             )
         return say(reason, *letters), [self.recompute(working)]
 
-    def example(self, working: Working, outcome: Hashable) -> tuple[str, list[Form]]:
+    def example(self, working: Draft, outcome: Hashable) -> tuple[str, list[Form]]:
         def leads(image: Hashable | Finite) -> bool:
             return image.law.weight(outcome) != 0 if isinstance(image, Finite) else image == outcome
 
@@ -92,7 +92,7 @@ class Given(Finite):
         entries = {key: base.law.weight(key) for key in members}
         self.law = Weights(entries, total(entries.values()))
 
-    def explain_table(self, working: Working) -> tuple[str, list[Form]]:
+    def explain_table(self, working: Draft) -> tuple[str, list[Form]]:
         table, letter = self.base.table(working), self.base.letter(working)
         statement = self.event.statement(letter)
         chance = Name("P({})", statement if statement.parts != ["event"] else Notation(working.fresh("condition")))
@@ -110,7 +110,7 @@ class Given(Finite):
         )
         return reason, [Computed(None, again)]
 
-    def example(self, working: Working, outcome: Hashable) -> tuple[str, list[Form]]:
+    def example(self, working: Draft, outcome: Hashable) -> tuple[str, list[Form]]:
         condition = fraction(self.law.scale, self.base.law.scale, reduced=self.reduced)
         return say("For example, for {}:", Label(outcome)), [Ratio(self.base.written(outcome), condition)]
 
@@ -136,7 +136,7 @@ class Joint(Finite):
             for label in source.labels
         }
 
-    def _reason(self, working: Working) -> str:
+    def _reason(self, working: Draft) -> str:
         alike = len({source.identity for source in self.sources}) == 1
         letters = listed([source.letter(working) for source in self.sources[: 1 if alike else None]])
         throws = say("{}independent throws of {}", f"{len(self.sources)} " * alike, letters)
@@ -147,18 +147,18 @@ class Joint(Finite):
             len(self.law),
         )
 
-    def introduce(self, working: Working) -> None:
+    def introduce(self, working: Draft) -> None:
         self.letter(working)
         for source in self.sources:
             source.table(working)
         working.add(self._reason(working))
 
-    def formula(self, working: Working, outcome: Hashable) -> Form:
+    def formula(self, working: Draft, outcome: Hashable) -> Form:
         assert isinstance(outcome, tuple)
         pairs = zip(self.sources, outcome, strict=True)
         return product_of(source.table(working).entry(part, source.written(part)) for source, part in pairs)
 
-    def explain_table(self, working: Working) -> tuple[str, list[Form]]:
+    def explain_table(self, working: Draft) -> tuple[str, list[Form]]:
         tables = [source.table(working) for source in self.sources]
 
         def again(scope: Scope) -> Weights:

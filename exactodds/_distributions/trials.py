@@ -39,7 +39,7 @@ from exactodds._notation.decimals import as_decimal, short_decimal
 from exactodds._notation.exhibits import Computed, Notation
 from exactodds._notation.phrase import Name, counted, say
 from exactodds._notation.printer import ELISION
-from exactodds._steps.draft import Fact, Working
+from exactodds._steps.draft import Draft, Fact
 
 
 class FirstSuccess(Finite):
@@ -60,13 +60,13 @@ class FirstSuccess(Finite):
     def rate(self, trial: int) -> Form:
         """The chance that this trial succeeds, after those before it have failed."""
 
-    def introduce(self, working: Working) -> None:
+    def introduce(self, working: Draft) -> None:
         meaning = say(
             "{} Let {} be the number of {}s up to the first hit.", self.rules, self.letter(working), self.trial
         )
         working.once((self.identity, "rules"), lambda: working.add(meaning))
 
-    def shortcut(self, working: Working, event: Event) -> tuple[str, list[Form]] | None:
+    def shortcut(self, working: Draft, event: Event) -> tuple[str, list[Form]] | None:
         members = event.among(self.outcomes)
         if not members or len(members) == len(self.outcomes):
             return None
@@ -83,12 +83,12 @@ class FirstSuccess(Finite):
         self.introduce(working)
         return self.example(working, members[0], lead="The")
 
-    def example(self, working: Working, outcome: Hashable, lead: str = "For example, the") -> tuple[str, list[Form]]:
+    def example(self, working: Draft, outcome: Hashable, lead: str = "For example, the") -> tuple[str, list[Form]]:
         assert isinstance(outcome, int)
         reason = f"{lead} first hit comes on {self.trial} {outcome:,} if those before it miss and that one hits."
         return reason, [times(self.all_miss(outcome - 1), self.rate(outcome))]
 
-    def explain_table(self, working: Working) -> tuple[str, list[Form]]:
+    def explain_table(self, working: Draft) -> tuple[str, list[Form]]:
         self.introduce(working)
 
         def again(_: Scope) -> Weights:
@@ -141,7 +141,7 @@ class ByRates(FirstSuccess):
         flat = [raised(self._miss(1), min(trials, self.flat))] * (trials > 0)
         return product_of([*flat, *map(self._miss, range(self.flat + 1, trials + 1))])
 
-    def _flat_stretch(self, working: Working, terms: int) -> Fact:
+    def _flat_stretch(self, working: Draft, terms: int) -> Fact:
         miss, hit = self._miss(1), self.rate(1)
         written = sum_over(range(terms), lambda misses: raised(miss, misses) if misses else 1)
         ratio = to_number(evaluate(miss))
@@ -157,7 +157,7 @@ class ByRates(FirstSuccess):
         )
         return working.fact(reason, Name(working.fresh("a")), series, closed, to_sympy(to_number(evaluate(closed))))
 
-    def _rising_stretch(self, working: Working) -> Fact:
+    def _rising_stretch(self, working: Draft) -> Fact:
         later = range(self.flat + 1, len(self.rates))
         products = list(itertools.accumulate((1 - self.rates[trial - 1] for trial in later), lambda a, b: a * b))
 
@@ -184,7 +184,7 @@ class ByRates(FirstSuccess):
         form = Factors(self.all_miss(self.flat), terms)
         return working.fact(reason, Name(working.fresh("b")), form, value)
 
-    def explain_mean(self, working: Working, name: Name) -> None:
+    def explain_mean(self, working: Draft, name: Name) -> None:
         self.introduce(working)
         working.add(
             f"The mean number of {self.trial}s is the sum, over the {self.trial}s, of the chance that each is needed: "
@@ -214,7 +214,7 @@ class WithoutReplacement(FirstSuccess):
     def all_miss(self, trials: int) -> Form:
         return Ratio(Choose(self.items - self.wanted, trials), Choose(self.items, trials)) if trials else sp.S.One
 
-    def explain_mean(self, working: Working, name: Name) -> None:
+    def explain_mean(self, working: Draft, name: Name) -> None:
         self.introduce(working)
         misses = self.items - self.wanted
         reason = say(

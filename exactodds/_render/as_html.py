@@ -10,7 +10,7 @@ from typing import Any
 
 from exactodds._notation.printer import visible
 from exactodds._notation.tex import TexPrinter
-from exactodds._render.page import Page, Sheet, Shown
+from exactodds._render.page import Page, Shown, TablePage
 from exactodds._render.typeset import Typesetter
 
 STYLE = """\
@@ -69,7 +69,7 @@ def _steps(steps: list[Shown], percent: bool) -> Iterator[str]:
     yield "</ol>"
 
 
-def _sheet(sheet: Sheet) -> Iterator[str]:
+def _sheet(sheet: TablePage) -> Iterator[str]:
     words = sheet.text_columns
 
     def row(tag: str, cells: Any) -> str:
@@ -92,7 +92,7 @@ def render(page: Page, *, standalone: bool) -> str:
     ]
     if page.note:
         lines.append(f"<p>{_SETTER.prose(page.note)}</p>")
-    lines += _sheet(page) if isinstance(page, Sheet) else _steps(page.shown, page.percent)
+    lines += _sheet(page) if isinstance(page, TablePage) else _steps(page.shown, page.percent)
     body = "\n".join([*lines, "</section>"])
     if not standalone:
         return body

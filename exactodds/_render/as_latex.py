@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from exactodds._notation.tex import SIGNS
-from exactodds._render.page import Page, Sheet, Shown
+from exactodds._render.page import Page, Shown, TablePage
 from exactodds._render.typeset import Typesetter
 
 _IN_TEXT = {sign: f"${command.strip()}$" for sign, command in SIGNS.items()} | {
@@ -41,7 +41,7 @@ def _steps(steps: list[Shown], percent: bool) -> Iterator[str]:
     yield r"\end{enumerate}"
 
 
-def _sheet(sheet: Sheet) -> Iterator[str]:
+def _sheet(sheet: TablePage) -> Iterator[str]:
     columns = "".join("l" if column in sheet.text_columns else "r" for column in range(len(sheet.heads)))
     # A tabular cannot break across pages, so a long table is several.
     for start in range(0, len(sheet.rows), _ROWS_TO_A_PAGE):
@@ -67,7 +67,7 @@ def render(page: Page, *, standalone: bool) -> str:
     lines = [rf"\subsection*{{{_SETTER.prose(page.title)}}}"]
     if page.note:
         lines.append(_SETTER.prose(page.note))
-    lines += _sheet(page) if isinstance(page, Sheet) else _steps(page.shown, page.percent)
+    lines += _sheet(page) if isinstance(page, TablePage) else _steps(page.shown, page.percent)
     body = "\n".join(lines)
     if not standalone:
         return body

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from exactodds._render.page import Page, Sheet, Shown
+from exactodds._render.page import Page, Shown, TablePage
 from exactodds._render.typeset import Typesetter
 
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "~": "&#126;", "|": "&#124;", "[": "&#91;", "]": "&#93;"}
@@ -31,7 +31,7 @@ def _steps(steps: list[Shown], percent: bool) -> Iterator[str]:
         yield from (f"$$\n{display}\n$$" for display in _SETTER.displays(shown, percent))
 
 
-def _sheet(sheet: Sheet) -> str:
+def _sheet(sheet: TablePage) -> str:
     rule = [":--" if column in sheet.text_columns else "--:" for column in range(len(sheet.heads))]
     body = [map(_SETTER.cell, row or ["⋮"] * len(sheet.heads)) for row in sheet.rows]
     return "\n".join(f"| {' | '.join(row)} |" for row in (map(_SETTER.prose, sheet.heads), rule, *body))
@@ -39,7 +39,7 @@ def _sheet(sheet: Sheet) -> str:
 
 def render(page: Page) -> str:
     paragraphs = [f"### {_SETTER.prose(page.title)}", _SETTER.prose(page.note)]
-    if isinstance(page, Sheet):
+    if isinstance(page, TablePage):
         paragraphs += [_sheet(page) if page.rows else "", *map(_SETTER.prose, page.after)]
     else:
         paragraphs += _steps(page.shown, page.percent)

@@ -11,7 +11,7 @@ from exactodds._notation.phrase import parts_of
 from exactodds._notation.plain import TextPrinter, cells
 from exactodds._notation.printer import visible
 from exactodds._render.layout import Array, Layout, Lines
-from exactodds._render.page import Page, Sheet, Shown
+from exactodds._render.page import Page, Shown, TablePage
 
 WIDTH = 80
 LAYOUT = Layout(TextPrinter, TextPrinter, lambda answer: answer)
@@ -78,7 +78,7 @@ def _step(shown: Shown, indent: int, percent: bool) -> Iterator[str]:
         yield from (margin + line for line in block_lines(block))
 
 
-def _sheet(sheet: Sheet) -> Iterator[str]:
+def _sheet(sheet: TablePage) -> Iterator[str]:
     printer = TextPrinter()
     body = [["⋮"] * len(sheet.heads) if row is None else row for row in sheet.rows]
     rows = [[visible(c) if isinstance(c, str) else printer(c) for c in row] for row in [sheet.heads, *body]]
@@ -93,7 +93,7 @@ def render(page: Page) -> str:
     lines = [*title, "=" * max(map(cells, title), default=0)]
     if page.note:
         lines += ["", *_prose(page.note)]
-    if isinstance(page, Sheet):
+    if isinstance(page, TablePage):
         lines += _sheet(page) if page.rows else ()
         lines += [line for paragraph in page.after for line in ("", *_prose(paragraph))]
     else:

@@ -47,7 +47,7 @@ def premise(assumptions: Assumptions) -> str:
 
 
 @dataclass(frozen=True)
-class Working:
+class StepsPage:
     title: str
     note: str
     steps: Sequence[Step]
@@ -59,7 +59,7 @@ class Working:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class TablePage:
     """A table. A cell is text, a `Label` or a form; a row of None marks rows that are left out."""
 
     title: str
@@ -80,4 +80,4 @@ class Sheet:
         }
 
 
-Page = Working | Sheet
+Page = StepsPage | TablePage

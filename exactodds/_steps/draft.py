@@ -27,7 +27,7 @@ class Fact:
     value: sp.Expr
 
 
-class Working:
+class Draft:
     def __init__(self) -> None:
         self._steps: list[Step] = []
         self._letters: dict[Hashable, str] = {}
@@ -37,7 +37,7 @@ class Working:
         """For a distribution, the outcome that makes the best example: the one asked about."""
 
     @classmethod
-    def written(cls, write: Callable[[Working], object]) -> list[Step]:
+    def written(cls, write: Callable[[Draft], object]) -> list[Step]:
         """The steps that `write` puts into a fresh working."""
         working = cls()
         write(working)

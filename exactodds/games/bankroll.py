@@ -20,7 +20,7 @@ from exactodds._kernels.field import to_sympy
 from exactodds._notation.decimals import short_decimal
 from exactodds._notation.exhibits import Computed, Notation
 from exactodds._notation.phrase import Name, say
-from exactodds._steps.draft import Working
+from exactodds._steps.draft import Draft
 from exactodds._steps.step import Step
 from exactodds._wagers import stated_rate
 from exactodds.errors import InputError
@@ -97,14 +97,14 @@ class _Walk:
     def title(self, question: str) -> str:
         return say("From {} to {} by bets of 1, each won with chance {}: {}", self.start, self.goal, self.p, question)
 
-    def state(self, working: Working, letter: str, meaning: str, ends: str, *, counts: bool) -> None:
+    def state(self, working: Draft, letter: str, meaning: str, ends: str, *, counts: bool) -> None:
         k = self.k
         up, down = (Factors(chance, Notation(letter + "({})", to)) for chance, to in ((self.p, k + 1), (self.q, k - 1)))
         recurrence = Notation(letter + "({}) = {}", k, Terms(*[1] * counts, up, down))
         reason = "Let {} be {} with {} in hand. The next bet is won or lost, so {}. {}"
         working.add(say(reason, Notation(letter + "({})", k), meaning, k, recurrence, ends))
 
-    def solve(self, working: Working, why: str, letter: str, formula: Formula, *, fair: bool, counts: bool) -> Name:
+    def solve(self, working: Draft, why: str, letter: str, formula: Formula, *, fair: bool, counts: bool) -> Name:
         """Offer a formula, prove that it meets the recurrence and both ends, and put in the start."""
         k, (p, q) = self.k, (sp.S.Half, sp.S.Half) if fair else (self.p, self.q)
         letter = working.fresh(letter)
@@ -124,15 +124,15 @@ class _Walk:
         working.add(say("Play starts with {}.", self.start), name, formula(self.start))
         return name
 
-    def odds(self, working: Working, lead: str) -> Form:
+    def odds(self, working: Draft, lead: str) -> Form:
         reason = say("{}Let {} be the odds against winning a bet.", lead, Notation("r"))
         return working.fact(reason, Name("r"), Ratio(self.q, self.p), apply("/", self.q, self.p)).name.form
 
     def conclude(
         self,
-        fair: Callable[[Working], Name],
-        biased: Callable[[Working, str], Name],
-        working: Working,
+        fair: Callable[[Draft], Name],
+        biased: Callable[[Draft, str], Name],
+        working: Draft,
         name: Name,
         value: sp.Expr,
     ) -> list[Step]:
@@ -176,14 +176,14 @@ def goal_probability(p: Exact, start: Exact, goal: Exact) -> Derivation:
         return _settled(walk, question, reason, reached, reached, percent=True)
     value = walk.by_cases(lambda: walk.start / walk.goal, walk.biased_chance)
 
-    def fair(working: Working) -> Name:
+    def fair(working: Draft) -> Name:
         why = say(
             "With {} each value is the mean of its neighbours, so the values lie on a line.",
             Notation("p = {}", sp.S.Half),
         )
         return walk.solve(working, why, "h", lambda held: Ratio(held, walk.goal), fair=True, counts=False)
 
-    def biased(working: Working, lead: str) -> Name:
+    def biased(working: Draft, lead: str) -> Name:
         r = walk.odds(working, lead)
         why = say(
             "By the recurrence, each rise from one value to the next is {} times the rise before. So the rises form "
@@ -194,7 +194,7 @@ def goal_probability(p: Exact, start: Exact, goal: Exact) -> Derivation:
         return walk.solve(working, why, "h", lambda held: walk.written_chance(r, held), fair=False, counts=False)
 
     def steps() -> list[Step]:
-        working = Working()
+        working = Draft()
         walk.state(
             working, "h", "the chance of reaching the goal", "It is 0 when broke and 1 at the goal.", counts=False
         )
@@ -221,14 +221,14 @@ def duration(p: Exact, start: Exact, goal: Exact) -> Derivation:
         lambda: operations.divide(walk.start - operations.multiply([walk.goal, walk.biased_chance()]), drift),
     )
 
-    def fair(working: Working) -> Name:
+    def fair(working: Draft) -> Name:
         why = say(
             "With {} each rise is 2 less than the one before, so the values lie on a parabola.",
             Notation("p = {}", sp.S.Half),
         )
         return walk.solve(working, why, "t", lambda held: Factors(held, minus(walk.goal, held)), fair=True, counts=True)
 
-    def biased(working: Working, lead: str) -> Name:
+    def biased(working: Draft, lead: str) -> Name:
         r = walk.odds(working, lead)
         loss = working.fact("On average each bet loses this much.", Name("d"), minus(walk.q, walk.p), drift).name.form
         why = say(
@@ -243,7 +243,7 @@ def duration(p: Exact, start: Exact, goal: Exact) -> Derivation:
         return walk.solve(working, why, "t", formula, fair=False, counts=True)
 
     def steps() -> list[Step]:
-        working = Working()
+        working = Draft()
         walk.state(working, "t", "the mean number of bets to come", "It is 0 at both ends.", counts=True)
         return walk.conclude(fair, biased, working, Name("E[bets]"), value)
 

@@ -11,7 +11,7 @@ from exactodds._distributions.dice import die
 from exactodds._expressions.written import Ratio
 from exactodds._kernels.field import to_number, to_sympy
 from exactodds._notation.phrase import Name, counted, say
-from exactodds._steps.draft import Fact, Working
+from exactodds._steps.draft import Draft, Fact
 from exactodds._wagers import Wager, named_wager, odds_words
 from exactodds.errors import InputError
 
@@ -54,7 +54,7 @@ def bet(name: str, *, wheel: str = "european") -> Wager:
     ]
     cases = [Case(profit, to_number(die(pockets).at_most(count).value)) for _, profit, count, _ in endings]
 
-    def explain(working: Working) -> list[Fact]:
+    def explain(working: Draft) -> list[Fact]:
         zeros = "0 and 00" if wheel == "american" else "and 0"
         working.add(f"The wheel has {pockets} equally likely pockets: 1 to 36, {zeros}.")
         facts = []

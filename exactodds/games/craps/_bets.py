@@ -23,7 +23,7 @@ from exactodds._expressions.written import Factors, Form, Ratio, Terms, evaluate
 from exactodds._kernels.digits import brief
 from exactodds._kernels.field import to_number, to_sympy, total
 from exactodds._notation.phrase import Name, counted, labels, listed, say
-from exactodds._steps.draft import Fact, Working
+from exactodds._steps.draft import Draft, Fact
 from exactodds._wagers import Wager, named_wager, odds_words
 from exactodds.errors import InputError
 from exactodds.games.craps._line import CRAPS, LOSE, NATURALS, POINTS, RULES, WIN, chain, explain_points, two_dice
@@ -63,7 +63,7 @@ class _Terms:
     """How a bet can end, and the working of each ending's chance."""
 
     cases: list[Case]
-    explain: Callable[[Working], list[Fact]]
+    explain: Callable[[Draft], list[Fact]]
     fee: sp.Expr = sp.S.Zero
 
 
@@ -79,7 +79,7 @@ def _win_name(odds: sp.Expr, pays: Pays) -> Name:
     return Name("P(win)") if len(set(pays.values())) == 1 else Name("P(win {})", odds)
 
 
-def _otherwise_lost(working: Working, others: list[Fact]) -> Fact:
+def _otherwise_lost(working: Draft, others: list[Fact]) -> Fact:
     forms = minus(1, *(fact.name.form for fact in others)), minus(1, *(fact.value for fact in others))
     return working.fact("Otherwise the bet loses.", Name("P(lose)"), *forms, evaluate(forms[1]))
 
@@ -88,7 +88,7 @@ def _one_roll(pays: Pays) -> _Terms:
     totals, groups = _totals(), _by_payout(pays)
     wins = [Case(odds, totals.law.sum_over(numbers)) for odds, numbers in groups.items()]
 
-    def explain(working: Working) -> list[Fact]:
+    def explain(working: Draft) -> list[Fact]:
         facts: list[Fact] = []
         for case, numbers in zip(wins, groups.values(), strict=True):
             working.focus.setdefault(totals.identity, numbers[0])
@@ -111,7 +111,7 @@ def _line(pays: Pays, *, wrong: bool) -> _Terms:
     wins = [Case(odds, total(totals.law.value(n) * wins_after(n) for n in group)) for odds, group in groups.items()]
     push = [Case(sp.S.Zero, totals.law.value(12))] * wrong
 
-    def explain(working: Working) -> list[Fact]:
+    def explain(working: Draft) -> list[Fact]:
         totals.table(working)
         working.add(RULES + " This bet takes the other side, but a first 12 is a push." * wrong)
         after, facts = explain_points(working, totals, POINTS, wrong=wrong), []
@@ -135,7 +135,7 @@ def _line(pays: Pays, *, wrong: bool) -> _Terms:
 
 
 def _race(race: Race, rule: str, odds: sp.Expr, fee: sp.Expr = sp.S.Zero, charge: str = "") -> _Terms:
-    def explain(working: Working) -> list[Fact]:
+    def explain(working: Draft) -> list[Fact]:
         reason = say("{} Other throws change nothing, so take the wins' share of the throws that decide it.", rule)
         won = working.fact(reason, Name("P(win)"), *race.by_last_throw(working))
         facts = [won, _otherwise_lost(working, [won])]
@@ -155,7 +155,7 @@ def _hard(number: int, odds: sp.Expr) -> _Terms:
     sevens = [pair for pair in pairs.outcomes if sum(pair) == 7]
     chance = Race(pairs, [double], easy + sevens).chance
 
-    def explain(working: Working) -> list[Fact]:
+    def explain(working: Draft) -> list[Fact]:
         reason = say(
             "Two dice fall in 36 equally likely ways. The bet pays {} on {}. It loses on {}, and on the {} to throw "
             "7. Other throws change nothing, so take the win's share of the throws that decide it.",

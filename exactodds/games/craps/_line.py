@@ -20,7 +20,7 @@ from exactodds._kernels.digits import brief
 from exactodds._kernels.field import to_sympy
 from exactodds._notation.phrase import Name
 from exactodds._simulation import TRIALS, Estimate
-from exactodds._steps.draft import Fact, Working
+from exactodds._steps.draft import Draft, Fact
 from exactodds._steps.step import Step
 from exactodds.errors import InputError
 
@@ -87,7 +87,7 @@ def win_probability(*, die: Distribution | None = None, method: str = "chain") -
     totals = finite(throw._source, "Craps")
 
     def steps() -> list[Step]:
-        working = Working()
+        working = Draft()
         totals.table(working)
         working.add(RULES)
         made = explain_points(working, totals, _points(throw), by_series=method == "series")
@@ -114,7 +114,7 @@ _SERIES = (
 
 
 def explain_points(
-    working: Working, totals: Finite, points: Sequence[int], *, by_series: bool = False, wrong: bool = False
+    working: Draft, totals: Finite, points: Sequence[int], *, by_series: bool = False, wrong: bool = False
 ) -> dict[int, Fact]:
     """The chance of winning once each point is set, for the shooter or, if `wrong`, against."""
     explain, facts, steps = Race.by_series if by_series else Race.by_last_throw, {}, []
@@ -139,7 +139,7 @@ def point_probability(point: Exact) -> Derivation:
     value = chain().probability(WIN, start=point).value
 
     def steps() -> list[Step]:
-        working = Working()
+        working = Draft()
         working.focus[totals.identity] = point
         forms = Race(totals, [point], [7]).by_last_throw(working)
         working.add(_LAST_THROW, Name("P(win | {})", point), *forms, value)

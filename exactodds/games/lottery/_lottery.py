@@ -21,7 +21,7 @@ from exactodds._kernels.digits import brief
 from exactodds._kernels.field import to_sympy, total
 from exactodds._notation.exhibits import Computed
 from exactodds._notation.phrase import Name, listed, say
-from exactodds._steps.draft import Fact, Working
+from exactodds._steps.draft import Draft, Fact
 from exactodds._steps.step import Step
 from exactodds._wagers import Wager, named_wager
 from exactodds.errors import InputError
@@ -121,13 +121,13 @@ class Lottery:
         own = self._tiers[number]
         value = to_sympy(self._drums.chance(own.cells))
 
-        def write(working: Working) -> None:
+        def write(working: Draft) -> None:
             tickets, ways = self._drums.explain(working), own.explain(working, number)
             forms = Ratio(ways.name.form, tickets.name.form), Ratio(ways.value, tickets.value), value
             working.add("The chance is the winning tickets' share of them all.", Name(f"P(prize {number})"), *forms)
 
         title = say("{}: the chance of prize {} (match {})", self._name, number, own.text)
-        return derive(title, value, lambda: Working.written(write), percent=True)
+        return derive(title, value, lambda: Draft.written(write), percent=True)
 
     def _prize_cell(self, number: int) -> Any:
         prize = self._prizes.get(number, "")
@@ -181,7 +181,7 @@ class Lottery:
         payouts = Cases("the prize", "Let {} be the prize of one ticket.", cases, self._explain_tiers)
         return named_wager(self._name, payouts, price, is_profit=False)
 
-    def _explain_tiers(self, working: Working) -> list[Fact]:
+    def _explain_tiers(self, working: Draft) -> list[Fact]:
         tickets, facts, steps = self._drums.explain(working), [], []
         for number, tier in self._tiers.items():
             share = Ratio(evaluate(tier.ways), tickets.value)

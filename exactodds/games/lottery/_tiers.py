@@ -16,7 +16,7 @@ from exactodds._kernels.digits import brief
 from exactodds._kernels.field import Number, total
 from exactodds._kernels.weights import Weights
 from exactodds._notation.phrase import Name, counted, listed, say
-from exactodds._steps.draft import Fact, Working
+from exactodds._steps.draft import Draft, Fact
 from exactodds._steps.step import Step
 from exactodds.errors import InputError
 
@@ -62,7 +62,7 @@ class Drums:
         drums = [(self.balls, self.picked)] + [(self.second_balls, self.second_drawn)] * bool(self.second_balls)
         return product_of(Choose(*drum) for drum in drums)
 
-    def explain(self, working: Working) -> Fact:
+    def explain(self, working: Draft) -> Fact:
         kinds = [counted(self.drawn, "winning number"), *[counted(self.bonus, "bonus number")] * bool(self.bonus)]
         reason = say(
             "A ticket picks {} of {} numbers, which the draw splits into {}.",
@@ -136,7 +136,7 @@ class Tier:
     def ways(self) -> Form:
         return sum_of(product_of(form for _, form in self._factors(*case)) for case in self._cases())
 
-    def explain(self, working: Working, number: int) -> Fact:
+    def explain(self, working: Draft, number: int) -> Fact:
         """The count of the tickets that win this tier, with what each factor chooses."""
         cases, name = [list(self._factors(*case)) for case in self._cases()], Name("ways")
         if len(cases) == len(cases[0]) == 1:

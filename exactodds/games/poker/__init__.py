@@ -18,7 +18,7 @@ from exactodds._expressions.written import Choose, Ratio, evaluate
 from exactodds._kernels.digits import brief
 from exactodds._kernels.field import to_sympy
 from exactodds._notation.phrase import Name, say
-from exactodds._steps.draft import Working
+from exactodds._steps.draft import Draft
 from exactodds.errors import InputError
 from exactodds.games.poker import _counts, _drawing
 from exactodds.games.poker._cards import DECK, HANDS, WORDS, hand_of, read_cards, read_hand
@@ -38,9 +38,7 @@ def count(category: str, *, cards: Exact = 5, ranks: Exact = 13, suits: Exact = 
     hand, deal = read_hand(category), _counts.Deal(cards, ranks, suits)
     value = to_sympy(deal.count(hand))
     title = say("{}: the ways to be dealt {}", deal.title, WORDS[hand])
-    return derive(
-        title, value, lambda: Working.written(lambda w: explain_count(w, deal, hand, value)), deal.needs(hand)
-    )
+    return derive(title, value, lambda: Draft.written(lambda w: explain_count(w, deal, hand, value)), deal.needs(hand))
 
 
 def probability(category: str, *, cards: Exact = 5, ranks: Exact = 13, suits: Exact = 4) -> Derivation:
@@ -53,14 +51,14 @@ def probability(category: str, *, cards: Exact = 5, ranks: Exact = 13, suits: Ex
     deals = deal.count(hand)
     ways, value = to_sympy(deals), to_sympy(deals / deal.hands)
 
-    def write(working: Working) -> None:
+    def write(working: Draft) -> None:
         made, every = explain_count(working, deal, hand, ways), Choose(deal.deck, deal.cards)
         reason = say("Every deal of {} cards from {} is equally likely.", deal.cards, deal.deck)
         forms = Ratio(made.name.form, every), Ratio(ways, tidy(evaluate(every))), value
         working.add(reason, Name(f"P({hand.replace('_', ' ')})"), *forms)
 
     title = say("{}: the chance of {}", deal.title, WORDS[hand])
-    return derive(title, value, lambda: Working.written(write), deal.needs(hand), percent=True)
+    return derive(title, value, lambda: Draft.written(write), deal.needs(hand), percent=True)
 
 
 def table(*, cards: Exact = 5, ranks: Exact = 13, suits: Exact = 4) -> Table:

@@ -23,7 +23,7 @@ from exactodds._expressions.written import (
     times,
 )
 from exactodds._notation.phrase import Name, capitalised, listed, say
-from exactodds._steps.draft import Fact, Working
+from exactodds._steps.draft import Draft, Fact
 from exactodds._steps.step import Step
 from exactodds.games.poker._cards import NUMBERS, WORDS, by_repeats
 from exactodds.games.poker._counts import Deal, Shape
@@ -56,7 +56,7 @@ def _describe(shape: Shape) -> str:
 
 
 class _Counter:
-    def __init__(self, working: Working, deal: Deal) -> None:
+    def __init__(self, working: Draft, deal: Deal) -> None:
         self.working, self.deal = working, deal
 
     def _runs(self, size: int) -> Fact:
@@ -204,7 +204,7 @@ def _multiplied(choices: Sequence[Choice]) -> tuple[list[Step], list[Form]]:
     return steps, [product_of(choice.form for choice in choices), values, tidy(evaluate(values))]
 
 
-def explain_count(working: Working, deal: Deal, hand: str, value: sp.Expr) -> Fact:
+def explain_count(working: Draft, deal: Deal, hand: str, value: sp.Expr) -> Fact:
     cases, name, what = _Counter(working, deal).cases(hand), Name("ways"), capitalised(WORDS[hand])
     if not cases:
         return working.fact(

@@ -11,7 +11,7 @@ import sympy as sp
 from exactodds._derivation.derivation import Derivation, derive
 from exactodds._expressions.written import Choose, Form, Ratio, evaluate, minus, product_of, raised, sum_of, times
 from exactodds._notation.phrase import Name, capitalised, counted, listed, say
-from exactodds._steps.draft import Fact, Working
+from exactodds._steps.draft import Draft, Fact
 from exactodds._steps.step import Folded, Step
 from exactodds.errors import InputError
 from exactodds.games.poker._cards import (
@@ -43,7 +43,7 @@ def _spelled(cards: Iterable[Card]) -> str:
 
 
 class _Draw:
-    def __init__(self, working: Working, held: Sequence[Card], deck: Sequence[Card]) -> None:
+    def __init__(self, working: Draft, held: Sequence[Card], deck: Sequence[Card]) -> None:
         self.working, self.held, self.deck, self.size = working, held, deck, 5 - len(held)
         self.holding, self.left = (Counter(card.rank for card in cards) for cards in (held, deck))
         self.unpaired = len(self.holding) == len(held)
@@ -140,7 +140,7 @@ def _name(hand: str) -> Name:
     return Name(f"n({hand.replace('_', ' ')})")
 
 
-def _outs(working: Working, hands: Sequence[str], held: Sequence[Card], deck: Sequence[Card]) -> list[Fact]:
+def _outs(working: Draft, hands: Sequence[str], held: Sequence[Card], deck: Sequence[Card]) -> list[Fact]:
     """With one card to come, the working is a list."""
     facts = []
     for hand in hands:
@@ -166,7 +166,7 @@ def probability(hands: Sequence[str], hold: str | Iterable[str], discard: str | 
     value = sp.Rational(sum(counts.get(hand, 0) for hand in hands), math.comb(len(deck), size))
     goal = WORDS[hands[-1]] + " or better" * (len(hands) > 1)
 
-    def write(working: Working) -> None:
+    def write(working: Draft) -> None:
         if not size:
             working.add(f"Nothing is drawn, and the cards held are {WORDS[hand_of(held)]}.", Name("P"), value)
             return
@@ -183,4 +183,4 @@ def probability(hands: Sequence[str], hold: str | Iterable[str], discard: str | 
         working.add(reason, Name("P"), Ratio(named, draws.name.form), Ratio(numbers, draws.value), value)
 
     title = f"Poker, holding {_spelled(held) or 'nothing'}: the chance of drawing {goal}"
-    return derive(title, value, lambda: Working.written(write), percent=True)
+    return derive(title, value, lambda: Draft.written(write), percent=True)

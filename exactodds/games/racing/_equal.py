@@ -13,7 +13,7 @@ from exactodds._expressions.assumptions import joined, positive
 from exactodds._expressions.written import Arrange, Choose, Factors, Form, Ratio, Terms, evaluate, product_of
 from exactodds._kernels.field import product, to_number, to_sympy
 from exactodds._notation.phrase import Name, counted, listed, say
-from exactodds._steps.draft import Fact, Working
+from exactodds._steps.draft import Draft, Fact
 from exactodds.games.racing._bets import SMALL_FIELD, Bet, Field
 
 FIRST = {1: "first place", 2: "the first two places", 3: "the first three places"}
@@ -28,7 +28,7 @@ def chance(size: sp.Expr, bet: Bet, places: int) -> sp.Expr:
     )
 
 
-def _share(working: Working, name: Name, wins: Fact | None, finishes: Fact, value: sp.Expr) -> Fact:
+def _share(working: Draft, name: Name, wins: Fact | None, finishes: Fact, value: sp.Expr) -> Fact:
     if wins is None:
         reason, forms = "The ticket names exactly one of them.", [Ratio(1, finishes.name.form)]
     else:
@@ -37,7 +37,7 @@ def _share(working: Working, name: Name, wins: Fact | None, finishes: Fact, valu
     return working.fact(reason, name, *forms, value)
 
 
-def _finishes(working: Working, size: sp.Expr, places: int, *, ordered: bool, lead: str = "") -> Fact:
+def _finishes(working: Draft, size: sp.Expr, places: int, *, ordered: bool, lead: str = "") -> Fact:
     name = Name(working.fresh("F"))
     if places == 1:
         return working.fact("The horses are equal, so each is as likely as any other to come first.", name, size)
@@ -55,7 +55,7 @@ def _finishes(working: Working, size: sp.Expr, places: int, *, ordered: bool, le
     return working.fact(say("{}" + reason, lead, FIRST[places]), name, *forms, tidy(evaluate(forms[0])))
 
 
-def _explain(working: Working, size: sp.Expr, bet: Bet, places: int, name: Name, lead: str = "") -> Fact:
+def _explain(working: Draft, size: sp.Expr, bet: Bet, places: int, name: Name, lead: str = "") -> Fact:
     finishes, wins = _finishes(working, size, places, ordered=bet.ordered, lead=lead), None
     if places > bet.picks:
         others, spare = size - bet.picks, places - bet.picks
@@ -80,7 +80,7 @@ def horses(field: Field, bet: Bet, highest_pick: int = 0) -> Derivation:
     if by_size:
         value = sp.Piecewise((chance(size, bet, 2), size <= SMALL_FIELD), (value, True))
 
-    def write(working: Working) -> None:
+    def write(working: Draft) -> None:
         if not by_size:
             small = f"With {SMALL_FIELD} runners or fewer, only the first two are placed. " * (places < bet.places)
             _explain(working, size, bet, places, name, small)
@@ -94,7 +94,7 @@ def horses(field: Field, bet: Bet, highest_pick: int = 0) -> Derivation:
 
     needs = [positive(size - highest_pick, strict=False)] if field.count is None and highest_pick else []
     title = say("Horse racing with {} equal horses: the chance of the {} bet", size, bet.words)
-    return derive(title, value, lambda: Working.written(write), joined(field.assumptions, needs), percent=True)
+    return derive(title, value, lambda: Draft.written(write), joined(field.assumptions, needs), percent=True)
 
 
 def describe_brackets(sizes: Sequence[int]) -> str:
@@ -106,7 +106,7 @@ def brackets(field: Field, sizes: Sequence[int], chosen: Sequence[int]) -> Deriv
     first_two = draw({**held, "other": sum(sizes) - sum(held.values())}, 2)
     value = first_two.probability((2, 0) if len(held) == 1 else (1, 1, 0)).value
 
-    def write(working: Working) -> None:
+    def write(working: Draft) -> None:
         finishes = _finishes(working, field.size, 2, ordered=False)
         parts = [
             f"{3 - len(held)} of the {counted(size, 'horse')} in bracket {number}" for number, size in held.items()
@@ -116,14 +116,14 @@ def brackets(field: Field, sizes: Sequence[int], chosen: Sequence[int]) -> Deriv
         _share(working, Name("P(ticket)"), working.fact(reason, Name("W"), ways, evaluate(ways)), finishes, value)
 
     title = say("Horse racing with {} equal horses: the chance of the bracket ticket {}-{}", field.size, *chosen)
-    return derive(title, value, lambda: Working.written(write), percent=True)
+    return derive(title, value, lambda: Draft.written(write), percent=True)
 
 
 def blind_bracket(runners: int, sizes: Sequence[int]) -> Derivation:
     tickets = [(a, b) for b in range(len(sizes)) for a in range(b + 1) if a < b or sizes[a] > 1]
     value = Distribution.uniform(tickets)[tickets[0]]
 
-    def write(working: Working) -> None:
+    def write(working: Draft) -> None:
         doubles = sum(size > 1 for size in sizes)
         reason = say(
             "{} A ticket names two different brackets, or twice one of the {} with more than one horse.",
@@ -135,4 +135,4 @@ def blind_bracket(runners: int, sizes: Sequence[int]) -> Derivation:
         working.add(reason, Name("P(ticket)"), Ratio(1, count.name.form), value)
 
     title = f"Horse racing with {runners} equal horses: the chance of a bracket ticket picked blindly"
-    return derive(title, value, lambda: Working.written(write), percent=True)
+    return derive(title, value, lambda: Draft.written(write), percent=True)

@@ -10,7 +10,7 @@ from exactodds._derivation.derivation import Derivation, derive
 from exactodds._expressions.written import Form, Ratio, evaluate, minus, product_of, sum_of, sum_over
 from exactodds._kernels.field import to_number, to_sympy, total
 from exactodds._notation.phrase import Name, capitalised, counted, listed, say
-from exactodds._steps.draft import Working
+from exactodds._steps.draft import Draft
 from exactodds._steps.step import Step
 from exactodds.games.racing._bets import Bet, Field
 from exactodds.games.racing._equal import FIRST, describe_brackets
@@ -44,7 +44,7 @@ def _chance(field: Field, places: int, fits: Callable[[Order], bool], needed: Ca
 def _derive(field: Field, title: str, value: Form, rule: str, patterns: Sequence[Pattern]) -> Derivation:
     strengths = {horse: to_sympy(strength) for horse, strength in enumerate(field.strengths or (), start=1)}
 
-    def write(working: Working) -> None:
+    def write(working: Draft) -> None:
         reason = (
             "By Harville's model, each place goes to a horse still running with chance its strength over the total "
             "strength still running. Before the race that total is:"
@@ -72,7 +72,7 @@ def _derive(field: Field, title: str, value: Form, rule: str, patterns: Sequence
         working.add(reason, Name("P(ticket)"), names, sum_of(step.forms[-1] for step in steps), value, substeps=steps)
 
     title = say("Horse racing with {} unequal horses: the chance of {}", field.size, title)
-    return derive(title, value, lambda: Working.written(write), field.assumptions, percent=True)
+    return derive(title, value, lambda: Draft.written(write), field.assumptions, percent=True)
 
 
 def horses(field: Field, bet: Bet, chosen: Sequence[int]) -> Derivation:
