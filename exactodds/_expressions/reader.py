@@ -183,3 +183,16 @@ def read_count(value: Exact, what: str, *, least: int = 0) -> int:
     if not number.is_Integer or number < least:
         raise InputError(f"{what} cannot be {brief(number)}. Give a whole number, {least} or more.")
     return int(number)
+
+
+def tidy(value: sp.Basic) -> sp.Basic:
+    """A value with symbols in lowest terms, unless that would be longer."""
+    if not isinstance(value, sp.Expr) or value.is_Matrix or not value.free_symbols:
+        return value
+    value = value.xreplace(unify([value]))
+    if value.has(sp.Piecewise):
+        folded = sp.piecewise_fold(value)
+        return sp.Piecewise(*((tidy(e), c) for e, c in folded.args)) if folded.is_Piecewise else folded
+    if value.has(sp.oo, -sp.oo) or any(p.exp.is_Integer and abs(p.exp) > 200 for p in value.atoms(sp.Pow)):
+        return value
+    return min(to_sympy(to_number(value)), value, key=sp.count_ops)

@@ -5,7 +5,7 @@ sympy reorders and reduces its own sums and products, so working is built from t
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
@@ -194,7 +194,10 @@ class Comparison(Written):
     """A run of relations such as a < b ≤ c. Its value is the tuple of its links."""
 
     def worth(self, scope: Scope) -> Any:
-        return sp.Tuple(*self.values(scope))
+        # A middle side is displayed once, so both of its links take that one.
+        sides = [evaluate(side, scope) for side in (self.args[0].lhs, *(link.rhs for link in self.args))]
+        links = zip(self.args, sides, sides[1:], strict=False)
+        return sp.Tuple(*(link.func(left, right, evaluate=False) for link, left, right in links))
 
 
 def compare(first: Form, *rest: Any) -> Comparison:
@@ -204,14 +207,32 @@ def compare(first: Form, *rest: Any) -> Comparison:
     return Comparison(*(sp.Rel(left, right, sign, evaluate=False) for left, right, sign in links))
 
 
-class LongSum(Holder):
-    """A sum whose terms are built only when they are shown or checked."""
+class Long(Holder):
+    """A sum or product whose parts are built only when they are shown or checked.
 
-    def __init__(self, length: int, term: Callable[[int], Form]) -> None:
-        self.length, self.term = length, term
+    With `lead`, only so many parts and the last are shown, however few there are.
+    """
 
+    def __init__(self, length: int, part: Callable[[int], Form], *, lead: int | None = None) -> None:
+        self.length, self.part, self.lead = length, part, lead
+
+    def values(self, scope: Scope) -> list[Any]:
+        return [evaluate(self.part(place), scope) for place in range(self.length)]
+
+    def mapped(self, change: Callable[[Form], Form]) -> Long:
+        twin = type(self).__new__(type(self))
+        twin.__dict__.update(self.__dict__, part=lambda place: change(self.part(place)))
+        return twin
+
+
+class LongSum(Long):
     def worth(self, scope: Scope) -> Any:
-        return add_values([evaluate(self.term(place), scope) for place in range(self.length)])
+        return add_values(self.values(scope))
+
+
+class LongProduct(Long):
+    def worth(self, scope: Scope) -> Any:
+        return operations.multiply(self.values(scope))
 
 
 _BUILT_AT_ONCE = 40
@@ -222,11 +243,17 @@ def sum_of(terms: Iterable[Form]) -> Form:
     return Terms(*listed) if len(listed) > 1 else sp.sympify(listed[0], strict=True)
 
 
-def sum_over(items: Iterable[Any], term: Callable[[Any], Form]) -> Form:
+def sum_over(items: Iterable[Any], term: Callable[[Any], Form], *, lead: int | None = None) -> Form:
     listed = items if isinstance(items, range) else list(items)
-    if len(listed) <= _BUILT_AT_ONCE:
+    if len(listed) <= (_BUILT_AT_ONCE if lead is None else lead + 1):
         return sum_of(map(term, listed))
-    return LongSum(len(listed), lambda place: sp.sympify(term(listed[place]), strict=True))
+    return LongSum(len(listed), lambda place: sp.sympify(term(listed[place]), strict=True), lead=lead)
+
+
+def product_over(items: Sequence[Any], factor: Callable[[Any], Form], *, lead: int) -> Form:
+    if len(items) <= lead + 1:
+        return product_of(map(factor, items))
+    return LongProduct(len(items), lambda place: sp.sympify(factor(items[place]), strict=True), lead=lead)
 
 
 def product_of(factors: Iterable[Form]) -> Form:

@@ -10,11 +10,12 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._expressions.written import Form, Holder, Ratio, Scope, evaluate
-from exactodds._kernels.digits import in_full
+from exactodds._expressions import proof
+from exactodds._expressions.written import Form, Holder, Long, LongSum, Ratio, Scope, evaluate
+from exactodds._kernels.digits import brief, in_full
 from exactodds._kernels.field import Number, is_symbolic, ratio, to_sympy
 from exactodds._kernels.weights import Weights
-from exactodds.errors import DerivationError
+from exactodds.errors import DerivationError, InputError
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,10 @@ class Label:
 def interleave(template: str, fillings: Sequence[Any]) -> list[Any]:
     """The pieces of a template, with a filling for each {}."""
     first, *others = template.split("{}")
+    if len(others) != len(fillings):
+        raise InputError(
+            f"{brief(template)} has {len(others)} places for {len(fillings)} fillings. Give one for each {{}}."
+        )
     return [first, *(part for pair in zip(fillings, others, strict=True) for part in pair)]
 
 
@@ -56,14 +61,34 @@ class Notation(Holder):
         parts = interleave(template, fillings) if fillings else [template]
         self.parts = [sp.Integer(part) if isinstance(part, int) else part for part in parts]
 
+    def _hashable_content(self) -> tuple[Any, ...]:
+        return tuple(self.parts)
+
+    def worth(self, scope: Scope) -> Any:
+        raise DerivationError("it holds notation that stands for no value")
+
 
 def applied(head: Form, label: Label) -> Notation:
     """h(4), and for a tuple h(2, 3)."""
     return Notation("{}{}" if isinstance(label.key, tuple) else "{}({})", head, label)
 
 
-class Computed(Holder):
-    """A quantity that `check()` works out afresh from earlier steps. It is displayed as `shown`, if at all."""
+class Shorthand(Holder):
+    """Notation that has a value, such as P(X = 3).
+
+    What is `shown` and what it is `worth` both come from the form's own fields, so neither can change alone.
+    """
+
+    figure: Form | None = None
+    """The number that a line in numbers puts in for it."""
+
+    @property
+    def shown(self) -> Form:
+        raise NotImplementedError
+
+
+class Computed(Shorthand):
+    shown = None
 
     def __init__(self, shown: Form | None, compute: Callable[[Scope], Any]) -> None:
         self.shown, self.compute = shown, compute
@@ -72,15 +97,94 @@ class Computed(Holder):
         return self.compute(scope)
 
 
+class Recomputed(Shorthand):
+    """A second route to a line's value, which only `check()` takes. Nothing of it is displayed."""
+
+    shown = None
+
+    def __init__(self, compute: Callable[[Scope], Any], what: str = "what the earlier steps give") -> None:
+        self.compute, self.what = compute, what
+
+    def worth(self, scope: Scope) -> Any:
+        return self.compute(scope)
+
+
+def require_same(shown: Any, meant: Any, scope: Scope, what: str) -> None:
+    if not proof.equal(shown, meant, scope.assumptions):
+        raise DerivationError(f"{what} is shown as {brief(shown)}, but it is {brief(meant)}")
+
+
+class Backed(Shorthand):
+    """A form that must equal its `backing`, which is not displayed: 6/36, for an entry of a table."""
+
+    def __init__(self, form: Form, backing: Form) -> None:
+        self.form, self.backing, self.figure = form, backing, form
+
+    @property
+    def shown(self) -> Form:
+        return self.form
+
+    def worth(self, scope: Scope) -> Any:
+        value = evaluate(self.form, scope)
+        require_same(value, evaluate(self.backing, scope), scope, "a number")
+        return value
+
+
+TERMS_SHOWN = 20
+"""No more of a sum's terms are ever displayed than so many from its start, and its last."""
+
+
+class QuickSum(LongSum):
+    """A sum that is too long to add term by term.
+
+    `whole` adds it up at once. Each term that can be displayed must be what `share` says that it adds.
+    """
+
+    def __init__(
+        self,
+        length: int,
+        part: Callable[[int], Form],
+        share: Callable[[Scope, int], Number],
+        whole: Callable[[Scope], Number],
+        *,
+        lead: int | None = None,
+    ) -> None:
+        super().__init__(length, part, lead=lead)
+        self.share, self.whole = share, whole
+
+    def worth(self, scope: Scope) -> Any:
+        first = self.lead or (self.length if self.length <= TERMS_SHOWN else 3)
+        for place in (*range(first), self.length - 1):
+            require_same(evaluate(self.part(place), scope), to_sympy(self.share(scope, place)), scope, "a term")
+        return to_sympy(self.whole(scope))
+
+
+def in_numbers(form: Form) -> Form:
+    """A formula with the numbers put in for its names. It is the same object if it has none."""
+    if isinstance(form, Shorthand):
+        return form if form.figure is None else form.figure
+    if isinstance(form, Long):
+        ends = (form.part(0), form.part(form.length - 1))
+        return form if all(in_numbers(end) is end for end in ends) else form.mapped(in_numbers)
+    parts = [in_numbers(part) for part in form.args] if form.has(Holder) else form.args
+    if all(part is argument for part, argument in zip(parts, form.args, strict=True)):
+        return form
+    return form.func(*parts, evaluate=False) if form.is_Relational else form.func(*parts)
+
+
 PREVIOUS = object()
 """The name, in every scope, of the value of the step before."""
+
+
+class Undefined(DerivationError):
+    """A name that no step has given a value yet."""
 
 
 def recall(scope: Scope, key: Any, text: str) -> Any:
     for name in (key, text):
         if name in scope.names:
             return scope.names[name]
-    raise DerivationError(f"it uses {text}, which no earlier step defines")
+    raise Undefined(f"it uses {text}, which no earlier step defines")
 
 
 def fraction(weight: Number, scale: Number, *, reduced: bool = False) -> Form:

@@ -9,7 +9,7 @@ import sympy as sp
 
 from exactodds._expressions.written import Form, Scope
 from exactodds._kernels.field import to_sympy
-from exactodds._notation.exhibits import Computed, Label, Notation, interleave, recall
+from exactodds._notation.exhibits import Computed, Label, Notation, Shorthand, interleave, recall
 from exactodds._notation.plain import TextPrinter
 
 
@@ -21,11 +21,28 @@ def parts_of(text: str) -> list[Any]:
     return text.parts if isinstance(text, Phrase) else [text]
 
 
+class Code(str):
+    """Text whose case is part of its meaning, as in d6."""
+
+
+def _as_parts(filling: Any) -> list[Any]:
+    if isinstance(filling, str):
+        return parts_of(filling)
+    if type(filling) is int:
+        return [f"{filling:,}"]
+    filling = getattr(filling, "_form", filling)
+    if hasattr(filling, "_sympy_"):
+        filling = filling._sympy_()
+    return [filling if isinstance(filling, sp.Basic | Label) else Label(filling)]
+
+
 def say(template: str, *fillings: Any) -> str:
-    """A sentence with a filling for each {}: text, a count, a label or a form."""
-    parts: list[Any] = []
-    for part in interleave(template, fillings):
-        parts += parts_of(part) if isinstance(part, str) else [f"{part:,}" if type(part) is int else part]
+    """A sentence with a filling for each {}: text, a count, an outcome, or mathematics to be typeset.
+
+    >>> say("The bet covers {} pockets and pays {}.", 1_000, sp.Rational(7, 2))
+    'The bet covers 1,000 pockets and pays 7/2.'
+    """
+    parts = [part for filling in interleave(template, fillings) for part in _as_parts(filling)]
     phrase = Phrase("".join(part if isinstance(part, str) else TextPrinter()(part) for part in parts))
     phrase.parts = [part for part in parts if not isinstance(part, str) or part]
     return phrase
@@ -33,11 +50,11 @@ def say(template: str, *fillings: Any) -> str:
 
 def capitalised(text: str) -> str:
     first, *rest = parts_of(text)
-    return say("{}" * (len(rest) + 1), first[:1].upper() + first[1:] if isinstance(first, str) else first, *rest)
+    return say("{}" * (len(rest) + 1), first[:1].upper() + first[1:] if type(first) is str else first, *rest)
 
 
 def listed(items: Sequence[Any], conjunction: str = "and", *, most: int = 8) -> str:
-    """ "a, b and c", with the middle of a long list left out."""
+    """The items as in "a, b and c". The middle of a list longer than `most` is left out."""
     if len(items) > most:
         return say("{}, {}, {}, … " + conjunction + " {}", items[0], items[1], items[2], items[-1])
     return say(", ".join(["{}"] * (len(items) - 1)) + f" {conjunction} " * (len(items) > 1) + "{}", *items)
@@ -49,23 +66,25 @@ def labels(keys: Sequence[Hashable], conjunction: str = "and") -> str:
 
 
 def counted(number: int, singular: str, plural: str | None = None) -> str:
+    """A number with its noun, as in "1 pocket" and "18 pockets"."""
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
 
 
 class Name(str):
     """The library's name for a step's result. A user's symbol never refers to one, whatever it is called."""
 
-    notation: Notation
+    notation: Form
+    key: tuple[Notation]
 
     def __new__(cls, template: str, *fillings: Form | Label) -> Name:
-        notation = Notation(template, *fillings)
-        name = super().__new__(cls, TextPrinter()(notation))
-        name.notation = notation
-        return name
+        return cls.of(Notation(template, *fillings))
 
-    @property
-    def key(self) -> tuple[str]:
-        return (str(self),)
+    @classmethod
+    def of(cls, notation: Notation | Shorthand) -> Name:
+        """Shorthand, such as P(X ≥ 9), has a value already, and the step that it names must come to that."""
+        name = str.__new__(cls, TextPrinter()(notation))
+        name.notation, name.key = notation, (notation.shown if isinstance(notation, Shorthand) else notation,)
+        return name
 
     def value(self, scope: Scope) -> Any:
         return recall(scope, self.key, str(self))

@@ -12,16 +12,15 @@ from typing import Any
 import sympy as sp
 
 from exactodds._expressions import written
-from exactodds._expressions.written import Factors, Form, LongSum, Negative, Power, Ratio, Terms
+from exactodds._expressions.written import Factors, Form, Long, LongProduct, LongSum, Negative, Power, Ratio, Terms
 from exactodds._kernels.digits import whole
-from exactodds._notation.exhibits import Computed, Label, Notation
+from exactodds._notation.exhibits import TERMS_SHOWN, Label, Notation, Shorthand
 from exactodds._notation.shapes import Adjacent, shape
 
 RELATION, SUM, PRODUCT, QUOTIENT, POWER, ATOM = range(6)
 SIGNS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥", "==": "=", "!=": "≠"}
 WORKING_DIGITS, ANSWER_DIGITS = 30, 80
 """Longer integers are abridged: in the course of a line, and at its end."""
-_ALL_TERMS_UP_TO = 20
 _ALL_TERMS_WITHIN = 330  # characters
 _LABEL_LENGTH = 60
 ELISION = Notation("⋯")
@@ -39,7 +38,7 @@ def label_text(label: Label) -> str:
 
 
 def unwrap(form: Form) -> Form:
-    while isinstance(form, Computed):
+    while isinstance(form, Shorthand):
         form = Notation("…") if form.shown is None else form.shown
     return shape(sp.Integer(form) if isinstance(form, int) else form)
 
@@ -107,10 +106,12 @@ class Printer(ABC):
         if isinstance(form, written.Figure):
             return PRODUCT if _is_scientific(form.digits) else POWER if form.percent else ATOM
         if isinstance(form, Notation):
-            loose = any(isinstance(p, str) and re.search(r"[+Σ]| - ", p) for p in form.parts[:1])
-            return SUM if loose else ATOM
+            # A user's name may be a formula, such as 1 - p. The + of P(ill | +) is in brackets already.
+            words = "".join(part if isinstance(part, str) else "x" for part in form.parts)
+            return SUM if re.search(r"[+Σ*/^]| - ", re.sub(r"\(.*?\)|\[.*?\]", "", words)) else ATOM
         kinds = {
             Factors: PRODUCT,
+            LongProduct: PRODUCT,
             Ratio: QUOTIENT,
             Power: POWER,
             written.Exponential: POWER,
@@ -151,12 +152,14 @@ class Printer(ABC):
 
     def shown(self, form: Form) -> list[Form]:
         """The terms or factors to display: all of them, or the first few and the last."""
-        count = form.length if isinstance(form, LongSum) else len(form.args)
-        part = form.term if isinstance(form, LongSum) else form.args.__getitem__
+        count = form.length if isinstance(form, Long) else len(form.args)
+        part = form.part if isinstance(form, Long) else form.args.__getitem__
+        if isinstance(form, Long) and form.lead is not None:
+            return [*map(part, range(form.lead)), ELISION, part(count - 1)]
         if count <= 4:
             return [part(place) for place in range(count)]
-        lengths = [self.length(part(place)) + 3 for place in range(min(count, _ALL_TERMS_UP_TO))]
-        if count <= _ALL_TERMS_UP_TO and sum(lengths) <= _ALL_TERMS_WITHIN:
+        lengths = [self.length(part(place)) + 3 for place in range(min(count, TERMS_SHOWN))]
+        if count <= TERMS_SHOWN and sum(lengths) <= _ALL_TERMS_WITHIN:
             return [part(place) for place in range(count)]
         return [*map(part, range(3 if sum(lengths[:3]) < 70 else 2)), ELISION, part(count - 1)]
 
@@ -254,7 +257,7 @@ class Printer(ABC):
             return self._sum(form)
         if isinstance(form, Negative):
             return "-" + self.within(form.args[0], PRODUCT)
-        if isinstance(form, Factors):
+        if isinstance(form, Factors | LongProduct):
             return self._product(form)
         if isinstance(form, Ratio):
             return self.quotient(*form.args)

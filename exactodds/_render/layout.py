@@ -9,16 +9,27 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._expressions.written import Comparison, Factors, Figure, Form, LongSum, Negative, Ratio, Terms
+from exactodds._expressions.written import (
+    Comparison,
+    Factors,
+    Figure,
+    Form,
+    Long,
+    LongProduct,
+    LongSum,
+    Negative,
+    Ratio,
+    Terms,
+)
 from exactodds._notation.decimals import decimal_for
 from exactodds._notation.exhibits import (
-    Computed,
     Equations,
     Exhibit,
     Label,
     LabelledMatrix,
     Listing,
     Notation,
+    Shorthand,
 )
 from exactodds._notation.phrase import Name
 from exactodds._notation.plain import TextPrinter, cells
@@ -58,7 +69,7 @@ class Piece:
         return Piece(self.text + other.text, self.width + other.width)
 
 
-def name_form(name: str) -> Notation:
+def name_form(name: str) -> Form:
     return name.notation if isinstance(name, Name) else Notation(name)
 
 
@@ -67,7 +78,7 @@ def shown_forms(step: Step) -> list[Form]:
     forms: list[Form] = []
     text = TextPrinter(ANSWER_DIGITS)
     for form in step.forms:
-        if not (isinstance(form, Computed) and form.shown is None):
+        if not (isinstance(form, Shorthand) and form.shown is None):
             if forms and not isinstance(form, Exhibit) and text(form) == text(forms[-1]):
                 forms.pop()
             if isinstance(form, Exhibit) or text(form) != step.name:
@@ -114,7 +125,7 @@ class Layout:
             terms = printer.signed_terms(form)
             operands = [(printer.operator(sign), term, rank) for sign, term, rank in terms]
             operands[0] = ("-" * (terms[0][0] == "-"), *terms[0][1:])
-        elif isinstance(form, Factors):
+        elif isinstance(form, Factors | LongProduct):
             operands = [(printer.operator("·") * bool(i), f, PRODUCT) for i, f in enumerate(printer.shown(form))]
         elif isinstance(form, Ratio):
             operands = [("", form.args[0], PRODUCT), (printer.operator("/"), form.args[1], POWER)]
@@ -281,7 +292,7 @@ def _corner(matrix: sp.MatrixBase, most: int = 12) -> list[list[Form]]:
 
 def _decimal_after(form: Form, *, last: bool, percent: bool) -> tuple[str, Form] | None:
     """A decimal for the answer, and for any other result whose size is hard to see."""
-    if isinstance(form, Computed | Figure) or form.free_symbols or form.has(Computed, LongSum, Notation):
+    if isinstance(form, Figure) or form.free_symbols or form.has(Shorthand, Long, Notation):
         return None
     try:
         value = form.doit() if last else form

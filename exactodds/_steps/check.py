@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import sympy as sp
@@ -13,8 +14,8 @@ from exactodds._expressions.written import Comparison, Form, Scope, evaluate
 from exactodds._kernels.digits import brief
 from exactodds._kernels.field import to_sympy
 from exactodds._kernels.weights import Weights
-from exactodds._notation.exhibits import PREVIOUS, Computed, Exhibit, Label
-from exactodds._notation.phrase import Name
+from exactodds._notation.exhibits import PREVIOUS, Exhibit, Label, Recomputed, Shorthand, Undefined
+from exactodds._notation.phrase import Name, parts_of
 from exactodds._notation.plain import TextPrinter
 from exactodds._steps.ledger import Ledger, aliases
 from exactodds._steps.step import Borrowed, Step
@@ -29,8 +30,8 @@ def is_relation(form: Form) -> bool:
 
 
 def _describe(form: Form) -> str:
-    if isinstance(form, Exhibit) or (isinstance(form, Computed) and form.shown is None):
-        return "what is shown" if isinstance(form, Exhibit) else "what the earlier steps give"
+    if isinstance(form, Exhibit | Recomputed):
+        return "what is shown" if isinstance(form, Exhibit) else form.what
     text = TextPrinter()(form)
     return text if len(text) <= 90 else text[:80] + "…"
 
@@ -38,7 +39,7 @@ def _describe(form: Form) -> str:
 def _mismatch(left: Any, right: Any, assumptions: proof.Assumptions) -> str | None:
     """How two values differ, or None if they are proved equal."""
     if isinstance(left, Weights) and isinstance(right, Weights):
-        for key in left.differences(right):
+        for key in () if left is right else left.differences(right):
             fault = _mismatch(to_sympy(left.value(key)), to_sympy(right.value(key)), assumptions)
             if fault:
                 return fault if fault == _UNDECIDED else f"at {Label(key)}, {fault}"
@@ -68,15 +69,28 @@ def _keys(name: str) -> Iterable[Any]:
     return [name.key] if isinstance(name, Name) else aliases(name)
 
 
+@contextmanager
+def _blaming(step: Step, place: str) -> Iterator[None]:
+    try:
+        yield
+    except (DerivationError, *_UNWORKABLE) as error:
+        fault = error if isinstance(error, DerivationError) else f"it cannot be worked out: {error}".rstrip(".")
+        raise DerivationError(f"Step {place} ({brief(str(step.reason), 70)}): {fault}.") from None
+
+
 class _Checker:
     def __init__(self, assumptions: proof.Assumptions, borrowed: dict[int, Any]) -> None:
         self.assumptions, self.borrowed = tuple(assumptions), borrowed
         self.names: dict[Any, Any] = {}
         self.ledger = Ledger(self.assumptions)
+        self.postponed: list[tuple[Step, str, Form]] = []
 
     def whole(self, steps: Sequence[Step], path: str) -> Any:
         """Check a derivation's steps, and give the last one's value."""
         last = self._run(steps, path)
+        for step, place, claim in self.postponed:
+            with _blaming(step, place):
+                self._prove(claim)
         self.ledger.require_declarations()
         for place, formula, worth, value in self.ledger.equations():
             try:
@@ -90,16 +104,30 @@ class _Checker:
         for number, step in enumerate(steps, 1):
             place = f"{path}{number}"
             proved = self._substeps(step, place)
-            try:
+            with _blaming(step, place):
                 value = self._assertion(step, proved, place)
-            except (DerivationError, *_UNWORKABLE) as error:
-                fault = error if isinstance(error, DerivationError) else f"it cannot be worked out: {error}".rstrip(".")
-                raise DerivationError(f"Step {place} ({brief(str(step.reason), 70)}): {fault}.") from None
-            if value is not None:
-                last = self.names[PREVIOUS] = value
-                if step.name is not None and not is_relation(step.forms[-1]):
-                    self.names |= dict.fromkeys(_keys(step.name), value)
+                if value is not None:
+                    last = self.names[PREVIOUS] = value
+                    if step.name is not None and not is_relation(step.forms[-1]):
+                        self.names |= dict.fromkeys(_keys(step.name), value)
+                self._sentence(step, place)
         return last
+
+    def _sentence(self, step: Step, place: str) -> None:
+        """Prove the equations in a reason. One about an unknown waits for the step that solves it."""
+        for claim in parts_of(step.reason):
+            if isinstance(claim, Comparison):
+                try:
+                    self._prove(claim)
+                except Undefined:
+                    self.postponed.append((step, place, claim))
+
+    def _prove(self, relation: Form) -> Any:
+        value = evaluate(relation, Scope(self.names, self.assumptions))
+        verdict = proof.holds(value, self.assumptions)
+        if not verdict:
+            raise DerivationError(f"{_describe(relation)} {_UNDECIDED if verdict is None else 'is false'}")
+        return value
 
     def _substeps(self, step: Step, place: str) -> Any:
         """Check a step's substeps, and give the value that they prove for it, if they are borrowed."""
@@ -114,13 +142,12 @@ class _Checker:
     def _assertion(self, step: Step, proved: Any, place: str) -> Any:
         before: tuple[Any, Any] = ("its working", proved)
         scope, value = Scope(self.names, self.assumptions), None
-        for form in step.forms:
-            value = evaluate(form, scope)
+        meaning = getattr(step.name, "notation", None)
+        for form in (meaning, *step.forms) if isinstance(meaning, Shorthand) else step.forms:
             if is_relation(form):
-                verdict = proof.holds(value, self.assumptions)
-                if not verdict:
-                    raise DerivationError(f"{_describe(form)} {_UNDECIDED if verdict is None else 'is false'}")
+                value = self._prove(form)
                 continue
+            value = evaluate(form, scope)
             if before[1] is not None and _mismatch(before[1], value, self.assumptions):
                 left = before[0] if isinstance(before[0], str) else _describe(before[0])
                 _require_equal(f"{left} = {_describe(form)}", before[1], value, self.assumptions)
