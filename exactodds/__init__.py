@@ -5,6 +5,7 @@ from exactodds._claims.verdict import Verdict, verify
 from exactodds._counting import comb, derangements, multinomial, perm
 from exactodds._derivation.derivation import Derivation
 from exactodds._derivation.table import Table
+from exactodds._derivation.work import Work
 from exactodds._distributions.dice import dice, die
 from exactodds._distributions.distribution import Distribution, draw, joint
 from exactodds._simulation import Estimate, simulate
@@ -20,6 +21,7 @@ __all__ = [
     "Table",
     "Verdict",
     "Wager",
+    "Work",
     "comb",
     "derangements",
     "dice",

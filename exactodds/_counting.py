@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import sympy as sp
 
-from exactodds._derivation.derivation import Derivation, derive
+from exactodds._derivation.derivation import Derivation, deferred
 from exactodds._expressions import operations
 from exactodds._expressions.assumptions import joined, whole_number
 from exactodds._expressions.reader import Exact, read, unify
@@ -50,7 +50,7 @@ def _count(
         reason, forms = step()
         return [Step(reason, None, formula, *forms, value)]
 
-    derivation = derive(title, value, steps, joined(*map(whole_number, sizes)))
+    derivation = deferred(title, value, steps, joined(*map(whole_number, sizes)))
     derivation._formula = formula
     return derivation
 

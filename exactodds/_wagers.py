@@ -10,7 +10,7 @@ import sympy as sp
 from exactodds._arguments.events import as_form
 from exactodds._arguments.money import read_amount, read_money
 from exactodds._derivation.combination import apply
-from exactodds._derivation.derivation import Derivation, derive
+from exactodds._derivation.derivation import Derivation, deferred
 from exactodds._distributions.arithmetic import renamed, tabled
 from exactodds._distributions.distribution import Distribution, Entries, as_pairs, of
 from exactodds._distributions.endless import Endless
@@ -33,7 +33,9 @@ def odds_words(odds: sp.Expr) -> str:
 def stated_rate(game: str, rate: str) -> Derivation:
     """A return rate that is a published fact, and so has no working but its statement."""
     reason = "The operator pays back about this share of the money staked, as of December 2026."
-    return derive(f"{game}: the return rate", read(rate), lambda: [Step(reason, Name("return rate"), rate, read(rate))])
+    return deferred(
+        f"{game}: the return rate", read(rate), lambda: [Step(reason, Name("return rate"), rate, read(rate))]
+    )
 
 
 def _amounts(entries: Entries | Distribution, meaning: str) -> Source:
@@ -129,7 +131,7 @@ class Wager:
 
     def _answer(self, question: str, value: sp.Expr, write: Callable[[Draft], object], *, rate: bool) -> Derivation:
         title = say("{}: {}", self._name, question)
-        return derive(title, value, lambda: Draft.written(write), self._assumptions, percent=rate)
+        return deferred(title, value, lambda: Draft.written(write), self._assumptions, percent=rate)
 
     def expected_payout(self) -> Derivation:
         """The mean of all the money that comes back."""

@@ -14,7 +14,7 @@ from exactodds._chains.matrices import Matrices
 from exactodds._chains.moves import Moves
 from exactodds._chains.play import Play
 from exactodds._chains.system import System
-from exactodds._derivation.derivation import Derivation, MatrixDerivation, derive
+from exactodds._derivation.derivation import Derivation, MatrixDerivation, deferred
 from exactodds._expressions import proof
 from exactodds._expressions.assumptions import Assumptions
 from exactodds._expressions.reader import read_number
@@ -40,7 +40,7 @@ def _answer(
     def title() -> str:
         return say("{}: {}", play.moves.wording.game, question())
 
-    return derive(title, value, lambda: Draft.written(write), play.assumptions, percent=percent)
+    return deferred(title, value, lambda: Draft.written(write), play.assumptions, percent=percent)
 
 
 def reaching(play: Play) -> System:

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any
 import sympy as sp
 
 from exactodds._expressions import operations
-from exactodds._expressions.reader import unify
+from exactodds._expressions.reader import tidy
 from exactodds._expressions.written import Factors, Form, Negative, Power, Ratio, Terms, evaluate
-from exactodds._kernels.field import add_values, to_number, to_sympy
+from exactodds._kernels.field import add_values
 from exactodds._notation.phrase import Name, counted, say
 from exactodds._notation.plain import rough_length
 from exactodds._steps.step import Borrowed, Folded, Step
@@ -34,19 +34,6 @@ _OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
 _RUNS = {"+": Terms, "-": Terms, "*": Factors}
 _DEEPEST, _LARGEST = 20, 40  # past these, an operand is quoted whole and not opened up
 _OPERANDS_SHOWN = 12
-
-
-def tidy(value: sp.Basic) -> sp.Basic:
-    """A value with symbols in lowest terms, unless that would be longer."""
-    if not isinstance(value, sp.Expr) or value.is_Matrix or not value.free_symbols:
-        return value
-    value = value.xreplace(unify([value]))
-    if value.has(sp.Piecewise):
-        folded = sp.piecewise_fold(value)
-        return sp.Piecewise(*((tidy(e), c) for e, c in folded.args)) if folded.is_Piecewise else folded
-    if value.has(sp.oo, -sp.oo) or any(p.exp.is_Integer and abs(p.exp) > 200 for p in value.atoms(sp.Pow)):
-        return value
-    return min(to_sympy(to_number(value)), value, key=sp.count_ops)
 
 
 def apply(sign: str, left: Any, right: Any) -> sp.Basic:

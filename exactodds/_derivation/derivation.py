@@ -58,7 +58,7 @@ class Derivation(StandIn, Rendered):
         value = check.value_of(listed, {})
         if not isinstance(value, sp.Basic):
             raise InputError("A derivation needs a value. End it with a step such as Step(reason, 'P', '1/6').")
-        self._begin(lambda: title, value, lambda: listed, _read_assumptions(assumptions))
+        self._begin(lambda: title, value, lambda: listed, read_assumptions(assumptions))
         self._names = frozenset(own_names(listed))
 
     def _begin(
@@ -113,7 +113,7 @@ class Derivation(StandIn, Rendered):
         if not change.numbers:
             return self
         change.require_apart_from(self._names)
-        result = derive(
+        result = deferred(
             lambda: change.title(self.title),
             change.result,
             lambda: change.steps(self.steps),
@@ -202,7 +202,7 @@ class MatrixDerivation(Derivation):
         return self.value.__array__(*options, **named)
 
 
-def derive(
+def deferred(
     title: str | Callable[[], str],
     value: sp.Basic,
     steps: Callable[[], Iterable[Step]],
@@ -219,12 +219,12 @@ def derive(
 
 def retitled(derivation: Derivation, title: str, *, opening: Iterable[Step] = ()) -> Derivation:
     """The same working under a game's own title, after its own first steps."""
-    result = derive(title, derivation.value, lambda: (*opening, *derivation.steps), derivation._needs)
+    result = deferred(title, derivation.value, lambda: (*opening, *derivation.steps), derivation._needs)
     result._percent, result._premises = derivation._percent, derivation._premises
     return result
 
 
-def _read_assumptions(conditions: Iterable[Exact]) -> Assumptions:
+def read_assumptions(conditions: Iterable[Exact]) -> Assumptions:
     relations: list[sp.Basic] = []
     for condition in [conditions] if isinstance(conditions, str | sp.Basic) else conditions:
         relation = evaluate(read_form(condition))
@@ -239,13 +239,13 @@ def _read_assumptions(conditions: Iterable[Exact]) -> Assumptions:
 
 def _combine(sign: str, left: Exact, right: Exact) -> Any:
     sides = (left, right)
-    if any(hasattr(side, "_source") for side in sides):
-        return NotImplemented  # a distribution knows what to do with a derivation
+    if any(getattr(side, "_op_priority", 0) > Derivation._op_priority for side in sides):
+        return NotImplemented  # a distribution or a quantity knows what to do with a derivation
     values = [side.value if isinstance(side, Derivation) else read(side) for side in sides]
     value = apply(sign, *values)
     derivations = [side for side in sides if isinstance(side, Derivation)]
     combination = Combination.of(sign, *(s if isinstance(s, Derivation) else read_form(s) for s in sides))
-    result = derive(
+    result = deferred(
         lambda: CombinedWorking(combination, value).title(),
         value,
         lambda: CombinedWorking(combination, value).steps(),

@@ -7,10 +7,9 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._derivation.combination import tidy
 from exactodds._expressions import proof
 from exactodds._expressions.assumptions import Assumptions, positive
-from exactodds._expressions.reader import Exact, read
+from exactodds._expressions.reader import Exact, read, tidy
 from exactodds._expressions.written import Scope, evaluate
 from exactodds._kernels.digits import brief
 from exactodds._notation.exhibits import PREVIOUS, Computed

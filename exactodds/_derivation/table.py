@@ -8,12 +8,13 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import sympy as sp
 
 from exactodds._derivation.derivation import Derivation
 from exactodds._expressions.assumptions import Assumptions, essential, joined
+from exactodds._expressions.reader import Exact, read, read_form
 from exactodds._expressions.written import Figure, Ratio
 from exactodds._kernels.digits import brief, in_full, to_places, to_significant
 from exactodds._kernels.field import to_number
@@ -29,14 +30,6 @@ from exactodds.errors import DerivationError, InputError
 _ALL_ROWS_UP_TO = 120
 
 
-@dataclass(frozen=True)
-class Column:
-    """A head, and how to get a row's cell from its key and its derivation."""
-
-    head: str
-    cell: Callable[[Any, Derivation], Any]
-
-
 def decimal_cell(value: sp.Basic, *, percent: bool = True) -> Any:
     decimal = decimal_for(value, percent=percent, in_column=True)
     return "" if decimal is None else decimal[1]
@@ -47,21 +40,39 @@ def count_cell(value: Any) -> Any:
     return f"{int(value):,}" if getattr(value, "is_Integer", False) and abs(value) < 10**21 else value
 
 
-def one_in(chance: sp.Basic) -> Any:
-    if not chance.is_Rational or chance == 0:
-        return ""
-    odds = 1 / to_number(chance)
-    if odds >= 10**15:
-        return Figure(to_significant(odds, 4))
-    return f"{to_places(odds, 0 if odds.q == 1 else 2):,f}"
+@dataclass(frozen=True)
+class Column:
+    """A column of a table. `cell(key, derivation)` gives text, a number or a quantity: by default the row's value.
+
+    `Column.PERCENT` and `Column.ONE_IN` show that value as a percentage and as one chance in so many.
+    """
+
+    head: str
+    cell: Callable[[Any, Derivation], Any] = lambda _, derivation: derivation.value
+
+    PERCENT: ClassVar[Column]
+    ONE_IN: ClassVar[Column]
+
+    @staticmethod
+    def percent(share: Exact) -> Any:
+        """A share as a rounded percentage, for a cell or a sentence. It is empty if the share has symbols."""
+        return decimal_cell(read(share, infinite=True))
+
+    @staticmethod
+    def one_in(chance: Exact) -> Any:
+        """The rounded n of "1 in n", for a cell or a sentence. It is empty unless the chance is a fraction."""
+        chance = read(chance, infinite=True)
+        if not chance.is_Rational or chance == 0:
+            return ""
+        odds = 1 / to_number(chance)
+        if odds >= 10**15:
+            return Figure(to_significant(odds, 4))
+        return f"{to_places(odds, 0 if odds.q == 1 else 2):,f}"
 
 
-def value_column(head: str) -> Column:
-    return Column(head, lambda _, derivation: derivation.value)
-
-
-PERCENT = Column("Percent", lambda _, derivation: decimal_cell(derivation.value))
-ONE_IN = Column("1 in", lambda _, derivation: one_in(derivation.value))
+Column.PERCENT = PERCENT = Column("Percent", lambda _, derivation: Column.percent(derivation.value))
+Column.ONE_IN = ONE_IN = Column("1 in", lambda _, derivation: Column.one_in(derivation.value))
+value_column, one_in = Column, Column.one_in
 
 
 def as_csv_text(text: str) -> str:
@@ -141,7 +152,7 @@ class Table(Rendered, Mapping[Any, Derivation]):
 
     def _cells(self, key: Any) -> list[Any]:
         derivation = self._entry(key)
-        return [Label(key), *(column.cell(key, derivation) for column in self._columns)]
+        return [Label(key), *(_as_cell(column.cell(key, derivation)) for column in self._columns)]
 
     def _page(self) -> TablePage:
         count, remark = len(self), self._remark
@@ -186,6 +197,12 @@ class _NoSuchRow(InputError, KeyError):
     __str__ = InputError.__str__
 
 
+def _as_cell(cell: Any) -> Any:
+    if isinstance(cell, str | Label):
+        return cell
+    return count_cell(sp.Integer(cell)) if type(cell) is int else read_form(getattr(cell, "_form", cell))
+
+
 def _in_csv(cell: Any) -> str:
     if isinstance(cell, Label):
         return str(cell) if cell.number is not None and cell.number.is_Rational else as_csv_text(str(cell))
@@ -210,7 +227,11 @@ def tabulate(
     remark: str = "",
     assumptions: Assumptions | None = None,
 ) -> Table:
-    """A table whose entries are derived only when they are read."""
+    """A table with a row for each key, whose derivation `entry(key)` is made only when it is read.
+
+    `head` stands over the keys, and `remark` under the title. Unless `assumptions` are given, those of the rows
+    are gathered.
+    """
     table = object.__new__(Table)
     table._begin(title, keys, entry, head, columns)
     table._remark, table._needs = remark, assumptions

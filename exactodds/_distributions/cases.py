@@ -14,9 +14,9 @@ from exactodds._kernels import convolution
 from exactodds._kernels.convolution import as_key
 from exactodds._kernels.field import Number, to_number, to_sympy
 from exactodds._kernels.weights import Weights
-from exactodds._notation.exhibits import Computed
+from exactodds._notation.exhibits import Computed, in_numbers
 from exactodds._notation.phrase import Name, say
-from exactodds._steps.draft import Draft, Fact
+from exactodds._steps.draft import Draft
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Case:
 
 
 class Cases(Finite):
-    """`explain` writes the working of the chances, and gives one fact for each case.
+    """`explain` writes the working of the chances, and gives the form that stands for each.
 
     `meaning` says what the amounts are, with a {} for their letter.
     """
@@ -40,7 +40,7 @@ class Cases(Finite):
         subject: str,
         meaning: str,
         cases: Sequence[Case],
-        explain: Callable[[Draft], Sequence[Fact]],
+        explain: Callable[[Draft], Sequence[Form]],
         assumptions: Assumptions = (),
     ) -> None:
         drawn = [case.amount for case in cases if isinstance(case.amount, Finite)]
@@ -57,7 +57,7 @@ class Cases(Finite):
         values: dict[Hashable, Number] = {key: mixed.value(key) for key in mixed.entries}
         return Weights.of(values)
 
-    def _chances(self, working: Draft) -> Sequence[Fact]:
+    def _chances(self, working: Draft) -> Sequence[Form]:
         return working.once((id(self.cases), "chances"), lambda: self._explain(working))
 
     def _meaning(self, working: Draft) -> str:
@@ -67,7 +67,7 @@ class Cases(Finite):
         chances = self._chances(working)
 
         def again(scope: Scope) -> Weights:
-            return self._mixed([to_number(chance.name.value(scope)) for chance in chances])
+            return self._mixed([to_number(evaluate(chance, scope)) for chance in chances])
 
         return self._meaning(working), [Computed(None, again)]
 
@@ -88,7 +88,7 @@ class Cases(Finite):
         working.add(
             say("{} Its mean weights each amount by its chance.", self._meaning(working)),
             name,
-            sum_over(paid, lambda pair: Factors(pair[0][0], pair[1].name.form)),
-            sum_over(paid, lambda pair: Factors(pair[0][1], pair[1].value)),
+            sum_over(paid, lambda pair: Factors(pair[0][0], pair[1])),
+            sum_over(paid, lambda pair: Factors(pair[0][1], in_numbers(pair[1]))),
             to_sympy(self._moment(1)),
         )

@@ -12,11 +12,11 @@ from typing import Any
 import sympy as sp
 
 from exactodds._arguments.events import as_form
-from exactodds._derivation.combination import tidy
 from exactodds._distributions.endless import Endless, Run, generating_name
 from exactodds._distributions.source import Finite, Source
 from exactodds._distributions.stated import Die
 from exactodds._distributions.sums import Linear, Term, stretched
+from exactodds._expressions.reader import tidy
 from exactodds._expressions.written import (
     Factors,
     Form,

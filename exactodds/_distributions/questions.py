@@ -10,7 +10,7 @@ from typing import Any
 import sympy as sp
 
 from exactodds._arguments.events import Bound, Event, EventLike, as_form
-from exactodds._derivation.derivation import Derivation, derive
+from exactodds._derivation.derivation import Derivation, deferred
 from exactodds._derivation.table import ONE_IN, PERCENT, Column, Table, decimal_cell, tabulate, value_column
 from exactodds._distributions.arithmetic import tabled
 from exactodds._distributions.chance import explain_chance
@@ -45,7 +45,7 @@ def answer(
         write(working)
         return working.steps
 
-    return derive(lambda: titled(source, question()), value, steps, source.assumptions, percent=percent)
+    return deferred(lambda: titled(source, question()), value, steps, source.assumptions, percent=percent)
 
 
 class _Known(Collection[Hashable]):

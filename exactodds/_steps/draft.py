@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import copy
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import sympy as sp
 
 from exactodds._expressions.written import Form
-from exactodds._notation.exhibits import Notation
+from exactodds._notation.exhibits import Notation, in_numbers
 from exactodds._notation.phrase import Name
+from exactodds._notation.references import Reference
 from exactodds._steps.step import Folded, Step
 
 T = TypeVar("T")
@@ -19,12 +20,14 @@ _SPARE_LETTERS = "YWUVACFHJKL"
 _LONGEST = 24  # steps; the middle of a longer working is folded
 
 
-@dataclass(frozen=True)
-class Fact:
+class Fact(Reference):
     """A named result, and what it came to."""
 
     name: Name
-    value: sp.Expr
+
+    @property
+    def value(self) -> sp.Expr:
+        return self.figure
 
 
 class Draft:
@@ -45,6 +48,14 @@ class Draft:
 
     def add(self, reason: str, name: Name | None = None, *forms: Form, substeps: Iterable[Step] = ()) -> None:
         self._steps.append(Step(reason, name, *forms, substeps=substeps))
+
+    def let(self, reason: str, name: Name, formula: Form, *further: Form, substeps: Iterable[Step] = ()) -> Reference:
+        """A line that runs from a formula, through the same with its numbers put in, to the `further` forms."""
+        formula = sp.sympify(formula, strict=True)
+        numbers = in_numbers(formula)
+        forms = [formula, *[numbers] * (numbers is not formula), *further]
+        self.add(reason, name, *forms, substeps=substeps)
+        return Reference(name, forms[-1])
 
     def extend(self, steps: Iterable[Step]) -> None:
         self._steps.extend(steps)
@@ -74,9 +85,19 @@ class Draft:
             self._letters[owner] = self.fresh(free)
         return Notation(self._letters[owner])
 
+    def part(self) -> Draft:
+        """A draft for substeps, which shares the names of this one."""
+        part = copy.copy(self)
+        part._steps = []
+        return part
+
+    @property
+    def unfolded(self) -> list[Step]:
+        return list(self._steps)
+
     @property
     def steps(self) -> list[Step]:
-        steps = self._steps
+        steps = self.unfolded
         if len(steps) <= _LONGEST:
             return steps
         return [*steps[:8], Step("Go on in the same way.", substeps=Folded(steps[8:-6])), *steps[-6:]]

@@ -9,7 +9,7 @@ import sympy as sp
 from exactodds._arguments.chances import ChanceReader
 from exactodds._arguments.money import read_money
 from exactodds._derivation.combination import apply
-from exactodds._derivation.derivation import Derivation, derive
+from exactodds._derivation.derivation import Derivation, deferred
 from exactodds._derivation.table import Column, Table, decimal_cell, tabulate
 from exactodds._expressions import operations
 from exactodds._expressions.assumptions import Assumptions, joined, whole_number
@@ -152,7 +152,7 @@ class _Walk:
 
 def _settled(walk: _Walk, question: str, reason: str, form: Form, value: sp.Expr, *, percent: bool) -> Derivation:
     """With p at 0 or 1 nothing is left to chance."""
-    return derive(
+    return deferred(
         walk.title(question), value, lambda: [Step(reason, None, form, value)], walk.assumptions, percent=percent
     )
 
@@ -200,7 +200,7 @@ def goal_probability(p: Exact, start: Exact, goal: Exact) -> Derivation:
         )
         return walk.conclude(fair, biased, working, Name("P(goal)"), value)
 
-    return derive(walk.title(question), value, steps, walk.assumptions, percent=True)
+    return deferred(walk.title(question), value, steps, walk.assumptions, percent=True)
 
 
 def duration(p: Exact, start: Exact, goal: Exact) -> Derivation:
@@ -247,7 +247,7 @@ def duration(p: Exact, start: Exact, goal: Exact) -> Derivation:
         walk.state(working, "t", "the mean number of bets to come", "It is 0 at both ends.", counts=True)
         return walk.conclude(fair, biased, working, Name("E[bets]"), value)
 
-    return derive(walk.title(question), value, steps, walk.assumptions)
+    return deferred(walk.title(question), value, steps, walk.assumptions)
 
 
 def remaining(return_rate: Exact, rounds: Exact) -> Derivation:
@@ -270,6 +270,6 @@ def remaining(return_rate: Exact, rounds: Exact) -> Derivation:
         ]
 
     needs = joined(assumptions, getattr(return_rate, "assumptions", ()), whole_number(count))
-    return derive(
+    return deferred(
         say("What is left after {} rounds at a return rate of {}", count, written), value, steps, needs, percent=True
     )

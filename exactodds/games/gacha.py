@@ -11,7 +11,7 @@ from exactodds._arguments.money import read_money
 from exactodds._chains.chain import MarkovChain, worded
 from exactodds._chains.moves import Wording
 from exactodds._derivation.combination import apply
-from exactodds._derivation.derivation import Derivation, derive
+from exactodds._derivation.derivation import Derivation, deferred
 from exactodds._distributions.arithmetic import renamed
 from exactodds._distributions.collection import Collection
 from exactodds._distributions.distribution import Distribution, of
@@ -172,4 +172,4 @@ def budget(pulls: Distribution, cost: Exact, confidence: Exact) -> Derivation:
         return [*enough.steps, Step(say("Each of those pulls costs {}.", price), Name("budget"), *forms)]
 
     title = say("Gacha: the money that is enough with chance {}", read_form(confidence))
-    return derive(title, value, steps, joined(enough.assumptions, assumptions))
+    return deferred(title, value, steps, joined(enough.assumptions, assumptions))

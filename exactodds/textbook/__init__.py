@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 
 from exactodds._arguments.events import pick
-from exactodds._derivation.derivation import Derivation, derive
+from exactodds._derivation.derivation import Derivation, deferred
 from exactodds.textbook import _choices, _counting, _limits, _means, _thresholds, _walks
 from exactodds.textbook._problem import Problem, with_numbers
 
@@ -42,4 +42,6 @@ def solve(id: str) -> Derivation:
     solution = problem._solve()
     assumptions = getattr(solution.answer, "assumptions", ())
     value = getattr(solution.answer, "value", solution.answer)
-    return derive(problem.title, value, lambda: with_numbers(solution.steps, {}), assumptions, percent=solution.percent)
+    return deferred(
+        problem.title, value, lambda: with_numbers(solution.steps, {}), assumptions, percent=solution.percent
+    )

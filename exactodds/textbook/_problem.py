@@ -9,9 +9,8 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._derivation.combination import tidy
 from exactodds._distributions.distribution import Distribution
-from exactodds._expressions.reader import Exact, read
+from exactodds._expressions.reader import Exact, read, tidy
 from exactodds._expressions.written import Ratio, Written
 from exactodds._notation.phrase import Phrase, say
 from exactodds._notation.plain import rough_length

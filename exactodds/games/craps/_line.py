@@ -8,7 +8,7 @@ from functools import partial
 from exactodds._arguments.events import unknown
 from exactodds._chains.chain import MarkovChain, worded
 from exactodds._chains.moves import Wording
-from exactodds._derivation.derivation import Derivation, derive, retitled
+from exactodds._derivation.derivation import Derivation, deferred, retitled
 from exactodds._distributions import dice
 from exactodds._distributions.arithmetic import finite
 from exactodds._distributions.distribution import Distribution
@@ -100,7 +100,7 @@ def win_probability(*, die: Distribution | None = None, method: str = "chain") -
         working.add(reason, Name("P(win)"), sum_of(by_name), sum_of(in_numbers), by_chain.value)
         return working.steps
 
-    return derive(TITLE, by_chain.value, steps, totals.assumptions, percent=True)
+    return deferred(TITLE, by_chain.value, steps, totals.assumptions, percent=True)
 
 
 _LAST_THROW = (
@@ -145,7 +145,7 @@ def point_probability(point: Exact) -> Derivation:
         working.add(_LAST_THROW, Name("P(win | {})", point), *forms, value)
         return working.steps
 
-    return derive(f"Craps: the chance of making the point {point}", value, steps, percent=True)
+    return deferred(f"Craps: the chance of making the point {point}", value, steps, percent=True)
 
 
 def rolls() -> Distribution:

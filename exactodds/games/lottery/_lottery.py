@@ -9,7 +9,7 @@ from typing import Any
 import sympy as sp
 
 from exactodds._arguments.money import read_money
-from exactodds._derivation.derivation import Derivation, derive
+from exactodds._derivation.derivation import Derivation, deferred
 from exactodds._derivation.table import ONE_IN, PERCENT, Column, Table, count_cell, decimal_cell, one_in, tabulate
 from exactodds._distributions.arithmetic import finite
 from exactodds._distributions.cases import Case, Cases
@@ -127,7 +127,7 @@ class Lottery:
             working.add("The chance is the winning tickets' share of them all.", Name(f"P(prize {number})"), *forms)
 
         title = say("{}: the chance of prize {} (match {})", self._name, number, own.text)
-        return derive(title, value, lambda: Draft.written(write), percent=True)
+        return deferred(title, value, lambda: Draft.written(write), percent=True)
 
     def _prize_cell(self, number: int) -> Any:
         prize = self._prizes.get(number, "")

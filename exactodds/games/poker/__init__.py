@@ -10,10 +10,9 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterable
 
-from exactodds._derivation.combination import tidy
-from exactodds._derivation.derivation import Derivation, derive
+from exactodds._derivation.derivation import Derivation, deferred
 from exactodds._derivation.table import ONE_IN, PERCENT, Column, Table, count_cell, tabulate, value_column
-from exactodds._expressions.reader import Exact
+from exactodds._expressions.reader import Exact, tidy
 from exactodds._expressions.written import Choose, Ratio, evaluate
 from exactodds._kernels.digits import brief
 from exactodds._kernels.field import to_sympy
@@ -38,7 +37,9 @@ def count(category: str, *, cards: Exact = 5, ranks: Exact = 13, suits: Exact = 
     hand, deal = read_hand(category), _counts.Deal(cards, ranks, suits)
     value = to_sympy(deal.count(hand))
     title = say("{}: the ways to be dealt {}", deal.title, WORDS[hand])
-    return derive(title, value, lambda: Draft.written(lambda w: explain_count(w, deal, hand, value)), deal.needs(hand))
+    return deferred(
+        title, value, lambda: Draft.written(lambda w: explain_count(w, deal, hand, value)), deal.needs(hand)
+    )
 
 
 def probability(category: str, *, cards: Exact = 5, ranks: Exact = 13, suits: Exact = 4) -> Derivation:
@@ -58,7 +59,7 @@ def probability(category: str, *, cards: Exact = 5, ranks: Exact = 13, suits: Ex
         working.add(reason, Name(f"P({hand.replace('_', ' ')})"), *forms)
 
     title = say("{}: the chance of {}", deal.title, WORDS[hand])
-    return derive(title, value, lambda: Draft.written(write), deal.needs(hand), percent=True)
+    return deferred(title, value, lambda: Draft.written(write), deal.needs(hand), percent=True)
 
 
 def table(*, cards: Exact = 5, ranks: Exact = 13, suits: Exact = 4) -> Table:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from exactodds._derivation.combination import tidy
+from exactodds._expressions.reader import tidy
 from exactodds._expressions.written import (
     Choose,
     Factors,

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import sympy as sp
 
-from exactodds._derivation.derivation import Derivation, derive
+from exactodds._derivation.derivation import Derivation, deferred
 from exactodds._expressions.written import Choose, Form, Ratio, evaluate, minus, product_of, raised, sum_of, times
 from exactodds._notation.phrase import Name, capitalised, counted, listed, say
 from exactodds._steps.draft import Draft, Fact
@@ -183,4 +183,4 @@ def probability(hands: Sequence[str], hold: str | Iterable[str], discard: str | 
         working.add(reason, Name("P"), Ratio(named, draws.name.form), Ratio(numbers, draws.value), value)
 
     title = f"Poker, holding {_spelled(held) or 'nothing'}: the chance of drawing {goal}"
-    return derive(title, value, lambda: Draft.written(write), percent=True)
+    return deferred(title, value, lambda: Draft.written(write), percent=True)

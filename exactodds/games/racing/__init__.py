@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import sympy as sp
 
-from exactodds._derivation.derivation import Derivation, derive
+from exactodds._derivation.derivation import Derivation, deferred
 from exactodds._derivation.table import ONE_IN, PERCENT, Column, Table, tabulate, value_column
 from exactodds._expressions import operations
 from exactodds._expressions.assumptions import joined
@@ -127,7 +127,7 @@ def win5(fields: Iterable[Exact]) -> Derivation:
         ]
 
     title = say("WIN5 with fields of {}", listed(sizes))
-    return derive(title, value, steps, joined(*(race.assumptions for race in races)), percent=True)
+    return deferred(title, value, steps, joined(*(race.assumptions for race in races)), percent=True)
 
 
 def return_rate(bet: str) -> Derivation:

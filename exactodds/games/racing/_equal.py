@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import sympy as sp
 
-from exactodds._derivation.combination import tidy
-from exactodds._derivation.derivation import Derivation, derive
+from exactodds._derivation.derivation import Derivation, deferred
 from exactodds._distributions.distribution import Distribution, draw
 from exactodds._expressions.assumptions import joined, positive
+from exactodds._expressions.reader import tidy
 from exactodds._expressions.written import Arrange, Choose, Factors, Form, Ratio, Terms, evaluate, product_of
 from exactodds._kernels.field import product, to_number, to_sympy
 from exactodds._notation.phrase import Name, counted, listed, say
@@ -94,7 +94,7 @@ def horses(field: Field, bet: Bet, highest_pick: int = 0) -> Derivation:
 
     needs = [positive(size - highest_pick, strict=False)] if field.count is None and highest_pick else []
     title = say("Horse racing with {} equal horses: the chance of the {} bet", size, bet.words)
-    return derive(title, value, lambda: Draft.written(write), joined(field.assumptions, needs), percent=True)
+    return deferred(title, value, lambda: Draft.written(write), joined(field.assumptions, needs), percent=True)
 
 
 def describe_brackets(sizes: Sequence[int]) -> str:
@@ -116,7 +116,7 @@ def brackets(field: Field, sizes: Sequence[int], chosen: Sequence[int]) -> Deriv
         _share(working, Name("P(ticket)"), working.fact(reason, Name("W"), ways, evaluate(ways)), finishes, value)
 
     title = say("Horse racing with {} equal horses: the chance of the bracket ticket {}-{}", field.size, *chosen)
-    return derive(title, value, lambda: Draft.written(write), percent=True)
+    return deferred(title, value, lambda: Draft.written(write), percent=True)
 
 
 def blind_bracket(runners: int, sizes: Sequence[int]) -> Derivation:
@@ -135,4 +135,4 @@ def blind_bracket(runners: int, sizes: Sequence[int]) -> Derivation:
         working.add(reason, Name("P(ticket)"), Ratio(1, count.name.form), value)
 
     title = f"Horse racing with {runners} equal horses: the chance of a bracket ticket picked blindly"
-    return derive(title, value, lambda: Draft.written(write), percent=True)
+    return deferred(title, value, lambda: Draft.written(write), percent=True)

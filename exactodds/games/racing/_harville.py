@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable, Sequence
 
 from exactodds._chains.chain import MarkovChain
-from exactodds._derivation.derivation import Derivation, derive
+from exactodds._derivation.derivation import Derivation, deferred
 from exactodds._expressions.written import Form, Ratio, evaluate, minus, product_of, sum_of, sum_over
 from exactodds._kernels.field import to_number, to_sympy, total
 from exactodds._notation.phrase import Name, capitalised, counted, listed, say
@@ -72,7 +72,7 @@ def _derive(field: Field, title: str, value: Form, rule: str, patterns: Sequence
         working.add(reason, Name("P(ticket)"), names, sum_of(step.forms[-1] for step in steps), value, substeps=steps)
 
     title = say("Horse racing with {} unequal horses: the chance of {}", field.size, title)
-    return derive(title, value, lambda: Draft.written(write), field.assumptions, percent=True)
+    return deferred(title, value, lambda: Draft.written(write), field.assumptions, percent=True)
 
 
 def horses(field: Field, bet: Bet, chosen: Sequence[int]) -> Derivation:
