@@ -1,0 +1,26 @@
+"""What a game needs, besides `Work` and the models, to state its rules and write its working.
+
+These names are provisional: they may change between versions. `Work` is not.
+"""
+
+from exactodds._derivation.quantity import Quantity, choose, long_sum, relation
+from exactodds._derivation.table import Column, tabulate
+from exactodds._derivation.work import derive
+from exactodds._notation.phrase import counted, listed, say
+from exactodds.authoring._arguments import Arguments
+from exactodds.authoring._models import wager
+
+__all__ = [
+    "Arguments",
+    "Column",
+    "Quantity",
+    "choose",
+    "counted",
+    "derive",
+    "listed",
+    "long_sum",
+    "relation",
+    "say",
+    "tabulate",
+    "wager",
+]

@@ -1,0 +1,97 @@
+"""Reading a game's arguments, with the errors and the assumptions of the built-in models."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+import sympy as sp
+
+from exactodds._arguments.chances import ChanceReader
+from exactodds._arguments.events import pick
+from exactodds._arguments.money import read_money, read_odds, require_no_odds
+from exactodds._expressions.assumptions import Assumptions, positive, whole_number
+from exactodds._expressions.reader import Exact, read, read_count, read_items, unify
+from exactodds._kernels import limits
+from exactodds._kernels.digits import brief
+from exactodds._kernels.field import to_sympy
+
+
+class Arguments:
+    """Reads the arguments of one question, and gathers what they assume of their symbols.
+
+    `what` names an argument in its error, as in "The number of pulls".
+
+    >>> arguments = Arguments()
+    >>> arguments.count("3", "The number of dice"), arguments.chance("p", "The rate"), arguments.assumptions
+    (3, p, (0 < p, p < 1))
+    """
+
+    def __init__(self) -> None:
+        self._chances = ChanceReader()
+
+    @property
+    def assumptions(self) -> Assumptions:
+        """The conditions so far, to give to `derive`."""
+        return self._chances.assumptions
+
+    def assume(self, expression: sp.Expr, *, strict: bool = True) -> None:
+        """Note that an expression in symbols must be above 0, or with `strict=False` at least 0."""
+        self._chances.assume([positive(expression, strict=strict)] if expression.free_symbols else [])
+
+    def number(self, value: Exact) -> sp.Expr:
+        """Any exact number or formula."""
+        return read(value)
+
+    def together(self, *values: Exact) -> list[sp.Expr]:
+        """Several numbers, in which symbols of one name are made one symbol."""
+        numbers = [read(value) for value in values]
+        same = unify(numbers)
+        return [number.xreplace(same) for number in numbers]
+
+    def count(self, value: Exact, what: str, *, least: int = 0) -> int:
+        """A whole number."""
+        return read_count(value, what, least=least)
+
+    def size(self, value: Exact, what: str, *, least: int = 0) -> sp.Expr:
+        """A whole number, or a formula that is assumed to be one."""
+        size = read(value)
+        self._chances.assume(whole_number(size, least=least))
+        return size if size.free_symbols else sp.Integer(read_count(size, what, least=least))
+
+    def chance(self, value: Exact, what: str) -> sp.Expr:
+        """A probability."""
+        return to_sympy(self._chances.rate(value, what))
+
+    def weight(self, value: Exact, what: str) -> sp.Expr:
+        """A number that is 0 or more. Text such as 5-1, which may be odds, is refused."""
+        require_no_odds(value, what, "Give odds of 5 to 1 as 1/6.")
+        return to_sympy(self._chances.read(value, lambda: what))
+
+    def money(self, value: Exact, what: str) -> sp.Expr:
+        """A sum that is 0 or more, with or without its currency."""
+        amount, assumptions = read_money(value, what)
+        self._chances.assume((*assumptions, *getattr(value, "assumptions", ())))
+        return amount
+
+    def odds(self, value: Exact) -> sp.Expr:
+        """The profit on a stake of 1: a number, or as in "9:5", "9 to 5" and "30 for 1"."""
+        return read_odds(value)
+
+    def items(self, values: Iterable[Any], what: str, *, most: int, cure: str) -> list[Any]:
+        """The items as a list. More than `most` raise `LimitError` before all are read."""
+        return read_items(values, most, what, cure)
+
+    def choice(self, name: Any, known: Collection[str], what: str, aliases: Mapping[str, str] | None = None) -> str:
+        """One of the `known` names, whatever its case, spaces, hyphens and apostrophes."""
+        return pick(name, known, what, aliases)
+
+    @staticmethod
+    def limit(size: float, most: int, what: str, cure: str) -> None:
+        """Raise `LimitError` if `size` is over `most`. `what` says what is too large, with {} for its size."""
+        limits.require(size, most, what, cure)
+
+    @staticmethod
+    def quote(value: Any, length: int = 60) -> str:
+        """A user's value for an error message: short, however large the value is."""
+        return brief(value, length)
