@@ -54,6 +54,11 @@ class Column:
     ONE_IN: ClassVar[Column]
 
     @staticmethod
+    def count(number: Exact) -> Any:
+        """A whole number with its thousands marked, for a cell or a sentence. Any other number stays as it is."""
+        return count_cell(read(number, infinite=True))
+
+    @staticmethod
     def percent(share: Exact) -> Any:
         """A share as a rounded percentage, for a cell or a sentence. It is empty if the share has symbols."""
         return decimal_cell(read(share, infinite=True))

@@ -6,6 +6,7 @@ These names are provisional: they may change between versions. `Work` is not.
 from exactodds._derivation.quantity import Quantity, choose, long_sum, relation
 from exactodds._derivation.table import Column, tabulate
 from exactodds._derivation.work import derive
+from exactodds._expressions.reader import Exact
 from exactodds._notation.phrase import counted, listed, say
 from exactodds.authoring._arguments import Arguments
 from exactodds.authoring._models import wager
@@ -13,6 +14,7 @@ from exactodds.authoring._models import wager
 __all__ = [
     "Arguments",
     "Column",
+    "Exact",
     "Quantity",
     "choose",
     "counted",

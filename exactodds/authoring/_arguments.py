@@ -11,10 +11,11 @@ from exactodds._arguments.chances import ChanceReader
 from exactodds._arguments.events import pick
 from exactodds._arguments.money import read_money, read_odds, require_no_odds
 from exactodds._expressions.assumptions import Assumptions, positive, whole_number
+from exactodds._expressions.operations import digits_in
 from exactodds._expressions.reader import Exact, read, read_count, read_items, unify
 from exactodds._kernels import limits
 from exactodds._kernels.digits import brief
-from exactodds._kernels.field import to_sympy
+from exactodds._kernels.field import to_number, to_sympy
 
 
 class Arguments:
@@ -42,6 +43,11 @@ class Arguments:
     def number(self, value: Exact) -> sp.Expr:
         """Any exact number or formula."""
         return read(value)
+
+    @staticmethod
+    def factored(value: Exact) -> sp.Expr:
+        """A number or formula in lowest terms, and factored as the values of the models are."""
+        return to_sympy(to_number(read(value)))
 
     def together(self, *values: Exact) -> list[sp.Expr]:
         """Several numbers, in which symbols of one name are made one symbol."""
@@ -90,6 +96,11 @@ class Arguments:
     def limit(size: float, most: int, what: str, cure: str) -> None:
         """Raise `LimitError` if `size` is over `most`. `what` says what is too large, with {} for its size."""
         limits.require(size, most, what, cure)
+
+    @staticmethod
+    def limit_power(base: Exact, exponent: int, what: str) -> None:
+        """Raise `LimitError` if `what`, which is about `base ** exponent`, would have too many digits."""
+        limits.require_digits(exponent * digits_in(read(base)), what)
 
     @staticmethod
     def quote(value: Any, length: int = 60) -> str:
