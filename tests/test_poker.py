@@ -1,12 +1,15 @@
 import itertools
 import random
+import sys
 from collections import Counter
 from fractions import Fraction as F
 
 import pytest
 from support import holds, n, published
+from test_check import altered
 
-from exactodds.errors import InputError
+from exactodds import Derivation
+from exactodds.errors import DerivationError, ExactOddsError, InputError, LimitError
 from exactodds.games import poker
 
 HANDS = list(poker.table())
@@ -77,6 +80,15 @@ def test_symbolic_decks(hand):
         holds(general.subs({n: ranks, "s": suits}), poker.count(hand, ranks=ranks, suits=suits).value)
 
 
+def test_a_symbolic_chance_is_factored():
+    assert str(poker.probability("flush", ranks=n).value).startswith("(n - 3)*(n**4 - 7*n**3")
+
+
+def test_a_deck_can_be_too_large():
+    with pytest.raises(LimitError, match="The number of deals"):
+        poker.count("flush", ranks="10^500000")
+
+
 def test_five_ranks_are_outside_the_formula_for_straights():
     with pytest.raises(InputError, match="assumes"):
         poker.count("straight", ranks=n).subs({n: 5})
@@ -116,6 +128,29 @@ def test_drawing_everything_or_nothing():
         holds(poker.draw_probability(hand, hold=""), poker.probability(hand).value)
     holds(poker.draw_probability("straight", hold="2h 5h 9h Jh Kh", or_better=True), 1)
     holds(poker.draw_probability("straight", hold="2h 5h 9h Jh Kh"), 0)
+
+
+def test_without_numpy_draws_are_answered_and_the_census_names_the_cure(monkeypatch):
+    monkeypatch.setitem(sys.modules, "numpy", None)
+    monkeypatch.delitem(sys.modules, "exactodds.games.poker._census", raising=False)
+    holds(poker.draw_probability("straight", hold="9h Th Jh", discard="2c 3d", or_better=True), F(90, 1081))
+    with pytest.raises(ExactOddsError, match="pip install numpy") as caught:
+        poker.census()
+    assert isinstance(caught.value, ImportError)
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda: poker.probability("two_pair", cards=7),
+        lambda: poker.probability("flush", ranks=n),
+        lambda: poker.draw_probability("high_card", hold="9h Th Jh"),
+    ],
+)
+def test_every_altered_number_is_caught(ask):
+    for steps in altered(ask().steps):
+        with pytest.raises(DerivationError):
+            Derivation("Altered", steps).check()
 
 
 @pytest.mark.parametrize(

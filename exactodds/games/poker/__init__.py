@@ -10,20 +10,19 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterable
 
-from exactodds._derivation.derivation import Derivation, deferred
-from exactodds._derivation.table import ONE_IN, PERCENT, Column, Table, count_cell, tabulate, value_column
-from exactodds._expressions.reader import Exact, tidy
-from exactodds._expressions.written import Choose, Ratio, evaluate
-from exactodds._kernels.digits import brief
-from exactodds._kernels.field import to_sympy
-from exactodds._notation.phrase import Name, say
-from exactodds._steps.draft import Draft
-from exactodds.errors import InputError
-from exactodds.games.poker import _counts, _drawing
-from exactodds.games.poker._cards import DECK, HANDS, WORDS, hand_of, read_cards, read_hand
+from exactodds import Derivation, Table, Work
+from exactodds.authoring import Arguments, Column, Exact, choose, derive, say, tabulate
+from exactodds.errors import ExactOddsError, InputError
+from exactodds.games.poker import _drawing
+from exactodds.games.poker._cards import DECK, HANDS, WORDS, hand_of, read_cards, read_hand, refuse_repeats
+from exactodds.games.poker._counts import Deal
 from exactodds.games.poker._dealing import explain_count
 
 __all__ = ["census", "classify", "count", "draw_probability", "probability", "table"]
+
+
+class _MissingNumPy(ExactOddsError, ImportError):
+    pass
 
 
 def count(category: str, *, cards: Exact = 5, ranks: Exact = 13, suits: Exact = 4) -> Derivation:
@@ -34,12 +33,9 @@ def count(category: str, *, cards: Exact = 5, ranks: Exact = 13, suits: Exact = 
     >>> count("full_house").value, count("straight", cards=7).value
     (3744, 6180020)
     """
-    hand, deal = read_hand(category), _counts.Deal(cards, ranks, suits)
-    value = to_sympy(deal.count(hand))
+    hand, deal = read_hand(category), Deal(cards, ranks, suits)
     title = say("{}: the ways to be dealt {}", deal.title, WORDS[hand])
-    return deferred(
-        title, value, lambda: Draft.written(lambda w: explain_count(w, deal, hand, value)), deal.needs(hand)
-    )
+    return derive(title, deal.count(hand), lambda w: explain_count(w, deal, hand), assumptions=deal.needs(hand))
 
 
 def probability(category: str, *, cards: Exact = 5, ranks: Exact = 13, suits: Exact = 4) -> Derivation:
@@ -48,18 +44,18 @@ def probability(category: str, *, cards: Exact = 5, ranks: Exact = 13, suits: Ex
     >>> probability("flush").value
     1277/649740
     """
-    hand, deal = read_hand(category), _counts.Deal(cards, ranks, suits)
-    deals = deal.count(hand)
-    ways, value = to_sympy(deals), to_sympy(deals / deal.hands)
+    return _chance(read_hand(category), Deal(cards, ranks, suits))
 
-    def write(working: Draft) -> None:
-        made, every = explain_count(working, deal, hand, ways), Choose(deal.deck, deal.cards)
+
+def _chance(hand: str, deal: Deal) -> Derivation:
+    def write(w: Work) -> None:
+        ways = explain_count(w, deal, hand)
         reason = say("Every deal of {} cards from {} is equally likely.", deal.cards, deal.deck)
-        forms = Ratio(made.name.form, every), Ratio(ways, tidy(evaluate(every))), value
-        working.add(reason, Name(f"P({hand.replace('_', ' ')})"), *forms)
+        w.let(f"P({hand.replace('_', ' ')})", ways / choose(deal.deck, deal.cards), reason)
 
     title = say("{}: the chance of {}", deal.title, WORDS[hand])
-    return deferred(title, value, lambda: Draft.written(write), deal.needs(hand), percent=True)
+    value = Arguments.factored(deal.count(hand) / deal.deals)
+    return derive(title, value, write, assumptions=deal.needs(hand), percent=True)
 
 
 def table(*, cards: Exact = 5, ranks: Exact = 13, suits: Exact = 4) -> Table:
@@ -68,16 +64,12 @@ def table(*, cards: Exact = 5, ranks: Exact = 13, suits: Exact = 4) -> Table:
     >>> table(cards=7)["royal_flush"].value
     1/30940
     """
-    deal = _counts.Deal(cards, ranks, suits)
-    entries = {hand: probability(hand, cards=cards, ranks=ranks, suits=suits) for hand in HANDS}
-    deals = to_sympy(deal.hands)
-    columns = [
-        Column("Deals", lambda hand, _: count_cell(to_sympy(deal.count(hand)))),
-        value_column("Chance"),
-        PERCENT,
-        ONE_IN,
-    ]
-    title, remark = say("{}: the chance of each hand", deal.title), say("There are {} deals.", count_cell(deals))
+    deal = Deal(cards, ranks, suits)
+    entries = {hand: _chance(hand, deal) for hand in HANDS}
+    counts = Column("Deals", lambda hand, _: Column.count(deal.count(hand)))
+    columns = [counts, Column("Chance"), Column.PERCENT, Column.ONE_IN]
+    title = say("{}: the chance of each hand", deal.title)
+    remark = say("There are {} deals.", Column.count(Arguments.factored(deal.deals)))
     return tabulate(title, "Hand", HANDS, entries.__getitem__, columns, remark=remark)
 
 
@@ -89,7 +81,8 @@ def classify(cards: str | Iterable[str]) -> str:
     """
     held = read_cards(cards)
     if not 5 <= len(held) <= 7:
-        raise InputError(f"A hand has 5, 6 or 7 cards, and {brief(cards)} has {len(held)}. Write 'Ah Kh Qh Jh Th'.")
+        shown = Arguments.quote(cards)
+        raise InputError(f"A hand has 5, 6 or 7 cards, and {shown} has {len(held)}. Write 'Ah Kh Qh Jh Th'.")
     return min(map(hand_of, itertools.combinations(held, 5)), key=HANDS.index)
 
 
@@ -99,8 +92,10 @@ def census() -> dict[str, int]:
     >>> census()["two_pair"]
     123552
     """
-    from exactodds.games.poker._census import tally  # NumPy is slow to load
-
+    try:
+        from exactodds.games.poker._census import tally  # NumPy is slow to load
+    except ImportError:
+        raise _MissingNumPy("The census needs NumPy, which is not installed. Run: pip install numpy") from None
     return tally([], DECK)
 
 
@@ -114,5 +109,12 @@ def draw_probability(
     >>> draw_probability("flush", hold="2h 5h 9h Jh", discard="Kc").value
     9/47
     """
-    hand = read_hand(category)
-    return _drawing.probability(HANDS[: HANDS.index(hand) + 1] if or_better else [hand], hold, discard)
+    hand, held, gone = read_hand(category), read_cards(hold), read_cards(discard)
+    refuse_repeats(held + gone)
+    deck = [card for card in DECK if card not in held + gone]
+    if not len(held) <= 5 <= len(held) + len(deck):
+        raise InputError(
+            f"Holding {len(held)} cards with {len(deck)} left in the deck cannot make five. Hold five at most, and "
+            "discard fewer."
+        )
+    return _drawing.probability(HANDS[: HANDS.index(hand) + 1] if or_better else [hand], held, gone, deck)

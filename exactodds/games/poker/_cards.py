@@ -9,8 +9,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from exactodds._arguments.events import pick
-from exactodds._kernels.digits import brief
+from exactodds.authoring import Arguments
 from exactodds.errors import InputError
 
 WORDS = {
@@ -55,32 +54,29 @@ def rank_name(rank: int) -> str:
 
 
 def read_hand(category: str) -> str:
-    return pick(category, HANDS, "hand", _ALIASES)
+    return Arguments().choice(category, HANDS, "hand", _ALIASES)
 
 
 def refuse_repeats(cards: Sequence[Card]) -> None:
     for card, times in Counter(cards).items():
         if times > 1:
-            raise InputError(
-                f"The card {RANKS[card.rank]}{SUITS[card.suit]} ({card}) is given twice, but a deck has one. Change "
-                "one of them."
-            )
+            typed = RANKS[card.rank] + SUITS[card.suit]
+            raise InputError(f"The card {typed} ({card}) is given twice, but a deck has one. Change one of them.")
 
 
 def read_cards(cards: str | Iterable[str]) -> list[Card]:
     parts = [cards] if isinstance(cards, str) or not isinstance(cards, Iterable) else list(islice(cards, len(DECK) + 1))
     if not all(isinstance(part, str) for part in parts):
-        raise InputError(f"Cards are text, not {brief(cards)}. Write them as in 'Ah 10d K♠'.")
+        raise InputError(f"Cards are text, not {Arguments.quote(cards)}. Write them as in 'Ah 10d K♠'.")
     text = unicodedata.normalize("NFKC", " ".join(parts)).translate(_AS_LETTERS).lower()
     held: list[Card] = []
     position = 0
     while position < len(text) and len(held) <= len(DECK):
         card = _CARD.match(text, position)
         if card is None:
-            raise InputError(
-                f"Cannot read the card {brief(text[position:].lstrip(' ,;').split(' ')[0], 24)}. Write a rank (2 to "
-                "10, T, J, Q, K, A) and then a suit (s, h, d, c or ♠♥♦♣), as in 'Ah 10d K♠'."
-            )
+            word = Arguments.quote(text[position:].lstrip(" ,;").split(" ")[0], 24)
+            cure = "Write a rank (2 to 10, T, J, Q, K, A) and then a suit (s, h, d, c or ♠♥♦♣), as in 'Ah 10d K♠'."
+            raise InputError(f"Cannot read the card {word}. {cure}")
         if card[1]:
             held.append(Card(RANKS.index(card[1].replace("10", "t").upper()), SUITS.index(card[2])))
         position = card.end()

@@ -14,11 +14,9 @@ from exactodds.games.poker._cards import HANDS, RANKS, RUNS, SUITS, Card
 Hands = tuple[NDArray[Any], ...]
 """For each hand: the ranks that it has at least once, twice and three times, its common suits, its matching pairs."""
 
-_BY_PAIRS = {1: "one_pair", 2: "two_pair", 3: "three_of_a_kind", 4: "full_house", 6: "four_of_a_kind"}
-
-
-def _mask(ranks: frozenset[int]) -> int:
-    return sum(1 << rank for rank in ranks)
+# A hand's code is its matching pairs, plus 8 if it is suited, plus 16 for a straight or 32 for the top one.
+_CODES = {0: "high_card", 1: "one_pair", 2: "two_pair", 3: "three_of_a_kind", 4: "full_house", 6: "four_of_a_kind"}
+_CODES |= {8: "flush", 16: "straight", 32: "straight", 24: "straight_flush", 40: "royal_flush"}
 
 
 def _matching(hands: Hands, card: Card) -> NDArray[Any]:
@@ -51,21 +49,12 @@ def tally(held: Sequence[Card], deck: Sequence[Card]) -> dict[str, int]:
         grown = [_with_card(*pair) for pair in _by_last_card(hands, drawn, deck)]
         hands = tuple(np.concatenate(column) for column in zip(*grown, strict=True))
 
-    # A hand's code is its matching pairs, plus 8 if it is suited, plus 16 for a straight or 32 for the top one.
     straights = np.zeros(1 << len(RANKS), dtype=np.uint8)
-    straights[[_mask(run) for run in RUNS]] = [16] * (len(RUNS) - 1) + [32]
-    names = _BY_PAIRS | {
-        0: "high_card",
-        8: "flush",
-        16: "straight",
-        32: "straight",
-        24: "straight_flush",
-        40: "royal_flush",
-    }
+    straights[[sum(1 << rank for rank in run) for run in RUNS]] = [16] * (len(RUNS) - 1) + [32]
     counts = dict.fromkeys(HANDS, 0)
     for four, card in _by_last_card(hands, 4 - len(held), deck):
         suited = ((four[3] >> card.suit) & 1) * 8
         codes = _matching(four, card) + suited + straights.take(four[0] | (1 << card.rank))
-        for code, name in names.items():
+        for code, name in _CODES.items():
             counts[name] += int(np.count_nonzero(codes == code))
     return counts

@@ -6,14 +6,9 @@ import math
 from collections import Counter
 
 import sympy as sp
-from sympy.utilities.iterables import partitions
+from sympy.utilities.iterables import ordered_partitions
 
-from exactodds._expressions import operations
-from exactodds._expressions.assumptions import Assumptions, joined, whole_number
-from exactodds._expressions.reader import Exact, read, read_count, unify
-from exactodds._kernels import limits
-from exactodds._kernels.field import ONE, ZERO, Number, product, to_number, total
-from exactodds._notation.phrase import say
+from exactodds.authoring import Arguments, Exact, say
 from exactodds.errors import InputError
 from exactodds.games.poker._cards import by_repeats
 
@@ -23,86 +18,77 @@ Shape = tuple[int, ...]
 _SEQUENCED = ("royal_flush", "straight_flush", "flush", "straight", "high_card")
 
 
-def _choose(items: Number, taken: int) -> Number:
-    return product((items - before) / (before + 1) for before in range(taken)) if taken >= 0 else ZERO
+def _choose(items: sp.Expr, taken: int) -> Exact:
+    if taken < 0:
+        return 0
+    if items.is_Integer and items >= 0:
+        return math.comb(items, taken)
+    return sp.Mul(*(items - before for before in range(taken))) / math.factorial(taken)
 
 
 class Deal:
     """So many cards from a deck of so many ranks and suits."""
 
     def __init__(self, cards: Exact, ranks: Exact, suits: Exact) -> None:
-        self.cards = read_count(cards, "The number of cards")
+        arguments = Arguments()
+        self.cards = arguments.count(cards, "The number of cards")
         if self.cards not in (5, 6, 7):
             raise InputError(f"A poker deal has 5, 6 or 7 cards, not {self.cards:,}. Give one of those.")
-        sizes = [read(ranks), read(suits)]
-        self.ranks, self.suits = (size.xreplace(unify(sizes)) for size in sizes)
+        self.ranks, self.suits = arguments.together(ranks, suits)
         for size, what in ((self.ranks, "The number of ranks"), (self.suits, "The number of suits")):
-            if operations.count(size, what) is None and self.cards > 5:
+            if arguments.size(size, what).free_symbols and self.cards > 5:
                 raise InputError(f"{what} can be a symbol for 5 cards only. Give a number, or cards=5.")
-            limits.require_digits(self.cards * operations.digits_in(size), "The number of deals")
+            arguments.limit_power(size, self.cards, "The number of deals")
         self.deck = self.ranks * self.suits
-        if (self.deck.is_Integer and self.deck < self.cards) or self.deck == 0:
+        if self.deck.is_Integer and self.deck < self.cards:
             raise InputError(f"A deck of {self.deck} cards cannot deal {self.cards}. Give it more ranks or suits.")
-        self._ranks, self._suits = to_number(self.ranks), to_number(self.suits)
-        self.hands = _choose(self._ranks * self._suits, self.cards)
+        self.deals = _choose(self.deck, self.cards)
+        self.lower_runs = self.ranks - 4 if self.has_ranks(6) else sp.S.Zero  # the straights below the highest
+        every = sorted((tuple(parts[::-1]) for parts in ordered_partitions(self.cards)), key=lambda s: (len(s), s))
+        self.shapes = [s for s in every if self.has_ranks(len(s)) and not (self.suits - s[0]).is_negative]
+        deck = "" if (self.ranks, self.suits) == (13, 4) else say(" from {} ranks in {} suits", self.ranks, self.suits)
+        self.title = say("Poker, {} cards{}", self.cards, deck)
 
-    @property
-    def title(self) -> str:
-        usual = (self.ranks, self.suits) == (13, 4)
-        deck = "" if usual else say(" from {} ranks in {} suits", self.ranks, self.suits)
-        return say("Poker, {} cards{}", self.cards, deck)
+    def has_ranks(self, least: int) -> bool:
+        return not self.ranks.is_Integer or int(self.ranks) >= least
 
-    def needs(self, hand: str) -> Assumptions:
+    def needs(self, hand: str) -> tuple[sp.Basic, ...]:
         """With five ranks the highest straight is also the lowest, so formulas for straights start at six."""
-        least = 6 if hand in _SEQUENCED else 5 if self.suits == 1 else 3 if self.suits == 2 else 2
-        enough = math.ceil(5 / int(self.ranks)) if self.ranks.is_Integer else 1 if least > 2 else 3
-        return joined(whole_number(self.ranks, least=least), whole_number(self.suits, least=enough))
+        ranks = 6 if hand in _SEQUENCED else {1: 5, 2: 3}.get(self.suits, 2)
+        suits = math.ceil(5 / self.ranks) if self.ranks.is_Integer else 1 if ranks > 2 else 3
+        arguments = Arguments()
+        for size, least in ((self.ranks, ranks), (self.suits, suits)):
+            if size.free_symbols:
+                arguments.size(size, "The size of the deck", least=least)
+        return arguments.assumptions
 
-    @property
-    def has_runs(self) -> bool:
-        return not self.ranks.is_Integer or self.ranks >= 5
-
-    @property
-    def lower_runs(self) -> sp.Expr:
-        """The straights below the highest."""
-        return self.ranks - 4 if not self.ranks.is_Integer or self.ranks > 5 else sp.S.Zero
-
-    @property
-    def shapes(self) -> list[Shape]:
-        """The shapes that the deck allows, those with fewest ranks first."""
-        every = [tuple(sorted(Counter(parts).elements(), reverse=True)) for parts in partitions(self.cards)]
-        fitting = [s for s in every if not (self.suits - s[0]).is_negative and not (self.ranks - len(s)).is_negative]
-        return sorted(fitting, key=lambda shape: (len(shape), shape))
-
-    def _with_run(self, size: int) -> Number:
+    def _with_run(self, size: int) -> Exact:
         """The sets of ranks that hold five in a row: count each five, then take off each six."""
-        if size < 5 or not self.has_runs or (self.ranks - size).is_negative:
-            return ZERO
-        longer = to_number(self.lower_runs)
-        return (longer + 1) * _choose(self._ranks - 5, size - 5) - longer * _choose(self._ranks - 6, size - 6)
+        if size < 5 or not self.has_ranks(size):
+            return 0
+        sixes = self.lower_runs
+        return (sixes + 1) * _choose(self.ranks - 5, size - 5) - sixes * _choose(self.ranks - 6, size - 6)
 
-    def _suitings(self, shape: Shape) -> tuple[Number, Number]:
-        """The ways to give a shape its suits, with a flush and with none."""
-        showing = [ONE]  # by how many of the ranks show one given suit
+    def _with_shape(self, hand: str, shape: Shape) -> Exact:
+        """The deals of one shape that make the hand. Straight flushes count as flushes here."""
+        layouts = math.factorial(len(shape)) // math.prod(map(math.factorial, Counter(shape).values()))
+        showing = [1]  # the ways to give the ranks their suits, by how many of them show one given suit
         for copies in shape:
-            absent, present = _choose(self._suits - 1, copies), _choose(self._suits - 1, copies - 1)
-            showing = [a * absent + b * present for a, b in zip([*showing, ZERO], [ZERO, *showing], strict=True)]
-        flushes = self._suits * total(showing[5:])
-        return flushes, total(showing) - flushes
+            absent, present = _choose(self.suits - 1, copies), _choose(self.suits - 1, copies - 1)
+            showing = [a * absent + b * present for a, b in zip([*showing, 0], [0, *showing], strict=True)]
+        flushes = self.suits * sum(showing[5:])
+        sets, runs = _choose(self.ranks, len(shape)), self._with_run(len(shape))
+        if hand == "flush":
+            return layouts * sets * flushes
+        return layouts * (runs if hand == "straight" else sets - runs) * (sum(showing) - flushes)
 
-    def count(self, hand: str) -> Number:
-        deck = self._ranks * self._suits
-        royal = self._suits * _choose(deck - 5, self.cards - 5) if self.has_runs else ZERO
-        outside = deck - self._ranks
-        sequenced = self._suits * total(
-            self._with_run(k) * _choose(outside, self.cards - k) for k in range(5, self.cards + 1)
+    def count(self, hand: str) -> sp.Expr:
+        royal = self.suits * _choose(self.deck - 5, self.cards - 5) if self.has_ranks(5) else 0
+        suited_runs = self.suits * sum(
+            self._with_run(k) * _choose(self.deck - self.ranks, self.cards - k) for k in range(5, self.cards + 1)
         )
-        counts = {"royal_flush": royal, "straight_flush": sequenced - royal, "flush": -sequenced, "straight": ZERO}
+        deals = {"royal_flush": royal, "straight_flush": suited_runs - royal, "flush": -suited_runs}.get(hand, 0)
         for shape in self.shapes:
-            layouts = math.factorial(len(shape)) // math.prod(map(math.factorial, Counter(shape).values()))
-            sets, runs = _choose(self._ranks, len(shape)), self._with_run(len(shape))
-            flushes, plain = self._suitings(shape)
-            counts["flush"] += layouts * sets * flushes
-            counts["straight"] += layouts * runs * plain
-            counts[by_repeats(shape)] = counts.get(by_repeats(shape), ZERO) + layouts * (sets - runs) * plain
-        return counts.get(hand, ZERO)
+            if hand == by_repeats(shape) or (len(shape) >= 5 and hand in ("flush", "straight")):
+                deals += self._with_shape(hand, shape)
+        return Arguments.factored(deals)
