@@ -4,7 +4,7 @@ from fractions import Fraction as F
 import pytest
 from support import holds, n, published
 
-from exactodds.errors import InputError
+from exactodds.errors import InputError, LimitError
 from exactodds.games import racing
 
 WINS = {
@@ -95,6 +95,12 @@ def test_a_blind_bracket_ticket():
 
 def test_symbolic_strengths():
     holds(racing.probability("exacta", ["a", "b", 1], picks=(1, 2)), "a*b/((a + b + 1)*(b + 1))")
+
+
+def test_sixty_unequal_horses_at_most():
+    holds(racing.probability("exacta", [1] * 60, picks=(1, 2)), F(1, 60 * 59))
+    with pytest.raises(LimitError, match="limit is 60"):
+        racing.probability("win", [1] * 61, picks=1)
 
 
 @pytest.mark.parametrize(

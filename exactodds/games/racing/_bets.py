@@ -8,21 +8,13 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._arguments.chances import ChanceReader
-from exactodds._arguments.events import pick
-from exactodds._arguments.money import require_no_odds
-from exactodds._distributions.distribution import Distribution
-from exactodds._expressions import operations
-from exactodds._expressions.assumptions import whole_number
-from exactodds._expressions.reader import Exact, read, read_count, read_items
-from exactodds._kernels import limits
-from exactodds._kernels.digits import brief
-from exactodds._kernels.field import Number
-from exactodds._notation.phrase import counted
+from exactodds import Distribution
+from exactodds.authoring import Arguments, Exact, counted
 from exactodds.errors import InputError
 
 BRACKETS, LARGEST_FIELD, RACES = 8, 18, 5
 SMALL_FIELD = 7  # runners; up to here a place bet pays on the first two only
+MOST_ENTRIES = 60  # in a list of strengths or brackets
 
 
 @dataclass(frozen=True)
@@ -60,15 +52,13 @@ BETS = {
         Bet("win5", "WIN5", "WIN5", 1, 1, True, 2, "70%"),
     ]
 }
+_ALIASES = {
+    alias: bet.name for bet in BETS.values() for alias in (bet.romaji, bet.japanese, bet.japanese.replace("3", "三"))
+}
 
 
 def read_bet(name: str) -> Bet:
-    aliases = {
-        alias: bet.name
-        for bet in BETS.values()
-        for alias in (bet.romaji, bet.japanese, bet.japanese.replace("3", "三"))
-    }
-    return BETS[pick(name, BETS, "racing bet", aliases)]
+    return BETS[Arguments().choice(name, BETS, "racing bet", _ALIASES)]
 
 
 def _is_list(value: Any) -> bool:
@@ -76,72 +66,71 @@ def _is_list(value: Any) -> bool:
 
 
 def as_list(value: Any) -> list[Any]:
-    return (
-        read_items(value, limits.RUNNERS, "entries", "Merge the outsiders into fewer.") if _is_list(value) else [value]
-    )
+    values = value if _is_list(value) else [value]
+    return Arguments().items(values, "entries", most=MOST_ENTRIES, cure="Merge the outsiders into fewer.")
 
 
 class Field:
-    """The runners of one race. `count` is None if their number is a symbol, and `strengths` if they are equal."""
+    """The runners of one race. `count` is None if their number is a symbol. Equal horses have no `strengths`."""
 
     def __init__(self, runners: Exact | Sequence[Exact], bet: Bet) -> None:
-        self.strengths: list[Number] | None = None
+        arguments = Arguments()
+        self.strengths: dict[int, sp.Expr] = {}
         if _is_list(runners) and not isinstance(runners, Set):
-            given, reader = as_list(runners), ChanceReader()
-            for number, strength in enumerate(given, 1):
-                require_no_odds(strength, f"The strength of horse {number}", "Give odds of 5 to 1 as the strength 1/6.")
-            self.strengths = [reader.read(s, f"The strength of horse {n}".__str__) for n, s in enumerate(given, 1)]
-            if 0 in self.strengths:
-                raise InputError(f"Horse {self.strengths.index(0) + 1} has strength 0. Give it more, or leave it out.")
-            self.size, self.assumptions = sp.Integer(len(given)), reader.assumptions
-        else:
-            self.size = read(runners)
-            self.assumptions = whole_number(self.size, least=bet.least_field)
-        self.count = operations.count(self.size, "The number of runners")
+            for horse, strength in enumerate(as_list(runners), start=1):
+                self.strengths[horse] = arguments.weight(strength, f"The strength of horse {horse}")
+                if self.strengths[horse] == 0:
+                    raise InputError(f"Horse {horse} has strength 0. Give it more, or leave it out.")
+            runners = len(self.strengths)
+        is_symbol = bool(arguments.number(runners).free_symbols)
+        self.size = arguments.size(runners, "The number of runners", least=bet.least_field if is_symbol else 0)
+        self.count = None if is_symbol else int(self.size)
+        self.assumptions = arguments.assumptions
         if self.count is not None and self.count < bet.least_field:
+            cure = ", or give brackets=[...] if two horses still share one" if bet.least_field > BRACKETS else ""
             raise InputError(
                 f"The {bet.words} bet needs at least {bet.least_field} runners, and this field has {self.count}. "
-                "Choose another bet"
-                + ", or give brackets=[...] if two horses still share one" * (bet.least_field > BRACKETS)
-                + "."
+                f"Choose another bet{cure}."
             )
 
 
 def standard_brackets(runners: int) -> tuple[int, ...]:
     if runners > LARGEST_FIELD:
         raise InputError(
-            f"The usual brackets hold at most {LARGEST_FIELD} runners, not {brief(runners)}. "
+            f"The usual brackets hold at most {LARGEST_FIELD} runners, not {Arguments.quote(runners)}. "
             "For a larger field, give their sizes as brackets=[...]."
         )
     each, extra = divmod(runners, BRACKETS)
     return tuple(size for size in [each] * (BRACKETS - extra) + [each + 1] * extra if size)
 
 
-def read_brackets(field: Field, sizes: Sequence[Exact] | None) -> tuple[int, ...]:
-    if field.count is None:
+def read_brackets(runners: int | None, given: Sequence[Exact] | None) -> tuple[int, ...]:
+    if runners is None:
         raise InputError(
             "The brackets depend on the size of the field. Give a number of runners in place of the symbol."
         )
-    if sizes is None:
-        return standard_brackets(field.count)
-    read_sizes = tuple(read_count(size, "The size of a bracket", least=1) for size in as_list(sizes))
-    if sum(read_sizes) != field.count:
-        raise InputError(
-            f"The brackets hold {sum(read_sizes):,} horses, but {field.count:,} run. List each bracket's size."
-        )
-    return read_sizes
+    if given is None:
+        return standard_brackets(runners)
+    sizes = tuple(Arguments().count(size, "The size of a bracket", least=1) for size in as_list(given))
+    if sum(sizes) != runners:
+        raise InputError(f"The brackets hold {sum(sizes):,} horses, but {runners:,} run. List each bracket's size.")
+    if max(sizes) < 2 and len(sizes) <= BRACKETS:
+        raise InputError("No two horses share a bracket, so the bracket quinella is not sold. Ask for the quinella.")
+    return sizes
 
 
-def read_picks(picks: Exact | Sequence[Exact], bet: Bet, most: int | None, noun: str) -> list[int]:
-    example = tuple(range(1, bet.picks + 1)) if bet.picks > 1 else 1
-    given = [] if picks is None else as_list(picks)
-    if len(given) != bet.picks or (bet.ordered and bet.picks > 1 and isinstance(picks, Set)):
-        order = ", in order" * (bet.ordered and bet.picks > 1)
-        raise InputError(f"This {bet.words} ticket must name {counted(bet.picks, noun)}{order}. Write picks={example}.")
-    chosen = [read(number) for number in given]
+def read_picks(picks: Exact | Sequence[Exact] | None, bet: Bet, most: int | None, noun: str) -> tuple[int, ...]:
+    chosen = [] if picks is None else as_list(picks)
+    in_order = bet.ordered and bet.picks > 1
+    if len(chosen) != bet.picks or (in_order and isinstance(picks, Set)):
+        wanted = counted(bet.picks, noun) + (", in order" if in_order else "")
+        example = tuple(range(1, bet.picks + 1)) if bet.picks > 1 else 1
+        raise InputError(f"This {bet.words} ticket must name {wanted}. Write picks={example}.")
+    chosen = [Arguments().number(number) for number in chosen]
     for number in chosen:
         if not number.is_Integer or number < 1 or (most is not None and number > most):
-            raise InputError(f"There is no {noun} {brief(number)} in this field. Pick from 1 to {most or 'its size'}.")
+            shown = Arguments.quote(number)
+            raise InputError(f"There is no {noun} {shown} in this field. Pick from 1 to {most or 'its size'}.")
         if noun == "horse" and chosen.count(number) > 1:
             raise InputError(f"Horse {number} is picked twice, but can take only one place. Pick different horses.")
-    return [int(number) for number in chosen]
+    return tuple(map(int, chosen))

@@ -3,112 +3,106 @@
 from __future__ import annotations
 
 import itertools
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 
-from exactodds._chains.chain import MarkovChain
-from exactodds._derivation.derivation import Derivation, deferred
-from exactodds._expressions.written import Form, Ratio, evaluate, minus, product_of, sum_of, sum_over
-from exactodds._kernels.field import to_number, to_sympy, total
-from exactodds._notation.phrase import Name, capitalised, counted, listed, say
-from exactodds._steps.draft import Draft
-from exactodds._steps.step import Step
+import sympy as sp
+
+from exactodds import Derivation, MarkovChain, Work
+from exactodds.authoring import Arguments, Exact, Quantity, derive, listed, long_sum
 from exactodds.games.racing._bets import Bet, Field
 from exactodds.games.racing._equal import FIRST, describe_brackets
 
-Order = tuple[int, ...]
-Pattern = Sequence[tuple[str, Sequence[int]]]
-"""For each place in turn, words for who takes it, and the horses that those are."""
+Finish = tuple[int, ...]
+"""The horses that are placed so far, in order."""
 
-_PLACES = ("first", "second", "third")
+Placing = Sequence[tuple[str, Sequence[int]]]
+"""One way for a ticket to win: for each place in turn, words for who takes it, and the horses that those are."""
 
 
-def _chance(field: Field, places: int, fits: Callable[[Order], bool], needed: Callable[[Order], int]) -> Form:
-    """Run the race as a chain. `fits` says that a finish so far may still win, `needed` how many picks it lacks."""
-    strengths = dict(enumerate(field.strengths or (), start=1))
-    whole = total(strengths.values())
+def _chance(field: Field, judge: Callable[[Finish], Finish | str]) -> sp.Expr:
+    """Run the race as a chain. `judge` gives "win" or "lose" once a finish settles the bet, and else the finish."""
+    strengths = {horse: Fraction(s.p, s.q) if s.is_Rational else s for horse, s in field.strengths.items()}
 
-    def rule(placed: Order | str) -> list[tuple[Order | str, Form]] | None:
+    def rule(placed: Finish | str) -> dict[Finish | str, Exact] | None:
         if isinstance(placed, str):
             return None
-        left = whole - total(strengths[horse] for horse in placed)
-        return [(after((*placed, horse)), s / left) for horse, s in strengths.items() if horse not in placed]
-
-    def after(placed: Order) -> Order | str:
-        if not fits(placed) or needed(placed) > places - len(placed):
-            return "lose"
-        return placed if needed(placed) else "win"
+        behind: dict[Finish | str, Exact] = defaultdict(int)
+        for horse, strength in strengths.items():
+            if horse not in placed:
+                behind[judge((*placed, horse))] += strength
+        running = sum(behind.values())
+        return {state: strength / running for state, strength in behind.items()}
 
     return MarkovChain.from_rule((), rule).probability("win").value
 
 
-def _derive(field: Field, title: str, value: Form, rule: str, patterns: Sequence[Pattern]) -> Derivation:
-    strengths = {horse: to_sympy(strength) for horse, strength in enumerate(field.strengths or (), start=1)}
-
-    def write(working: Draft) -> None:
-        reason = (
+def _derive(field: Field, ticket: str, value: sp.Expr, rule: str, placings: Sequence[Placing]) -> Derivation:
+    def write(w: Work) -> None:
+        model = (
             "By Harville's model, each place goes to a horse still running with chance its strength over the total "
             "strength still running. Before the race that total is:"
         )
-        whole = sum_of(strengths.values())
-        start = working.fact(reason, Name("S"), whole, to_sympy(to_number(evaluate(whole)))).value
+        strengths = field.strengths.values()
+        whole = w.let("S", sum(map(Quantity, strengths)), model, equals=Arguments.factored(sum(strengths))).value
 
-        def along(order: Order) -> Form:
-            gone = [[strengths[horse] for horse in order[:place]] for place in range(len(order))]
-            pairs = zip(order, gone, strict=True)
-            return product_of(Ratio(strengths[horse], minus(start, *out) if out else start) for horse, out in pairs)
+        def along(finish: Finish) -> Exact:
+            chance, running = 1, Quantity(whole)
+            for horse in finish:
+                chance *= field.strengths[horse] / running
+                running -= field.strengths[horse]
+            return chance
 
-        steps = []
-        for number, pattern in enumerate(patterns, start=1):
-            orders = [o for o in itertools.product(*(horses for _, horses in pattern)) if len(set(o)) == len(o)]
-            words = listed([f"{who} is {place}" for (who, _), place in zip(pattern, _PLACES, strict=False)])
-            reason = capitalised(words) + f": {counted(len(orders), 'order')}" * (len(orders) > 1) + "."
-            terms = sum_over(orders, along)
-            steps.append(Step(reason, Name(f"P_{number}"), terms, to_sympy(to_number(evaluate(terms)))))
-        if len(steps) == 1:
-            working.add(say("{} {}", rule, steps[0].reason), Name("P(ticket)"), steps[0].forms[0], value)
-            return
-        names = sum_of(Name(f"P_{number}").form for number in range(1, len(steps) + 1))
-        reason = say("{} Multiply along each way that this can happen, and add the ways.", rule)
-        working.add(reason, Name("P(ticket)"), names, sum_of(step.forms[-1] for step in steps), value, substeps=steps)
+        def add_up(w: Work, name: str, placing: Placing, lead: str = "") -> Quantity:
+            finishes = [f for f in itertools.product(*(horses for _, horses in placing)) if len(set(f)) == len(f)]
+            places = zip(placing, ("first", "second", "third"), strict=False)
+            words = listed([f"{who} is {place}" for (who, _), place in places]).capitalize()
+            orders = f": {len(finishes):,} orders" if len(finishes) > 1 else ""
+            return w.let(name, long_sum(finishes, along), f"{lead}{words}{orders}.")
 
-    title = say("Horse racing with {} unequal horses: the chance of {}", field.size, title)
-    return deferred(title, value, lambda: Draft.written(write), field.assumptions, percent=True)
+        if len(placings) == 1:
+            add_up(w, "P(ticket)", placings[0], f"{rule} ")
+        else:
+            ways = w.part()
+            total = sum(add_up(ways, f"P_{number}", placing) for number, placing in enumerate(placings, start=1))
+            reason = f"{rule} Multiply along each way that this can happen, and add the ways."
+            w.let("P(ticket)", total, reason, steps=ways)
+
+    title = f"Horse racing with {field.count} unequal horses: the chance of {ticket}"
+    return derive(title, value, write, assumptions=field.assumptions, percent=True)
 
 
-def horses(field: Field, bet: Bet, chosen: Sequence[int]) -> Derivation:
-    places = bet.places_with(field.count or 0)
-    value = _chance(
-        field,
-        places,
-        lambda placed: not bet.ordered or list(placed) == list(chosen[: len(placed)]),
-        lambda placed: len(set(chosen) - set(placed)),
-    )
-    others = [horse for horse in range(1, (field.count or 0) + 1) if horse not in chosen]
-    seatings = (
-        [tuple(range(places))] if bet.ordered else sorted(itertools.permutations(range(places), len(chosen)), key=max)
-    )
-    patterns = []
-    for seats in seatings:
-        seated = dict(zip(seats, chosen, strict=True))
-        patterns.append(
-            [(f"horse {seated[p]}", [seated[p]]) if p in seated else ("another", others) for p in range(max(seats) + 1)]
-        )
-    who = f"horse {chosen[0]}" if len(chosen) == 1 else f"horses {listed(list(chosen))}"
-    how = " in that order" * (bet.ordered and len(chosen) > 1)
+def horses(field: Field, bet: Bet, chosen: Finish) -> Derivation:
+    places = bet.places_with(len(field.strengths))
+
+    def judge(placed: Finish) -> Finish | str:
+        missing = len(set(chosen) - set(placed))
+        if missing > places - len(placed) or (bet.ordered and placed != chosen[: len(placed)]):
+            return "lose"
+        return placed if missing else "win"
+
+    another = ("another", [horse for horse in field.strengths if horse not in chosen])
+    placings = []
+    for seats in [range(places)] if bet.ordered else itertools.permutations(range(places), len(chosen)):
+        seated = {seat: (f"horse {horse}", [horse]) for seat, horse in zip(seats, chosen, strict=True)}
+        placings.append([seated.get(seat, another) for seat in range(max(seats) + 1)])
+    who = f"horse {chosen[0]}" if len(chosen) == 1 else f"horses {listed(chosen)}"
+    how = " in that order" if bet.ordered and len(chosen) > 1 else ""
     rule = f"The ticket needs {who} {'to take' if places == len(chosen) else 'among'} {FIRST[places]}{how}."
-    return _derive(field, f"the {bet.words} bet on {who}", value, rule, patterns)
+    return _derive(field, f"the {bet.words} bet on {who}", _chance(field, judge), rule, sorted(placings, key=len))
 
 
 def brackets(field: Field, sizes: Sequence[int], chosen: Sequence[int]) -> Derivation:
-    bracket_of = [0, *(number for number, size in enumerate(sizes, start=1) for _ in range(size))]
-    orders = list(dict.fromkeys(itertools.permutations(chosen)))
-    value = _chance(
-        field,
-        2,
-        lambda placed: any([bracket_of[horse] for horse in placed] == list(order[: len(placed)]) for order in orders),
-        lambda placed: 2 - len(placed),
-    )
-    members = {number: [horse for horse, own in enumerate(bracket_of) if own == number] for number in chosen}
-    patterns = [[(f"a horse of bracket {number}", members[number]) for number in order] for order in orders]
-    rule = say("{} The ticket needs its brackets to take the first two places.", describe_brackets(sizes))
-    return _derive(field, f"the bracket ticket {chosen[0]}-{chosen[1]}", value, rule, patterns)
+    bracket_of = dict(enumerate((number for number, size in enumerate(sizes, 1) for _ in range(size)), start=1))
+
+    def judge(placed: Finish) -> Finish | str:
+        if len(placed) == 1:
+            return placed if bracket_of[placed[0]] in chosen else "lose"
+        return "win" if sorted(bracket_of[horse] for horse in placed) == sorted(chosen) else "lose"
+
+    members = {number: [horse for horse in bracket_of if bracket_of[horse] == number] for number in chosen}
+    orders = dict.fromkeys(itertools.permutations(chosen))
+    placings = [[(f"a horse of bracket {number}", members[number]) for number in order] for order in orders]
+    rule = f"{describe_brackets(sizes)} The ticket needs its brackets to take the first two places."
+    return _derive(field, f"the bracket ticket {chosen[0]}-{chosen[1]}", _chance(field, judge), rule, placings)
