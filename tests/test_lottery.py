@@ -6,7 +6,7 @@ import pytest
 from support import holds, published
 
 import exactodds as eo
-from exactodds.errors import InputError
+from exactodds.errors import InputError, LimitError
 from exactodds.games import lottery
 from exactodds.games.lottery import Lottery
 
@@ -96,6 +96,11 @@ def test_keno():
 def test_impossible_rules(options, message):
     with pytest.raises(InputError, match=message):
         Lottery("Own", balls=49, drawn=6, **options)
+
+
+def test_two_hundred_balls_at_most():
+    with pytest.raises(LimitError, match="limit is 200"):
+        Lottery("Own", balls=1000, drawn=201, tiers=["6"])
 
 
 def test_missing_prizes_and_prices():

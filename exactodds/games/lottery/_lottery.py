@@ -8,41 +8,13 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._arguments.money import read_money
-from exactodds._derivation.derivation import Derivation, deferred
-from exactodds._derivation.table import ONE_IN, PERCENT, Column, Table, count_cell, decimal_cell, one_in, tabulate
-from exactodds._distributions.arithmetic import finite
-from exactodds._distributions.cases import Case, Cases
-from exactodds._distributions.distribution import Distribution
-from exactodds._expressions.reader import Exact, read, read_count
-from exactodds._expressions.written import Ratio, evaluate, minus, sum_of
-from exactodds._kernels import limits
-from exactodds._kernels.digits import brief
-from exactodds._kernels.field import to_sympy, total
-from exactodds._notation.exhibits import Computed
-from exactodds._notation.phrase import Name, listed, say
-from exactodds._steps.draft import Draft, Fact
-from exactodds._steps.step import Step
-from exactodds._wagers import Wager, named_wager
+from exactodds import Derivation, Distribution, Table, Wager, Work
+from exactodds.authoring import Arguments, Column, Exact, Quantity, derive, listed, say, tabulate, wager
 from exactodds.errors import InputError
-from exactodds.games.lottery._tiers import Drums, read_tiers
+from exactodds.games.lottery._tiers import read_drums, read_tiers
 
 Prizes = Mapping[int, Any]
 """An amount, or a Distribution of amounts, for each tier's number."""
-
-
-def _read_drums(balls: Exact, drawn: Exact, picked: Exact, bonus: Exact, second_drum: Any) -> Drums:
-    size, winning = read_count(balls, "The number of balls", least=1), read_count(drawn, "The number drawn", least=1)
-    picks = winning if picked is None else read_count(picked, "The number picked", least=1)
-    extra = read_count(bonus, "The number of bonus balls")
-    if second_drum is not None and (not isinstance(second_drum, tuple | list) or len(second_drum) != 2):
-        raise InputError(f"second_drum is {brief(second_drum)}. Give its balls and how many are drawn, as in (26, 1).")
-    second = [read_count(count, "A size of the second drum", least=1) for count in second_drum or ()]
-    for stock, taken in ((size, winning + extra), (size, picks), second or (0, 0)):
-        if taken > stock:
-            raise InputError(f"A drum of {stock:,} balls cannot give {taken:,}. Draw or pick fewer.")
-        limits.require(taken, limits.BALLS, "That takes {} balls from one drum", "Draw or pick fewer.")
-    return Drums(size, winning, picks, extra, *second)
 
 
 class Lottery:
@@ -65,17 +37,17 @@ class Lottery:
         balls: Exact,
         drawn: Exact,
         tiers: Sequence[str | int],
-        picked: Exact = None,
+        picked: Exact | None = None,
         bonus: Exact = 0,
         second_drum: tuple[Exact, Exact] | None = None,
-        price: Exact = None,
+        price: Exact | None = None,
         prizes: Prizes | None = None,
     ) -> None:
         if not isinstance(name, str):
-            raise InputError(f"A lottery starts with its name, not {brief(name)}. Put that first.")
-        self._name, self._drums = name, _read_drums(balls, drawn, picked, bonus, second_drum)
-        self._tiers = dict(enumerate(read_tiers(tiers, self._drums), start=1))
-        self._price = None if price is None else read_money(price, "The price")[0]
+            raise InputError(f"A lottery starts with its name, not {Arguments.quote(name)}. Put that first.")
+        self._name, self._drums = name, read_drums(balls, drawn, picked, bonus, second_drum)
+        self._tiers = read_tiers(tiers, self._drums)
+        self._price = None if price is None else Arguments().money(price, "The price")
         self._prizes = self._read_prizes(prizes)
 
     @property
@@ -94,68 +66,60 @@ class Lottery:
         return MappingProxyType(self._prizes)
 
     def __repr__(self) -> str:
-        return f"<Lottery {brief(self._name)}: {', '.join(tier.text for tier in self._tiers.values())}>"
+        return f"<Lottery {Arguments.quote(self._name)}: {', '.join(tier.text for tier in self._tiers.values())}>"
 
     def _number(self, tier: Exact) -> int:
         by_text = {own.text: number for number, own in self._tiers.items()}
         is_match = isinstance(tier, str) and "+" in tier
-        number = by_text.get(tier.replace(" ", "").upper()) if is_match else read(tier)
+        number = by_text.get(tier.replace(" ", "").upper()) if is_match else Arguments().number(tier)
         if number not in list(self._tiers):
             choices = listed([f"{number} ({text})" for text, number in by_text.items()], most=20)
-            raise InputError(f"{self._name} has no tier {brief(tier)}. Give a tier's number: {choices}.")
+            raise InputError(f"{self._name} has no tier {Arguments.quote(tier)}. Give a tier's number: {choices}.")
         return int(number or 0)
 
     def _read_prizes(self, prizes: Prizes | None) -> dict[int, Any]:
         if prizes is not None and not isinstance(prizes, Mapping):
-            raise InputError(
-                f"The prizes are {brief(prizes)}. Map each tier's number to its prize, as in {{1: 500, 2: 20}}."
-            )
+            shown = Arguments.quote(prizes)
+            raise InputError(f"The prizes are {shown}. Map each tier's number to its prize, as in {{1: 500, 2: 20}}.")
         return {
-            self._number(tier): prize if isinstance(prize, Distribution) else read_money(prize, f"Prize {tier}")[0]
+            self._number(tier): prize if isinstance(prize, Distribution) else Arguments().money(prize, f"Prize {tier}")
             for tier, prize in (prizes or {}).items()
         }
 
     def probability(self, tier: Exact) -> Derivation:
         """The chance that one ticket wins this tier, where 1 is the top prize."""
-        number = self._number(tier)
-        own = self._tiers[number]
-        value = to_sympy(self._drums.chance(own.cells))
+        own = self._tiers[self._number(tier)]
 
-        def write(working: Draft) -> None:
-            tickets, ways = self._drums.explain(working), own.explain(working, number)
-            forms = Ratio(ways.name.form, tickets.name.form), Ratio(ways.value, tickets.value), value
-            working.add("The chance is the winning tickets' share of them all.", Name(f"P(prize {number})"), *forms)
+        def write(w: Work) -> None:
+            tickets, ways = self._drums.explain(w), own.explain(w)
+            w.let(f"P(prize {own.number})", ways / tickets, "The chance is the winning tickets' share of them all.")
 
-        title = say("{}: the chance of prize {} (match {})", self._name, number, own.text)
-        return deferred(title, value, lambda: Draft.written(write), percent=True)
+        title = f"{self._name}: the chance of {own.words}"
+        return derive(title, self._drums.chance(own.matches), write, percent=True)
 
-    def _prize_cell(self, number: int) -> Any:
-        prize = self._prizes.get(number, "")
-        return (
-            say("{} on average", count_cell(prize.mean().value))
-            if isinstance(prize, Distribution)
-            else count_cell(prize)
-        )
+    def _prize_cell(self, number: int, _: Derivation) -> Any:
+        prize = self._prizes.get(number)
+        if isinstance(prize, Distribution):
+            return say("{} on average", Column.count(prize.mean()))
+        return "" if prize is None else Column.count(prize)
 
     def table(self) -> Table:
         """The chance of each tier, by its number."""
-        tickets = evaluate(self._drums.tickets)
-        columns = [
-            Column("Match", lambda number, _: self._tiers[number].text),
-            Column("Chance", lambda _, chance: Ratio(chance.value * tickets, tickets)),
-            PERCENT,
-            ONE_IN,
-            Column("Prize", lambda number, _: self._prize_cell(number)),
-        ]
-        something = to_sympy(total(self._drums.chance(tier.cells) for tier in self._tiers.values()))
-        remark = say("There are {} tickets, and 1 in {} wins a prize.", count_cell(tickets), one_in(something))
+        tickets = self._drums.tickets.value
+        match = Column("Match", lambda number, _: self._tiers[number].text)
+        share = Column("Chance", lambda _, chance: Quantity(chance.value * tickets) / tickets)
+        columns = [match, share, Column.PERCENT, Column.ONE_IN, Column("Prize", self._prize_cell)]
+        something = sum(self._drums.chance(tier.matches) for tier in self._tiers.values())
+        remark = say("There are {} tickets, and 1 in {} wins a prize.", Column.count(tickets), Column.one_in(something))
         if self._price and len(self._prizes) == len(self._tiers):
             rate = self.wager().return_rate().value
-            remark = say("{} At {} each, they return {}.", remark, count_cell(self._price), decimal_cell(rate) or rate)
-        title = say("{}: the chance of each prize", self._name)
+            remark = say(
+                "{} At {} each, they return {}.", remark, Column.count(self._price), Column.percent(rate) or rate
+            )
+        title = f"{self._name}: the chance of each prize"
         return tabulate(title, "Tier", list(self._tiers), self.probability, columns, remark=remark, assumptions=())
 
-    def wager(self, *, prizes: Prizes | None = None, price: Exact = None) -> Wager:
+    def wager(self, *, prizes: Prizes | None = None, price: Exact | None = None) -> Wager:
         """One ticket as a bet. `prizes` adds to the game's own, or replaces some; so does `price`.
 
         >>> from exactodds.games.lottery import POWERBALL
@@ -171,25 +135,17 @@ class Lottery:
             )
         if price is None:
             raise InputError(f"{self._name} has no price. Give that of one ticket, as in price=2.")
-        cases = []
-        for number, tier in self._tiers.items():
-            prize = finite(paid[number]._source, "A prize") if isinstance(paid[number], Distribution) else paid[number]
-            if isinstance(paid[number], Distribution):
-                prize.require_numbers("A prize")
-            cases.append(Case(prize, self._drums.chance(tier.cells)))
-        cases.append(Case(sp.S.Zero, 1 - total(case.chance for case in cases)))
-        payouts = Cases("the prize", "Let {} be the prize of one ticket.", cases, self._explain_tiers)
-        return named_wager(self._name, payouts, price, is_profit=False)
+        endings = [(paid[number], self._drums.chance(tier.matches)) for number, tier in self._tiers.items()]
+        endings.append((0, 1 - sum(chance for _, chance in endings)))
+        meaning = "the prize of one ticket"
+        return wager(self._name, endings, self._explain_tiers, stake=price, is_profit=False, meaning=meaning)
 
-    def _explain_tiers(self, working: Draft) -> list[Fact]:
-        tickets, facts, steps = self._drums.explain(working), [], []
+    def _explain_tiers(self, w: Work) -> list[Quantity]:
+        """The chance of each prize, and then of none."""
+        tickets, prizes, chances = self._drums.explain(w), w.part(), []
         for number, tier in self._tiers.items():
-            share = Ratio(evaluate(tier.ways), tickets.value)
-            facts.append(Fact(Name(f"P_{number}"), share))
-            steps.append(
-                Step(f"Prize {number} (match {tier.text}).", facts[-1].name, Ratio(tier.ways, tickets.name.form), share)
-            )
-        reason = "For each prize, choose the ticket's numbers from each kind that the draw makes."
-        nothing = minus(1, sum_of(fact.name.form for fact in facts))
-        unseen = Computed(None, lambda scope: evaluate(nothing, scope))
-        return [*facts, working.fact(reason, Name("P(nothing)"), unseen, substeps=steps)]
+            share = Quantity(tier.ways.value) / tickets.value
+            reason = f"Prize {number} (match {tier.text})."
+            chances.append(prizes.let(f"P_{number}", tier.ways / tickets, reason, equals=[share]))
+        w.say("For each prize, choose the ticket's numbers from each kind that the draw makes.", steps=prizes)
+        return [*chances, Quantity(1) - sum(chances)]
