@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterable
+from decimal import Decimal
 from typing import Any
 
 import sympy as sp
@@ -14,6 +14,7 @@ from exactodds._expressions.written import (
     Choose,
     Comparison,
     Factors,
+    Figure,
     Form,
     Negative,
     Ratio,
@@ -24,10 +25,13 @@ from exactodds._expressions.written import (
     raised,
     sum_over,
 )
+from exactodds._kernels.digits import brief
 from exactodds._notation.exhibits import Backed, Shorthand, in_numbers, require_same
+from exactodds._notation.parts import require_manageable
 from exactodds._notation.plain import TextPrinter
 from exactodds._notation.printer import SIGNS
 from exactodds._notation.references import Function, GeometricSeries
+from exactodds._steps.check import is_relation
 from exactodds._steps.reckoning import value_of_line
 from exactodds.errors import InputError
 
@@ -54,7 +58,7 @@ class Quantity:
     @property
     def value(self) -> sp.Expr:
         """What it comes to, a sympy expression."""
-        return value_of_line(in_numbers(self._form))
+        return value_of_line(form_of(self))
 
     @property
     def in_numbers(self) -> Quantity:
@@ -122,11 +126,28 @@ class Quantity:
     def __neg__(self) -> Quantity:
         return Quantity(Negative(self._form))
 
+    def __pos__(self) -> Quantity:
+        return self
+
+    def __abs__(self) -> Quantity:
+        return -self if self < 0 else self
+
+    def __xor__(self, other: Exact) -> Quantity:
+        raise InputError("In Python, ^ is not a power. Write ** in its place.")
+
+    __rxor__ = __xor__
+
     def _settled(self) -> Derivation:
         return deferred("", self.value, tuple)
 
     def __float__(self) -> float:
         return float(self._settled())
+
+    def __int__(self) -> int:
+        return int(self._settled())
+
+    def __format__(self, spec: str) -> str:
+        return format(self._settled(), spec) if spec else repr(self)
 
     def __bool__(self) -> bool:
         return bool(self.value != 0)
@@ -166,14 +187,38 @@ class Quoted(Shorthand):
 
 
 def form_of(value: Exact) -> Form:
-    if isinstance(value, Quantity):
-        return value._form
-    if isinstance(value, Derivation):
+    """A value as it was written: a decimal stays a decimal, and a quantity keeps its names."""
+    if isinstance(value, Derivation) and not is_relation(value.value):
         return Quoted(value) if value._formula is None else value._formula
-    if isinstance(value, str | float):
+    form = value._form if isinstance(value, Quantity) else _as_written(value)
+    if is_relation(form):
+        raise InputError(f"{brief(form)} is a relation, which has no value. Write it with show().")
+    if isinstance(value, str):
         read(value, infinite=True)  # refuses what reads two ways
-    is_decimal = isinstance(value, float) and math.isfinite(value) and read(repr(value)) == read(value)
-    form = read_form(repr(value) if is_decimal else value)
+    require_manageable(form)
+    return form
+
+
+def _as_written(value: Exact) -> Form:
+    if isinstance(value, bool):
+        raise InputError(
+            f"Expected a number, not {value}. To display a comparison, give it to show() as text, such as 'q < 1'."
+        )
+    if hasattr(value, "probability"):
+        raise InputError(
+            f"{brief(value)} is a model, not a number. Ask it a question first, such as .probability(...) or .mean()."
+        )
+    if isinstance(value, float | sp.Float | Decimal):
+        number = read(value, infinite=True)
+        if not number.is_Rational or number.is_Integer:
+            return number
+        digits = value if isinstance(value, Decimal) else Decimal(repr(float(value)))
+        if read(digits) != number:  # 1 / 3 in floats is meant as a third
+            return number
+        return Figure(digits) if number > 0 else Negative(Figure(digits.copy_abs()))
+    if isinstance(value, sp.Basic):
+        require_manageable(value)
+    form = read_form(value)
     if isinstance(form, Ratio) and isinstance(top := form.args[0], Negative):
         return Negative(Ratio(top.args[0], form.args[1]))
     return form
@@ -181,7 +226,11 @@ def form_of(value: Exact) -> Form:
 
 def _joined(kind: type[Terms] | type[Factors], first: Quantity, last: Form) -> Quantity:
     """One run of terms or factors, as a + b + c is."""
-    return Quantity(kind(*(first._form.args if type(first._form) is kind else [first._form]), last))
+    if type(first._form) is not kind:
+        return Quantity(kind(first._form, last))
+    longer = object.__new__(Quantity)  # measuring the whole run at each term would make sum() slow
+    longer._form = kind(*first._form.args, last)
+    return longer
 
 
 def choose(items: Exact, chosen: Exact) -> Quantity:

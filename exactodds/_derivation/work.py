@@ -3,36 +3,31 @@
 from __future__ import annotations
 
 import copy
+import re
 from collections.abc import Callable, Iterable, Sequence
 
 import sympy as sp
 
 from exactodds._derivation.derivation import Derivation, deferred, read_assumptions
+from exactodds._derivation.glossary import Glossary, whole_sizes
 from exactodds._derivation.quantity import Quantity, Quoted, form_of
 from exactodds._expressions.assumptions import Assumptions, joined
 from exactodds._expressions.reader import Exact, read, read_form
-from exactodds._expressions.written import Form, Ratio, Written
+from exactodds._expressions.written import Form, Ratio
 from exactodds._kernels.digits import brief
-from exactodds._notation.exhibits import Recomputed, Shorthand, in_numbers
+from exactodds._notation.exhibits import Recomputed, in_numbers
+from exactodds._notation.parts import every_part, replaced
 from exactodds._notation.phrase import Name, Phrase, parts_of, say
-from exactodds._notation.references import Applied, Reference
-from exactodds._notation.shapes import put_in
+from exactodds._notation.references import Applied, Function, Reference
 from exactodds._steps.check import is_relation
 from exactodds._steps.draft import Draft
-from exactodds._steps.ledger import aliases, own_names
-from exactodds._steps.reckoning import (
-    is_plain,
-    is_readable,
-    on_the_way,
-    parts_in,
-    result,
-    value_of_line,
-    with_counts_worked_out,
-)
+from exactodds._steps.ledger import own_names
+from exactodds._steps.reckoning import is_given, is_plain, result, value_of_line, with_numbers
 from exactodds._steps.step import Borrowed, Folded, Step
 from exactodds.errors import InputError
 
 _UNFOLDED = 8  # steps of a part
+_CHANCE = re.compile(r"(?i)^(?:pr?|q)(?![a-z])|chance|prob")  # the names whose value is also shown as a percentage
 
 
 class Work:
@@ -55,10 +50,11 @@ class Work:
         self._title, self._draft = title, Draft()
         self._needs = list(read_assumptions(assumptions))
         self._quoted: list[Derivation] = []
-        self._symbols: dict[str, Reference] | None = {}
-        """The steps that a symbol may stand for. None in a game, whose symbols are its caller's."""
+        self._functions: dict[Function, sp.Basic] = {}
+        self._glossary: Glossary | None = Glossary()  # None in a game, whose symbols are its caller's
         self._shown: int | None = None
-        self._worked_out: Step | None = None  # the latest step, if its result is ours and not the author's
+        self._value: sp.Basic | None = None  # of the latest line
+        self._worked_out: Step | None = None  # the latest line, if its result is ours and not the author's
 
     def let(
         self,
@@ -72,75 +68,93 @@ class Work:
         """Write the step `name = value`, and give the quantity that stands for it.
 
         `value` is a number, a formula in earlier quantities, or a derivation, whose steps nest under this one.
-        `equals` gives the rest of the line yourself: one form or a list, of which the last is the result.
-        `steps` is a `part` to nest. A step that nothing refers to needs no name.
+        `equals` gives the rest of the line yourself: one form or a list. If the last is a formula in names that
+        comes to a fraction, the line goes on to that. `steps` is a `part` to nest. A step that nothing refers to
+        needs no name.
         """
-        formula, label = self._with_names(form_of(value)), self._name(name)
-        if is_relation(formula):
-            raise InputError(f"{brief(value)} is a relation, which has no value to name. Write it with show().")
+        label, reason = self._name(name), _sentence(reason)
         listed = [] if equals is None else equals if isinstance(equals, list | tuple) else [equals]
-        further = [self._with_names(form_of(form)) for form in listed]
+        formula, *further = map(self._formula, [value, *listed])
         further = [form.form if isinstance(form, Quoted) else form for form in further]
-        defines = isinstance(name, Quantity) and not isinstance(getattr(label, "notation", None), Shorthand)
-        numbers = in_numbers(formula)
-        worked = with_counts_worked_out(numbers)
-        forms = [formula, *[worked] * (worked is not formula and is_readable(worked) and not defines), *further]
-        is_given = is_plain(formula) and not isinstance(value, Quantity) and not getattr(formula, "percent", False)
-        if not (further or defines or is_given):
-            forms += [*on_the_way(worked), *result(numbers)]
-        step = Step(_sentence(reason), label, *forms, substeps=self._nested(formula, steps))
+        last = further[-1] if further else formula
+        worth, has_names = value_of_line(last), in_numbers(last) is not last
+        defined = name._form.function if isinstance(name, Quantity) and label == name._form.function.name else None
+        if defined or (further and has_names):
+            forms, goes_on = [formula, *further], not defined and worth.is_Rational
+            forms += with_numbers(last) if goes_on else []
+        else:
+            forms = [formula, *with_numbers(formula), *further]
+            goes_on = not further and (isinstance(value, Quantity) or not is_given(formula))
+        ending = result(last, worth) if goes_on else []
+        if self._glossary is not None:
+            self._glossary.require_unnamed(worth)
+            if label is not None:
+                self._glossary.require_free(label, worth)
+            reason = reason or _opening(label, formula)
+        step = Step(reason, label, *forms, *ending, substeps=self._nested([formula], steps))
         self._draft.extend([step])
-        self._worked_out = None if further or len(forms) == 1 else step
-        figure = in_numbers(forms[-1])
-        if label is None:
-            return Quantity(figure)
-        reference = Reference(label, figure)
-        if self._symbols is not None:
-            self._symbols |= dict.fromkeys(aliases(label), reference)
-        return Quantity(reference)
+        self._value, self._worked_out = worth, step if ending else None
+        if defined:
+            self._functions[defined] = worth
+        if self._glossary is not None and not defined:
+            self._needs += whole_sizes(formula, worth)
+        return self._named(label, in_numbers(step.forms[-1]), worth)
 
     def say(self, text: str, *, steps: Work | None = None) -> None:
         """Write a step that is prose alone. `steps` is a `part` to nest under it."""
-        self._draft.add(_sentence(text), substeps=steps._as_substeps() if steps else ())
+        self._draft.add(_sentence(text), substeps=self._nested([], steps))
 
     def show(self, reason: str, *relations: Exact) -> None:
         """Write a step that displays relations, such as `"q < 1"`, for `check()` to prove."""
-        forms = [read_form(relation) for relation in relations]
+        if any(isinstance(relation, bool) for relation in relations):
+            raise InputError(
+                "Python has made this comparison True or False already. Give it as text, such as 'a < b < c', "
+                "or as relation(a, '<', b) from exactodds.authoring."
+            )
+        forms = [read_form(self._readable(relation)) for relation in relations]
         if not forms or not all(map(is_relation, forms)):
             raise InputError("show() takes a reason and then relations, such as 'q < 1'. For a value, use let().")
-        self._draft.add(_sentence(reason), None, *forms)
+        if self._glossary is not None:
+            forms, reason = [self._glossary.with_names(form) for form in forms], _sentence(reason) or "We have"
+        self._draft.add(_sentence(reason), None, *forms, substeps=self._nested(forms, None))
 
     def part(self, *, shown: int | None = None) -> Work:
         """Working to nest under a later step, with the same names. Of more than eight steps, `shown` are displayed."""
         part = copy.copy(self)
-        part._draft, part._shown = self._draft.part(), shown
+        part._draft, part._shown, part._value = self._draft.part(), shown, None
         return part
 
     def include(self, derivation: Derivation) -> Quantity:
         """Take over the steps of a derivation, and give the quantity that it arrives at."""
-        if not isinstance(derivation, Derivation):
-            raise InputError(f"Expected a derivation, not {brief(derivation)}. For a number, use let().")
+        if not isinstance(derivation, Derivation) or is_relation(derivation.value):
+            raise InputError(f"Expected the derivation of a value, not {brief(derivation)}. For a number, use let().")
+        name, value = derivation.steps[_last_line(derivation.steps)].name, derivation.value
+        if self._glossary is not None:
+            self._glossary.require_unnamed(value, *derivation.assumptions)
+            if name is not None:
+                self._glossary.require_free(name, value)
+            self._glossary.included |= derivation._names
         self._quoted.append(derivation)
         self._draft.extend(derivation.steps)
-        name = derivation.steps[-1].name if derivation.steps[-1].forms else None
-        return Quantity(derivation.value if name is None else Reference(name, derivation.value))
+        self._value, self._worked_out = value, None
+        return self._named(name, value, value)
 
     def derivation(self, *, agrees_with: Exact | None = None) -> Derivation:
         """The working so far, whose value is that of the last `let`.
 
         `agrees_with` is the same value by another route, which `check()` compares with it.
         """
-        steps = self._draft.unfolded
+        value, steps = self._value, self._draft.unfolded
         place = _last_line(steps)
         last = steps[place]
-        value = value_of_line(in_numbers(last.forms[-1]))
         forms = [*last.forms, *[value] * (isinstance(last.forms[-1], Ratio) and is_plain(last.forms[-1]))]
         if agrees_with is not None:
-            other = read(agrees_with, infinite=True)
+            other = value_of_line(self._formula(agrees_with))
             forms.insert(-1 if len(forms) > 1 else 0, Recomputed(lambda _: other, "the other route"))
-        steps[place] = Step(last.reason, last.name, *forms, substeps=last.substeps)
-        needs = joined(self._needs, *(d._needs for d in self._quoted), getattr(agrees_with, "assumptions", ()))
-        is_chance = bool(value.is_number and 0 < value < 1)
+        steps = _ending_in(steps, place, forms)
+        quoted = [*self._quoted, agrees_with] if isinstance(agrees_with, Derivation) else self._quoted
+        is_chance = bool(_CHANCE.search(last.name or "") and value is not None and value.is_number and 0 < value < 1)
+        needs = joined(self._needs, *(d._needs for d in quoted))
         derivation = deferred(self._title, value, lambda: steps, needs, percent=is_chance)
         derivation._premises = joined(*(d._premises for d in self._quoted))
         derivation._names = frozenset(own_names(steps))
@@ -149,21 +163,47 @@ class Work:
     def _name(self, name: str | Quantity | None) -> str | None:
         if isinstance(name, Quantity) and isinstance(applied := name._form, Applied):
             return applied.function.name if applied.argument == applied.function.variable else Name.of(applied)
+        name = name.name if isinstance(name, sp.Symbol) else name
         if not isinstance(name, str | None):
             raise InputError(f"A step's name is text, not {brief(name)}. Write let(name, value, reason).")
-        if not name or (self._symbols is not None and not isinstance(name, Phrase)):
-            return name or None
+        if not name or (self._glossary is not None and not isinstance(name, Phrase)):
+            return (name or "").strip() or None
         return Name("{}" * len(parts_of(name)), *parts_of(name))
 
-    def _with_names(self, form: Form) -> Form:
-        """A formula in which a symbol that is spelled as an earlier step stands for that step."""
-        return put_in(form, self._symbols) if self._symbols and not is_relation(form) else form
+    def _readable(self, value: Exact) -> Exact:
+        if self._glossary is not None and isinstance(value, str):
+            self._glossary.require_readable(value)
+        return value
 
-    def _nested(self, formula: Form, part: Work | None) -> Iterable[Step]:
-        quoted = list({id(q.derivation): q.derivation for q in parts_in(formula) if isinstance(q, Quoted)}.values())
+    def _formula(self, value: Exact) -> Form:
+        form = form_of(self._readable(value))
+        form = form if self._glossary is None else self._glossary.with_names(form)
+        return replaced(form, self._applied) if any(isinstance(part, Applied) for part in every_part(form)) else form
+
+    def _applied(self, part: Form) -> Form | None:
+        """A function at an argument, with what it comes to there."""
+        if not isinstance(part, Applied):
+            return None
+        function, argument = part.function, self._formula(part.argument)
+        if function not in self._functions:
+            raise InputError(f"{brief(part)} has no value yet. First define {function.name} with let().")
+        return Applied(function, argument, function.at(self._functions[function], value_of_line(argument)))
+
+    def _named(self, name: str | None, figure: Form, value: sp.Basic) -> Quantity:
+        reference = None if name is None else Reference(name, figure)
+        if self._glossary is not None:
+            self._glossary.enter(value, reference)
+        return Quantity(figure if reference is None else reference)
+
+    def _nested(self, forms: Sequence[Form], part: Work | None) -> Iterable[Step]:
+        """The steps of the derivations that the forms quote, and then those of the part."""
+        if part is not None and (not isinstance(part, Work) or part is self or part._glossary is not self._glossary):
+            raise InputError("steps= takes a part of this working. Make one with .part(), and write in that.")
+        quotes = (quote for form in forms for quote in every_part(form) if isinstance(quote, Quoted))
+        quoted = list({id(quote.derivation): quote.derivation for quote in quotes}.values())
         self._quoted += quoted
-        if isinstance(formula, Quoted) and part is None:
-            return Borrowed(formula.derivation.steps)
+        if part is None and forms and isinstance(forms[0], Quoted):
+            return Borrowed(forms[0].derivation.steps)
         found = [Step(say("{}.", d.title), None, d.value, substeps=Borrowed(d.steps)) for d in quoted]
         return [*found, *(part._as_substeps() if part else ())]
 
@@ -178,18 +218,29 @@ class Work:
         steps = self._draft.steps
         place = _last_line(steps)
         last = steps[place]
-        ours = last is self._worked_out and not isinstance(last.forms[-1], Written)
-        if last.forms[-1] != value:
-            steps[place] = Step(
-                last.reason, last.name, *last.forms[: -1 if ours else None], value, substeps=last.substeps
-            )
-        return steps
+        if last.forms[-1] == value:
+            return _ending_in(steps, place, last.forms)
+        return _ending_in(steps, place, [*last.forms[: -1 if last is self._worked_out else None], value])
 
 
 def _sentence(text: str) -> str:
-    if not isinstance(text, str):
+    if not isinstance(text, str) or re.fullmatch(r"[-\d./% ]*\d%?", text):
         raise InputError(f"A reason is a sentence, not {brief(text)}. Write let(name, value, reason).")
     return text
+
+
+def _opening(name: str | None, formula: Form) -> str:
+    """What to say before a line that was given no reason."""
+    if isinstance(formula, Quoted):
+        return say("{}.", formula.derivation.title)
+    return "Then" if in_numbers(formula) is not formula else "Let" if name else "We have"
+
+
+def _ending_in(steps: list[Step], place: int, forms: Sequence[Form]) -> list[Step]:
+    """The steps with new forms for their last line. If more mathematics follows it, the answer is stated again."""
+    last, after = steps[place], steps[place + 1 :]
+    closing = [Step("So the answer is", last.name, forms[-1])] * any(step.forms or step.substeps for step in after)
+    return [*steps[:place], Step(last.reason, last.name, *forms, substeps=last.substeps), *after, *closing]
 
 
 def _last_line(steps: Sequence[Step]) -> int:
@@ -214,7 +265,7 @@ def drafted(
 def in_game(draft: Draft) -> Work:
     """A draft, as the `Work` that a game writes in."""
     work = Work("")
-    work._draft, work._symbols = draft, None
+    work._draft, work._glossary = draft, None
     return work
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,7 +24,15 @@ class Reference(Shorthand):
 
     @property
     def shown(self) -> Form:
-        return self.name.notation if isinstance(self.name, Name) else Notation(self.name)
+        if isinstance(self.name, Name):
+            return self.name.notation
+        # A name that is a formula needs the brackets that the formula would: 2·(1-p) and (2p)².
+        outline = re.sub(r"\(.*?\)|\[.*?\]", "()", self.name)
+        if re.search(r"[−=<>≤≥|]|(?<![^\W\d]{2})-|-(?![^\W\d]{2})", outline):
+            return Terms(Notation(self.name))
+        if re.search(r"^[\d.]+ ?[^\d.]|[·×÷!²³]|\) ?[\w(]|^\w \w$", outline):
+            return Factors(Notation(self.name))
+        return Notation(self.name)
 
     def worth(self, scope: Scope) -> Any:
         return recall(scope, self.name.key if isinstance(self.name, Name) else self.name, self.name)
@@ -48,8 +57,10 @@ class Function:
 
 
 class Applied(Shorthand):
-    def __init__(self, function: Function, argument: Form) -> None:
-        self.function, self.argument = function, argument
+    """A function at an argument: h(k + 1)."""
+
+    def __init__(self, function: Function, argument: Form, figure: Form | None = None) -> None:
+        self.function, self.argument, self.figure = function, argument, figure
 
     @property
     def shown(self) -> Form:

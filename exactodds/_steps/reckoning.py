@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
 
 import sympy as sp
+from sympy.polys.matrices.exceptions import DMError
 
-from exactodds._expressions.reader import tidy
+from exactodds._expressions.reader import read, tidy
 from exactodds._expressions.written import (
     Arrange,
     Call,
@@ -20,15 +21,22 @@ from exactodds._expressions.written import (
     Terms,
     evaluate,
 )
+from exactodds._kernels.digits import brief
 from exactodds._notation.decimals import as_decimal
-from exactodds._notation.plain import rough_length
+from exactodds._notation.exhibits import Shorthand, in_numbers
+from exactodds._notation.parts import parts_in, replaced
+from exactodds._notation.plain import TextPrinter, rough_length
+from exactodds.errors import InputError
 
 _LONGEST = 160  # characters; a longer line teaches nothing with its numbers put in
 _SHORT_SIDE = 24  # characters
+_WALL = 60  # digits, in numbers of more than twelve
 
 
 def is_readable(numbers: Form) -> bool:
-    return rough_length(numbers, 30) <= _LONGEST
+    if rough_length(numbers, 30) > _LONGEST:
+        return False
+    return sum(map(len, re.findall(r"\d{13,}", TextPrinter()(numbers)))) <= _WALL
 
 
 def _is_fraction(form: Form) -> bool:
@@ -40,11 +48,10 @@ def is_plain(form: Form) -> bool:
     return isinstance(form, Figure) or _is_fraction(form) or bool(form.is_Rational)
 
 
-def parts_in(form: Form) -> Iterator[Form]:
-    """The form and all within it. The ends of a long sum stand for the rest."""
-    yield form
-    for part in (form.part(0), form.part(form.length - 1)) if isinstance(form, Long) else form.args:
-        yield from parts_in(part)
+def is_given(form: Form) -> bool:
+    """Whether a line that states it has nothing to work out. A percentage is still to be made a decimal."""
+    size = form.args[0] if isinstance(form, Negative) else form
+    return is_plain(size) and not getattr(size, "percent", False)
 
 
 def _like(value: sp.Expr, numbers: Form) -> Form:
@@ -77,7 +84,7 @@ def _over_one_denominator(numbers: Form) -> list[Form]:
 
 def _side_by_side(numbers: Form) -> list[Form]:
     """A quotient with its two sides worked out, if they come to short whole numbers or decimals."""
-    sides = [_like(evaluate(side), side) for side in numbers.args]
+    sides = [_like(value_of_line(side), side) for side in numbers.args]
     simple = all(side.is_Integer or isinstance(side, Figure) for side in sides)
     return [Ratio(*sides)] if simple and max(rough_length(side, 80) for side in sides) <= _SHORT_SIDE else []
 
@@ -88,14 +95,33 @@ def on_the_way(numbers: Form) -> list[Form]:
     return _side_by_side(numbers) if isinstance(numbers, Ratio) and not is_plain(numbers) else []
 
 
-def value_of_line(numbers: Form) -> sp.Basic:
-    value = evaluate(numbers)
-    return tidy(value.doit() if value.has(sp.Sum, sp.Limit) else value)
+def _figure(part: Form) -> Form | None:
+    return replaced(part.figure, _figure) if isinstance(part, Shorthand) and part.figure is not None else None
 
 
-def result(numbers: Form) -> list[Form]:
-    """What the line comes to. A formula in symbols that gets no shorter is its own result."""
-    value = value_of_line(numbers)
-    if value.free_symbols and rough_length(value, 30) >= rough_length(numbers, 30):
+def value_of_line(form: Form) -> sp.Basic:
+    """What a formula comes to, with the numbers put in for its names."""
+    try:
+        value = evaluate(replaced(form, _figure))
+        value = tidy(value.doit() if value.has(sp.Sum, sp.Limit) else value)
+    except InputError:
+        raise
+    except ZeroDivisionError:
+        raise InputError(f"{brief(form)} divides by zero. Check the denominator.") from None
+    except (DMError, TypeError, ValueError) as error:  # as matrices that do not fit raise
+        raise InputError(f"{brief(form)} cannot be worked out: {str(error).rstrip('.')}. Check its parts.") from None
+    return value if value.is_Matrix else read(value, infinite=True)
+
+
+def with_numbers(formula: Form) -> list[Form]:
+    """The formula with its numbers put in, if that is another form and one that can be read."""
+    worked = with_counts_worked_out(in_numbers(formula))
+    return [worked] if worked is not formula and is_readable(worked) else []
+
+
+def result(formula: Form, value: sp.Basic) -> list[Form]:
+    """The rest of a line after its numbers. A formula in symbols that gets no shorter is its own result."""
+    numbers = in_numbers(formula)
+    if value.free_symbols and is_readable(numbers) and rough_length(value, 30) >= rough_length(numbers, 30):
         return []
-    return [_like(value, numbers)]
+    return [*on_the_way(with_counts_worked_out(numbers)), _like(value, numbers)]
