@@ -2,25 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from types import MappingProxyType
 
-from exactodds._arguments.events import pick
-from exactodds._derivation.derivation import Derivation, deferred
-from exactodds.textbook import _choices, _counting, _limits, _means, _thresholds, _walks
-from exactodds.textbook._problem import Problem, with_numbers
+from exactodds import Derivation
+from exactodds.authoring import Arguments
+from exactodds.textbook import _choices, _counting, _limits, _means, _thresholds, _walks  # noqa: F401
+from exactodds.textbook._problem import SOLVED, Problem
 
 __all__ = ["problems", "solve"]
 
-_TOPICS = (_choices, _counting, _limits, _means, _thresholds, _walks)
-_PROBLEMS = {
-    f"mosteller-{problem._number}": problem
-    for problem in sorted(
-        (problem for topic in _TOPICS for problem in vars(topic).values() if isinstance(problem, Problem)),
-        key=lambda problem: (int(re.sub(r"\D", "", problem._number)), problem._number),
-    )
-}
+_NUMBERS = {f"mosteller-{number}": number for number in sorted(SOLVED, key=lambda n: (int(n.rstrip("abc")), n))}
 
 
 def problems() -> Mapping[str, Problem]:
@@ -29,7 +21,7 @@ def problems() -> Mapping[str, Problem]:
     >>> problems()["mosteller-31"].title
     'A shared birthday'
     """
-    return MappingProxyType(_PROBLEMS)
+    return MappingProxyType({id: SOLVED[number][0] for id, number in _NUMBERS.items()})
 
 
 def solve(id: str) -> Derivation:
@@ -38,10 +30,5 @@ def solve(id: str) -> Derivation:
     >>> solve("mosteller-31").value
     23
     """
-    problem = _PROBLEMS[pick(id, _PROBLEMS, "problem")]
-    solution = problem._solve()
-    assumptions = getattr(solution.answer, "assumptions", ())
-    value = getattr(solution.answer, "value", solution.answer)
-    return deferred(
-        problem.title, value, lambda: with_numbers(solution.steps, {}), assumptions, percent=solution.percent
-    )
+    _, solution = SOLVED[_NUMBERS[Arguments().choice(id, _NUMBERS, "problem")]]
+    return solution()

@@ -4,40 +4,36 @@ from __future__ import annotations
 
 import sympy as sp
 
-from exactodds._chains.chain import MarkovChain
-from exactodds._derivation.derivation import Derivation
-from exactodds._distributions.distribution import Distribution, joint
-from exactodds._expressions.written import Factors, Form, Ratio, compare, evaluate, sum_of, sum_over
-from exactodds._steps.step import Step
-from exactodds.textbook._problem import Solution, problem, trial, worked
+from exactodds import Derivation, Distribution, MarkovChain, Work, joint
+from exactodds.authoring import Quantity, long_sum, relation, say
+from exactodds.textbook._problem import k, over, problem, s, trial
+
+
+def _prize(outer: str, middle: str) -> Derivation:
+    return joint(trial(outer), trial(middle), trial(outer)).probability(lambda won: won[1] and (won[0] or won[2]))
 
 
 @problem(
     "2",
     "Two wins in a row",
-    "You play three games against a strong and a weak opponent in turn, and get a prize for two wins in a row. "
-    "You beat the strong one with chance s and the weak one with chance w. By how much is the order "
-    "strong, weak, strong better than weak, strong, weak?",
+    say(
+        "You play three games against a strong and a weak opponent in turn, and get a prize for two wins in a row. "
+        "You beat the strong one with chance {} and the weak one with chance {}. By how much is the order "
+        "strong, weak, strong better than weak, strong, weak?",
+        s,
+        sp.Symbol("w"),
+    ),
     "Which of the three games can you not afford to lose?",
+    lambda: _prize("s", "w") - _prize("w", "s"),
 )
-def successive_wins() -> Solution:
-    def prize(outer: str, middle: str) -> Derivation:
-        return joint(trial(outer), trial(middle), trial(outer)).probability(lambda won: won[1] and (won[0] or won[2]))
+def successive_wins(w: Work) -> None:
+    def order(name: str, outer: Quantity, middle: Quantity, reason: str) -> Quantity:
+        return w.let(name, middle * (1 - (1 - outer) ** 2), reason, equals=strong * weak * (2 - outer))
 
-    answer = prize("s", "w") - prize("w", "s")
-    steps = [
-        Step(
-            "You must win the middle game, and not lose both of the others. With the weak opponent in the middle:",
-            "a",
-            "w*(1 - (1 - s)^2)",
-            "s*w*(2 - s)",
-        ),
-        Step("With the strong opponent in the middle:", "b", "s*(1 - (1 - w)^2)", "s*w*(2 - w)"),
-        Step(
-            "Subtract. As w is the larger chance, it pays to meet the strong opponent twice.", "gain", "a - b", answer
-        ),
-    ]
-    return Solution(answer, steps, percent=False)
+    strong, weak = Quantity("s"), Quantity("w")
+    reason = "You must win the middle game, and not lose both of the others. With the weak opponent in the middle:"
+    gain = order("a", strong, weak, reason) - order("b", weak, strong, "With the strong opponent in the middle:")
+    w.let("gain", gain, say("Subtract. As {} is the larger chance, it pays to meet the strong opponent twice.", weak))
 
 
 def _duel(first_aim: str | None) -> Derivation:
@@ -61,58 +57,47 @@ def _duel(first_aim: str | None) -> Derivation:
     "C with chance 0.5. While both stand, B and C aim at each other. A may miss on purpose. What is his best "
     "chance of surviving?",
     "Work out what happens to A after each kind of first shot, a miss included.",
+    lambda: max(map(_duel, ("B", "C", None))),
 )
-def duel() -> Solution:
-    answer = max(_duel(aim) for aim in ("B", "C", None))
-    steps = [
-        Step("If A hits C, then B fires at A and never misses.", "c", 0),
-        worked(
-            "If A hits B, then C fires first. A survives if he hits before C does, and each double miss starts that "
-            "afresh.",
-            "b",
-            "0.5*0.3/(1 - 0.5*0.7)",
-        ),
-        worked("If A misses, B shoots C, and A has one shot at B.", "m", "0.3"),
-        Step("Either hit leaves A worse off than a miss does.", None, "c < b < m"),
-        Step("So he should fire into the ground.", "P(survive)", "m", answer),
-    ]
-    return Solution(answer, steps)
+def duel(w: Work) -> None:
+    c = w.let("c", 0, "If A hits C, then B fires at A and never misses.")
+    reason = "If A hits B, then C fires first. A survives if he hits before C does, "
+    c_misses = Quantity("0.5")
+    b = w.let("b", c_misses * "0.3" / (1 - c_misses * "0.7"), reason + "and each double miss starts that afresh.")
+    m = w.let("m", "0.3", "If A misses, B shoots C, and A has one shot at B.")
+    w.show("Either hit leaves A worse off than a miss does.", relation(c, "<", b, "<", m))
+    w.let("P(survive)", m, "So he should fire into the ground.")
 
 
-_URNS = ({"red": 2, "black": 1}, {"red": 101, "black": 100})
+_URNS, _COLOURS = ({"red": 2, "black": 1}, {"red": 101, "black": 100}), ("red", "black")
 
 
-def _best_guess(first: str, put_back: bool) -> sp.Expr:
+def _best_guess(first: str, out: bool) -> sp.Expr:
     """The chance of seeing this colour first and then naming the right urn."""
 
-    def second(case: tuple[int, str]) -> Distribution:
-        urn, colour = case
-        left = {own: count - (own == colour and not put_back) for own, count in _URNS[urn].items()}
-        return Distribution.from_weights(left).map(lambda next_colour: (*case, next_colour))
+    def both_draws(urn: dict[str, int]) -> Distribution:
+        def second(one: str) -> Distribution:
+            left = {colour: count - (out and colour == one) for colour, count in urn.items()}
+            return Distribution.from_weights(left).map(lambda two: (one, two))
 
-    urns = Distribution.uniform(range(2)).map(lambda urn: Distribution.from_weights(_URNS[urn]).map(lambda c: (urn, c)))
-    chances = dict(urns.map(second).items())
-    return sum(max(chances.get((urn, first, colour), 0) for urn in range(2)) for colour in _URNS[0])
+        return Distribution.from_weights(urn).map(second)
+
+    return sum(max(both_draws(urn)[first, two] for urn in _URNS) / 2 for two in _COLOURS)
 
 
-def _guessing(first: str, put_back: bool) -> Step:
-    lines, best = [], []
-    for colour in _URNS[0]:
-        ways = []
-        for urn in _URNS:
-            size, out = sum(urn.values()), not put_back
-            ways.append(
-                Factors(
-                    Ratio(1, 2), Ratio(urn[first], size), Ratio(urn[colour] - (out and colour == first), size - out)
-                )
-            )
-        small_wins = evaluate(ways[0]) > evaluate(ways[1])
-        best.append(ways[0 if small_wins else 1])
-        reason = f"If the second is {colour}, name the {'small' if small_wins else 'large'} urn."
-        lines.append(Step(reason, None, compare(ways[0], ">" if small_wins else "<", ways[1])))
-    total = sum_of(best)
-    reason = f"The first ball is {first}, and you {'put it back' if put_back else 'keep it out'}."
-    return Step(reason, f"{first[0]}_{'back' if put_back else 'out'}", total, evaluate(total), substeps=lines)
+def _guessing(w: Work, first: str, out: bool, choice: str) -> Quantity:
+    def seen(urn: dict[str, int], second: str) -> Quantity:
+        size = sum(urn.values())
+        return over(1, 2) * over(urn[first], size) * over(urn[second] - (out and second == first), size - out)
+
+    part, best = w.part(), []
+    for second in _COLOURS:
+        small, large = (seen(urn, second) for urn in _URNS)
+        sign, urn = (">", "small") if small > large else ("<", "large")
+        part.show(f"If the second is {second}, name the {urn} urn.", relation(small, sign, large))
+        best.append(max(small, large))
+    name = f"{first[0]}_{choice.split()[-1]}"
+    return w.let(name, sum(best), f"The first ball is {first}, and you {choice}.", steps=part)
 
 
 @problem(
@@ -122,25 +107,27 @@ def _guessing(first: str, put_back: bool) -> Step:
     "100 black. You draw a ball, see it, and choose whether to put it back. You draw again and then name the "
     "urn. What is your best chance of being right?",
     "Treat the two first colours separately. After both draws, name the urn that makes what you saw likelier.",
+    lambda: sum(max(_best_guess(first, out) for out in (False, True)) for first in _COLOURS),
 )
-def urns() -> Solution:
-    answer = sum(max(_best_guess(first, put_back) for put_back in (True, False)) for first in _URNS[0])
-    steps, chosen = (
-        [
-            Step(
-                "For each pair of colours, compare the chance of the small urn and that pair with the same for the "
-                "large urn. Naming the likelier urn is right with the greater chance."
-            )
-        ],
-        [],
+def urns(w: Work) -> None:
+    w.say(
+        "For each pair of colours, compare the chance of the small urn and that pair with the same for the "
+        "large urn. Naming the likelier urn is right with the greater chance."
     )
-    for first in _URNS[0]:
-        options = [_guessing(first, put_back) for put_back in (True, False)]
-        worse, better = sorted(options, key=lambda step: step.forms[-1])
-        advice = "put it back" if better is options[0] else "keep it out"
-        steps += [*options, Step(f"So if it is {first}, {advice}.", None, f"{worse.name} < {better.name}")]
-        chosen.append(sp.Symbol(better.name))
-    return Solution(answer, [*steps, Step("Add the best for each first colour.", "P(right)", sum_of(chosen), answer)])
+    choices, best = {"put it back": False, "keep it out": True}, []
+    for first in _COLOURS:
+        (worse, _), (better, advice) = sorted((_guessing(w, first, out, said), said) for said, out in choices.items())
+        w.show(f"So if it is {first}, {advice}.", relation(worse, "<", better))
+        best.append(better)
+    w.let("P(right)", sum(best), "Add the best for each first colour.")
+
+
+def _best_stopping(count: int) -> sp.Expr:
+    """Backward from the last amount, take a record whenever that beats playing on. No form of strategy is assumed."""
+    chance = sp.S.Zero
+    for seen in range(count, 0, -1):
+        chance += (max(sp.Rational(seen, count), chance) - chance) / seen
+    return chance
 
 
 @problem(
@@ -149,30 +136,21 @@ def urns() -> Solution:
     "A hundred different amounts are shown to you one at a time, in random order. You learn only how each "
     "ranks among those so far, and must take it or lose it for good. What is your best chance of taking the largest?",
     "Let a fixed number go by, and then take the first that beats them all.",
+    lambda: _best_stopping(100),
 )
-def secretary() -> Solution:
-    # Backward from the last amount, take a record whenever that beats playing on. This assumes no form of strategy.
-    count, answer, passed = 100, sp.S.Zero, 0
-    for seen in range(count, 0, -1):
-        stopping = sp.Rational(seen, count)
-        passed = max(passed, seen if stopping < answer else 0)
-        answer += (max(stopping, answer) - answer) / seen
+def secretary(w: Work) -> None:
+    def tail(start: int) -> Quantity:
+        return long_sum(range(start, 100), lambda place: over(1, place))
 
-    def tail(start: int) -> Form:
-        return sum_over(range(start, count), lambda k: Ratio(1, k))
-
-    steps = [
-        Step(
-            "Only a record is worth taking, and a later record is likelier to be the largest. So let some number s go "
-            "by, and take the next record. That wins if the largest is at some later place k + 1, which has chance "
-            "1/100, and the best of the k before it is among the first s, which has chance s/k."
-        ),
-        Step(
-            "Letting the sth amount go by as well gains just when the sum of 1/k from s to 99 is above 1. That sum "
-            "falls as s grows.",
-            substeps=[worked(f"From {s}:", f"H_{s}", tail(s)) for s in (passed, passed + 1)],
-        ),
-        Step(f"So it pays to let {passed} go by, and no more.", None, f"H_{passed} > 1 > H_{passed + 1}"),
-        Step("Add up the places where the largest can be.", "P(largest)", f"{passed}/{count}*H_{passed}", answer),
-    ]
-    return Solution(answer, steps)
+    reason = (
+        "Only a record is worth taking, and a later record is likelier to be the largest. So let some number {} go "
+        "by, and take the next record. That wins if the largest is at some later place {}, which has chance "
+        "1/100, and the best of the {} before it is among the first {}, which has chance {}."
+    )
+    w.say(say(reason, s, k + 1, k, s, s / k))
+    passed, part = next(start for start in range(1, 100) if tail(start + 1) < 1), w.part()
+    above, below = (part.let(f"H_{start}", tail(start), f"From {start}:") for start in (passed, passed + 1))
+    reason = "Letting the {}th amount go by as well gains just when the sum of {} from {} to 99 is above 1. "
+    w.say(say(reason + "That sum falls as {} grows.", s, 1 / k, s, s), steps=part)
+    w.show(f"So it pays to let {passed} go by, and no more.", relation(above, ">", 1, ">", below))
+    w.let("P(largest)", over(passed, 100) * above, "Add up the places where the largest can be.")
