@@ -28,7 +28,7 @@ def _heed_options(arguments: tuple[str, ...]) -> None:
 @main.command(context_settings=_SIGNED)
 @click.argument("problem", nargs=-1, required=True)
 @format_option
-def deferred(problem: tuple[str, ...], output_format: str | None) -> None:
+def derive(problem: tuple[str, ...], output_format: str | None) -> None:
     """Derive PROBLEM: a call of the library, such as 'dice("2d6").at_least(10)', or a textbook id."""
     from exactodds._claims.problems import derive_problem
 
