@@ -94,7 +94,7 @@ def test_too_much_is_refused_and_the_limit_named(replies, request_text):
 @pytest.mark.parametrize(
     ("limit", "ask"),
     [
-        ("RULE_SECONDS", lambda: eo.MarkovChain.from_rule(0, lambda x: x + eo.die(6))),
+        ("RULE_WORK", lambda: eo.MarkovChain.from_rule(0, lambda x: x + eo.die(6))),
         ("ELIMINATION", lambda: ruin(1_500, 3_000, p).probability(0)),
         ("BOUNDING", lambda: ruin(100, 200, F(1, 2)).time_to().quantile("50%")),
         ("LIFTING", lambda: grid(20).probability((20, 3))),
@@ -107,8 +107,8 @@ def test_limits_that_take_long_to_reach(limit, ask, monkeypatch):
         ask()
 
 
-def test_a_larger_max_states_lifts_the_limit_on_time(monkeypatch):
-    monkeypatch.setattr(limits, "RULE_SECONDS", -1)
+def test_a_larger_max_states_lifts_the_limit_on_work(monkeypatch):
+    monkeypatch.setattr(limits, "RULE_WORK", -1)
     assert len(eo.MarkovChain.from_rule(0, lambda x: {min(x + 1, 99): 1}, max_states=2_000_000).states) == 100
 
 

@@ -9,8 +9,7 @@ from typing import Any, TypeAlias
 
 from exactodds._arguments.callbacks import exactly
 from exactodds._arguments.events import Event, EventLike, Outcome, canonical, unknown
-from exactodds._chains import moves as reading
-from exactodds._chains import questions
+from exactodds._chains import questions, reading
 from exactodds._chains.conditioning import Conditioning
 from exactodds._chains.diagram import diagram
 from exactodds._chains.moves import Moves, Wording

@@ -11,7 +11,8 @@ from exactodds._arguments.chances import is_one, not_one
 from exactodds._chains.cells import BLANK, name_of, value_of
 from exactodds._chains.layouts import FileLayout, find_layout
 from exactodds._chains.margins import is_total
-from exactodds._chains.moves import Moves, from_mapping
+from exactodds._chains.moves import Moves
+from exactodds._chains.reading import from_mapping
 from exactodds._expressions.reader import read, read_form, stored_chance
 from exactodds._expressions.written import Figure
 from exactodds._files.grid import Cell, DecimalMarks, Line, spill

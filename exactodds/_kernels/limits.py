@@ -36,7 +36,7 @@ MATRIX_SIDE = 5_000
 """States of a chain that is given as a matrix."""
 
 STATES = 1_000_000
-RULE_SECONDS = 15
+RULE_WORK = 2 * 10**10
 RULE_BYTES = 800_000_000
 STATE_BYTES = 1_000_000
 """What finding the states of a rule may take. All but the last are lifted by a larger `max_states`."""
