@@ -1,4 +1,4 @@
-"""Forms as LaTeX mathematics, in the dialect that pdflatex, MathJax, KaTeX and math-core share."""
+"""Forms as LaTeX mathematics, in the dialect that pdflatex, MathJax and KaTeX share. `_render.mathml` reads it too."""
 
 from __future__ import annotations
 

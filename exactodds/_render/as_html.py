@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import html
-import re
 from collections.abc import Iterator
-from functools import cache
 from typing import Any
 
+import sympy as sp
+
+from exactodds._notation.plain import TextPrinter
 from exactodds._notation.printer import visible
 from exactodds._notation.tex import TexPrinter
+from exactodds._render.mathml import UnknownTex, mathml, verbatim
 from exactodds._render.page import Page, Shown, TablePage
 from exactodds._render.typeset import Typesetter
 
@@ -31,29 +33,20 @@ _BODY_STYLE = "body { font: 1.1rem/1.5 Georgia, serif; max-width: 48rem; margin:
 
 
 class _Printer(TexPrinter):
-    """Carries text through the converter in hexadecimal, where nothing in it can be taken for markup."""
-
     def words(self, text: str) -> str:
-        return rf"\text{{Z{text.encode().hex()}Z}}"
+        return verbatim(text)
+
+    def other(self, form: sp.Basic) -> str:
+        """sympy may write any LaTeX at all, so what cannot be set is shown as text."""
+        formula = super().other(form)
+        try:
+            mathml(formula)
+        except UnknownTex:
+            return self.words(TextPrinter()(form))
+        return formula
 
 
-@cache
-def _converter() -> Any:
-    from math_core import LatexToMathML
-
-    return LatexToMathML()
-
-
-def _mathml(formula: str, *, display: bool = False) -> str:
-    markup = _converter().convert_with_local_state(formula, displaystyle=display)
-    return re.sub(
-        r"(?<=<mtext>)Z([0-9a-f]*)Z",
-        lambda coded: re.sub(r"^ | $", "\u00a0", html.escape(bytes.fromhex(coded[1]).decode())),
-        markup,
-    )
-
-
-_SETTER = Typesetter(html.escape, lambda text: f"<em>{text}</em>", _mathml, printer=_Printer, row_break=r"\\")
+_SETTER = Typesetter(html.escape, lambda text: f"<em>{text}</em>", mathml, printer=_Printer, row_break=r"\\")
 
 
 def _steps(steps: list[Shown], percent: bool) -> Iterator[str]:
@@ -64,7 +57,7 @@ def _steps(steps: list[Shown], percent: bool) -> Iterator[str]:
         if shown.inner:
             yield from _steps(shown.inner, percent)
         for display in _SETTER.displays(shown, percent):
-            yield f'<div class="display">{_mathml(display, display=True)}</div>'
+            yield f'<div class="display">{mathml(display, display=True)}</div>'
         yield "</li>"
     yield "</ol>"
 
