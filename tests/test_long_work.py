@@ -1,6 +1,7 @@
 """Work that would be long is done by a quicker route, or refused early."""
 
 import random
+import sys
 from fractions import Fraction as F
 
 import pytest
@@ -28,7 +29,10 @@ def leaky_rows(rng, size):
 
 @pytest.mark.parametrize("seed", range(10))
 @pytest.mark.parametrize("backward", [False, True])
-def test_bounds_hold_the_exact_value_tightly(seed, backward):
+@pytest.mark.parametrize("with_scipy", [False, True])
+def test_bounds_hold_the_exact_value_tightly(seed, backward, with_scipy, monkeypatch):
+    if not with_scipy:
+        monkeypatch.setitem(sys.modules, "exactodds._kernels.scipy_doubles", None)
     rng = random.Random(seed)
     rows, start = leaky_rows(rng, rng.randint(1, 8)), {0: fmpq(1)}
     bounder, stepper = bounding.Bounder(rows, start, backward=backward), stepping.Stepper(rows, start)

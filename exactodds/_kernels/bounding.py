@@ -9,45 +9,37 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from flint import fmpq
-from scipy.sparse import csr_matrix
 
 from exactodds._kernels import limits
+from exactodds._kernels.doubles import NEGLIGIBLE, Doubles, PlainDoubles
 from exactodds._kernels.elimination import Row
+from exactodds._kernels.linear import transposed
 
-_NEGLIGIBLE = 2.0**-100
 _MOST_ROUNDINGS = 2**43  # up to here (1 + 2⁻⁵³)ᴺ is below 1 + N·2⁻⁵²
-_OVERHEAD = 8_000  # one call of scipy costs about as much as this many products
-_SQUARING = 4  # and a product between two sparse matrices as much as this many with a vector
 _CURE = "Use a smaller game, or ask for the mean."
 
 
-class _Power:
-    def __init__(self, matrix: Any, roundings: int) -> None:
-        matrix.data[matrix.data < _NEGLIGIBLE] = 0
-        matrix.eliminate_zeros()
-        across, down = np.diff(matrix.indptr), np.bincount(matrix.indices, minlength=matrix.shape[0])
-        self.matrix, self.roundings = matrix, roundings
-        self.terms = int(max(across.max(), down.max())) + 1
-        self.move_cost = matrix.nnz + matrix.shape[0] + _OVERHEAD
-        self.squaring_cost = _SQUARING * int(across.astype(np.int64) @ down) + 50 * _OVERHEAD
+def _rounded(row: Row) -> dict[int, float]:
+    return {j: int(chance.numerator) / int(chance.denominator) for j, chance in row.items()}
 
-    def squared(self) -> _Power:
-        return _Power(self.matrix @ self.matrix, 2 * self.roundings + self.terms)
+
+def _matrix(rows: Sequence[dict[int, float]]) -> Doubles:
+    try:
+        from exactodds._kernels.scipy_doubles import ScipyDoubles  # scipy is slow to load
+    except ImportError:
+        return PlainDoubles(rows)
+    return ScipyDoubles.of(rows)
 
 
 class Bounder:
     """start·Qᵏ·1, multiplied out from the start or, with `backward`, from the other end."""
 
     def __init__(self, rows: Sequence[Row], start: Row, *, backward: bool = False) -> None:
-        size = len(rows)
-        sources, targets = [i for i, row in enumerate(rows) for _ in row], [j for row in rows for j in row]
-        chances = [int(chance.numerator) / int(chance.denominator) for row in rows for chance in row.values()]
-        places = (sources, targets) if backward else (targets, sources)
-        self.powers = [_Power(csr_matrix((chances, places), shape=(size, size), dtype=float), 1)]
-        first, ones = np.zeros(size), np.ones(size)
-        first[list(start)] = [int(chance.numerator) / int(chance.denominator) for chance in start.values()]
+        self.powers = [(_matrix(list(map(_rounded, rows if backward else transposed(rows)))), 1)]
+        """Q, Q², Q⁴ and so on, each with the roundings that its entries have been through."""
+        chances = _rounded(start)
+        first, ones = [chances.get(i, 0.0) for i in range(len(rows))], [1.0] * len(rows)
         self.last = first if backward else ones
         self.reached = {0: (ones if backward else first, 1)}
         self.work = 0
@@ -57,16 +49,17 @@ class Bounder:
         limits.require(self.work, limits.BOUNDING, "Following the chain that far takes at least {} operations", _CURE)
 
     def _advance(self, vector: Any, roundings: int, moves: int) -> tuple[Any, int]:
-        while (moves >> (len(self.powers) - 1)) * self.powers[-1].move_cost > self.powers[-1].squaring_cost:
-            self._spend(self.powers[-1].squaring_cost)
-            self.powers.append(self.powers[-1].squared())
-        for level, power in reversed(list(enumerate(self.powers))):
+        top, own = self.powers[-1]
+        while (moves >> (len(self.powers) - 1)) * top.move_cost > top.squaring_cost:
+            self._spend(top.squaring_cost)
+            top, own = top.squared(), 2 * own + top.terms + 1
+            self.powers.append((top, own))
+        for level, (power, own) in reversed(list(enumerate(self.powers))):
             times, moves = divmod(moves, 1 << level)
             self._spend(times * power.move_cost)
-            roundings += times * (power.roundings + power.terms)
+            roundings += times * (own + power.terms + 1)
             for _ in range(times):
-                vector = power.matrix @ vector
-                vector[vector < _NEGLIGIBLE] = 0
+                vector = power.times(vector)
         return vector, roundings
 
     def remaining(self, moves: int) -> tuple[fmpq, fmpq] | None:
@@ -78,6 +71,6 @@ class Bounder:
         roundings += len(vector) + 2
         if roundings > _MOST_ROUNDINGS:
             return None
-        value = fmpq(*float(vector @ self.last).as_integer_ratio())
-        dropped = 8 * (moves + 1) * len(vector) * fmpq(*_NEGLIGIBLE.as_integer_ratio())
+        value = fmpq(*self.powers[0][0].dot(vector, self.last).as_integer_ratio())
+        dropped = 8 * (moves + 1) * len(vector) * fmpq(*NEGLIGIBLE.as_integer_ratio())
         return value, value * fmpq(roundings, 2**52) + dropped

@@ -36,14 +36,20 @@ def transposed(rows: Sequence[Row]) -> list[Row]:
     return columns
 
 
+def _lifted(rows: Sequence[Row], constants: Row, wanted: Sequence[int], transpose: bool) -> Weights | None:
+    try:
+        from exactodds._kernels.lifting import lift  # scipy is slow to load
+    except ImportError:
+        return None
+    lifted = lift(rows, constants, wanted, transpose=transpose)
+    return None if lifted is None else Weights(dict(zip(wanted, lifted[0], strict=True)), lifted[1])
+
+
 def _solve_filled(rows: Sequence[Row], constants: Row, wanted: Sequence[int], transpose: bool) -> Weights | None:
     """Solve a numeric system that would fill in: by lifting, or failing that as a dense matrix."""
-    if len(rows) >= _WORTH_LIFTING:
-        from exactodds._kernels.lifting import lift  # scipy is slow to load
-
-        lifted = lift(rows, constants, wanted, transpose=transpose)
-        if lifted is not None:
-            return Weights(dict(zip(wanted, lifted[0], strict=True)), lifted[1])
+    lifted = _lifted(rows, constants, wanted, transpose) if len(rows) >= _WORTH_LIFTING else None
+    if lifted is not None:
+        return lifted
     if len(rows) > limits.DENSE_STATES:
         return None
     matrix = fmpq_mat(len(rows), len(rows))
