@@ -9,7 +9,7 @@ import sympy as sp
 from exactodds._derivation.derivation import Derivation, deferred
 from exactodds._expressions import operations
 from exactodds._expressions.assumptions import joined, whole_number
-from exactodds._expressions.reader import Exact, read, unify
+from exactodds._expressions.reader import Exact, read_size, together
 from exactodds._expressions.written import (
     Arrange,
     Choose,
@@ -21,9 +21,9 @@ from exactodds._expressions.written import (
     Negative,
     Ratio,
     product_of,
+    product_over,
 )
-from exactodds._kernels.field import fold, product, to_number, to_sympy
-from exactodds._notation.exhibits import Computed, Notation
+from exactodds._kernels.field import fold
 from exactodds._notation.phrase import listed, say
 from exactodds._steps.step import Step
 from exactodds.errors import InputError
@@ -32,11 +32,7 @@ _SPELLED_OUT = 40  # factors
 
 
 def _sizes(*named: tuple[Exact, str]) -> list[sp.Expr]:
-    sizes = [read(value) for value, _ in named]
-    for size, (_, what) in zip(sizes, named, strict=True):
-        operations.count(size, what)
-    same = unify(sizes)
-    return [size.xreplace(same) for size in sizes]
+    return together(*(read_size(value, what) for value, what in named))
 
 
 def _count(
@@ -59,9 +55,7 @@ def _falling(n: sp.Expr, k: int) -> Form:
     """n(n - 1)..., with k factors."""
     if k <= _SPELLED_OUT:
         return product_of(n - i for i in range(k))
-    shown = Notation("{}·{} ⋯ {}", n, n - 1, n - k + 1)
-    top = to_number(n)
-    return Computed(shown, lambda _: to_sympy(product(top - i for i in range(k))))
+    return product_over(range(k), lambda i: n - i, lead=2)
 
 
 def comb(n: Exact, k: Exact) -> Derivation:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import bisect
 import difflib
 import enum
 import numbers
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Set
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
@@ -145,6 +146,9 @@ class Event:
     """What a question asks about. `members` is None for a predicate."""
 
     members: Collection[Hashable] | None = None
+    role = "event"
+    """What the working calls it."""
+    _accepted: tuple[Collection[Hashable], list[Hashable]] = ((), [])  # so that a predicate is asked only once
 
     def __init__(
         self, event: EventLike, known: Collection[Hashable], assumptions: Assumptions, what: str = "outcome"
@@ -165,6 +169,10 @@ class Event:
             self.test: Callable[[Outcome], Any] = exactly(event)
         else:
             self.members = (self._member(event, known, what),)
+
+    @property
+    def is_predicate(self) -> bool:
+        return self.members is None
 
     @classmethod
     def of_known(cls, outcome: Hashable) -> Event:
@@ -198,7 +206,11 @@ class Event:
     def among(self, outcomes: Collection[Hashable]) -> list[Hashable]:
         if isinstance(self.members, tuple | dict):
             return [member for member in self.members if member in outcomes]
-        return [outcome for outcome in outcomes if outcome in self]
+        if self.members is not None:
+            return [outcome for outcome in outcomes if outcome in self]
+        if self._accepted[0] is not outcomes:
+            self._accepted = outcomes, [outcome for outcome in outcomes if outcome in self]
+        return self._accepted[1]
 
     def _ends(self) -> list[Any] | None:
         """The members, with the middle of a long run left out."""
@@ -214,11 +226,11 @@ class Event:
             return say("{} to {}", Label(self.members[0]), Label(self.members[-1]))
         return "the event" if ends is None else labels(ends, "or") if ends else "nothing"
 
-    def statement(self, letter: Form) -> Notation:
-        """As in P(X = 7)."""
+    def statement(self, letter: Form) -> Notation | None:
+        """As in P(X = 7), if the event can be stated so briefly."""
         ends = self._ends()
         if not ends or (len(ends) > 4 and not isinstance(self.members, range)):
-            return Notation("event")
+            return None
         if isinstance(self.members, range) and self.members.step == 1 and len(ends) > 2:
             return Notation("{} ≤ {} ≤ {}", ends[0], letter, ends[-1])
         if len(ends) > 4:
@@ -229,6 +241,8 @@ class Event:
 class Bound(Event):
     """The outcomes on one side of a number."""
 
+    is_predicate = False
+
     def __init__(self, sign: str, limit: Any, assumptions: Assumptions) -> None:
         if isinstance(limit, str) and re.fullmatch(r"\s*\d+[-–]\d+\s*", limit):
             raise InputError(f"{brief(limit)} could be a range or a difference. Give one number.")
@@ -237,11 +251,26 @@ class Bound(Event):
 
     def __contains__(self, outcome: Outcome) -> bool:
         order = compare_outcomes(outcome, self.limit, self.assumptions)
-        return order in {"≥": (0, 1), "≤": (-1, 0), "<": (-1,)}[self.sign]
+        return order in {"≥": (0, 1), "≤": (-1, 0), "<": (-1,), ">": (1,)}[self.sign]
+
+    @property
+    def is_upward(self) -> bool:
+        return self.sign in "≥>"
+
+    def among(self, outcomes: Collection[Hashable]) -> list[Hashable]:
+        return [outcome for outcome in outcomes if outcome in self]
+
+    def split(self, ascending: Sequence[Any]) -> tuple[Sequence[Any], Sequence[Any]]:
+        """The outcomes that meet the bound, and the others."""
+        cut = bisect.bisect_left(ascending, True, key=lambda outcome: (outcome in self) == self.is_upward)
+        return (ascending[cut:], ascending[:cut]) if self.is_upward else (ascending[:cut], ascending[cut:])
 
     @property
     def words(self) -> str:
-        return say({"≥": "{} or more", "≤": "{} or less", "<": "less than {}"}[self.sign], Label(self.limit))
+        return say(
+            {"≥": "{} or more", "≤": "{} or less", "<": "less than {}", ">": "more than {}"}[self.sign],
+            Label(self.limit),
+        )
 
     def statement(self, letter: Form) -> Notation:
         return Notation("{} " + self.sign + " {}", letter, Label(self.limit))

@@ -17,6 +17,7 @@ from exactodds._expressions.written import Factors, Form, Negative, Power, Ratio
 from exactodds._kernels.field import add_values
 from exactodds._notation.phrase import Name, counted, say
 from exactodds._notation.plain import rough_length
+from exactodds._notation.references import Reference
 from exactodds._steps.step import Borrowed, Folded, Step
 from exactodds.errors import InputError
 
@@ -116,7 +117,7 @@ class CombinedWorking:
         return id(operand) if operand._formula is None else operand._formula
 
     def _written(self, operand: Derivation) -> Form:
-        return self.names[id(operand)].form if operand._formula is None else operand._formula
+        return Reference(self.names[id(operand)]) if operand._formula is None else operand._formula
 
     def title(self) -> str:
         if rough_length(self.formula, 30) > 70:

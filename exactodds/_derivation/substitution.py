@@ -12,7 +12,7 @@ from exactodds._expressions.assumptions import Assumptions, positive
 from exactodds._expressions.reader import Exact, read, tidy
 from exactodds._expressions.written import Scope, evaluate
 from exactodds._kernels.digits import brief
-from exactodds._notation.exhibits import PREVIOUS, Computed
+from exactodds._notation.exhibits import PREVIOUS, Recomputed
 from exactodds._notation.phrase import listed, say
 from exactodds._notation.plain import TextPrinter
 from exactodds._notation.shapes import put_in
@@ -69,7 +69,7 @@ class Substitution:
         return say("{}, at {}", title, self.setting)
 
     def steps(self, steps: Sequence[Step]) -> list[Step]:
-        carried = Computed(None, lambda scope: evaluate(scope.names[PREVIOUS], Scope(self.numbers)))
+        carried = Recomputed(lambda scope: evaluate(scope.names[PREVIOUS], Scope(self.numbers)))
         filled = put_in(self.formula, self.numbers)
         shown = [filled] if len(TextPrinter()(filled)) <= _LONGEST_FORMULA else []
         return [*steps, Step(say("Put in {}.", self.setting), None, carried, *shown, self.result)]

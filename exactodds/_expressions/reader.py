@@ -196,3 +196,15 @@ def tidy(value: sp.Basic) -> sp.Basic:
     if value.has(sp.oo, -sp.oo) or any(p.exp.is_Integer and abs(p.exp) > 200 for p in value.atoms(sp.Pow)):
         return value
     return min(to_sympy(to_number(value)), value, key=sp.count_ops)
+
+
+def read_size(value: Exact, what: str, *, least: int = 0) -> sp.Expr:
+    """A whole number of things, or a formula for one."""
+    size = read(value)
+    return size if size.free_symbols else sp.Integer(read_count(size, what, least=least))
+
+
+def together(*numbers: sp.Expr) -> list[sp.Expr]:
+    """The numbers, with symbols of one name made one symbol."""
+    same = unify(numbers)
+    return [number.xreplace(same) for number in numbers]

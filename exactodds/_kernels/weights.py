@@ -42,6 +42,10 @@ class Weights:
     def sum_over(self, keys: Iterable[Hashable]) -> Number:
         return ratio(total(map(self.weight, keys)), self.scale)
 
+    def combined(self, factors: Mapping[Any, Number]) -> Number:
+        """The sum of each key's value times its factor."""
+        return ratio(total(factor * self.weight(key) for key, factor in factors.items()), self.scale)
+
     def differences(self, other: Weights) -> list[Hashable]:
         """The keys on which the two disagree."""
         keys = {**self.entries, **other.entries}

@@ -68,11 +68,6 @@ class Notation(Holder):
         raise DerivationError("it holds notation that stands for no value")
 
 
-def applied(head: Form, label: Label) -> Notation:
-    """h(4), and for a tuple h(2, 3)."""
-    return Notation("{}{}" if isinstance(label.key, tuple) else "{}({})", head, label)
-
-
 class Shorthand(Holder):
     """Notation that has a value, such as P(X = 3).
 
@@ -85,16 +80,6 @@ class Shorthand(Holder):
     @property
     def shown(self) -> Form:
         raise NotImplementedError
-
-
-class Computed(Shorthand):
-    shown = None
-
-    def __init__(self, shown: Form | None, compute: Callable[[Scope], Any]) -> None:
-        self.shown, self.compute = shown, compute
-
-    def worth(self, scope: Scope) -> Any:
-        return self.compute(scope)
 
 
 class Recomputed(Shorthand):
@@ -215,18 +200,14 @@ class Listing(Exhibit):
 
 
 class LabelledMatrix(Exhibit):
+    """A matrix with the states beside and above it. Its value is read off by those labels, in their first `order`."""
+
     def __init__(self, sides: Sequence[Hashable], tops: Sequence[Hashable], entries: list[list[Form]]) -> None:
         self.sides, self.tops, self.entries = sides, tops, entries
+        self.order = tuple(sides), tuple(tops)
 
     def worth(self, scope: Scope) -> sp.ImmutableMatrix:
-        return sp.ImmutableMatrix([[evaluate(entry, scope) for entry in row] for row in self.entries])
-
-
-class Equations(Exhibit):
-    """A linear system of `count` equations, a few of them shown. Its value is its solution."""
-
-    def __init__(self, shown: list[tuple[Form, Form]], count: int, solve: Callable[[Scope], Any]) -> None:
-        self.shown, self.count, self.solve = shown, count, solve
-
-    def worth(self, scope: Scope) -> Any:
-        return self.solve(scope)
+        rows = zip(self.sides, self.entries, strict=True)
+        shown = {side: dict(zip(self.tops, row, strict=True)) for side, row in rows}
+        sides, tops = self.order
+        return sp.ImmutableMatrix([[evaluate(shown[side][top], scope) for top in tops] for side in sides])

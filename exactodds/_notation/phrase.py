@@ -8,8 +8,7 @@ from typing import Any
 import sympy as sp
 
 from exactodds._expressions.written import Form, Scope
-from exactodds._kernels.field import to_sympy
-from exactodds._notation.exhibits import Computed, Label, Notation, Shorthand, interleave, recall
+from exactodds._notation.exhibits import Label, Notation, Shorthand, interleave, recall
 from exactodds._notation.plain import TextPrinter
 
 
@@ -88,16 +87,3 @@ class Name(str):
 
     def value(self, scope: Scope) -> Any:
         return recall(scope, self.key, str(self))
-
-    @property
-    def form(self) -> Computed:
-        """A reference to the named result."""
-        return Computed(self.notation, self.value)
-
-    def entry(self, key: Hashable, shown: Form) -> Computed:
-        """One value of the named table."""
-        return Computed(shown, lambda scope: to_sympy(self.value(scope).value(key)))
-
-    def cell(self, row: int, column: int, shown: Form) -> Computed:
-        """One entry of the named matrix."""
-        return Computed(shown, lambda scope: sp.sympify(self.value(scope)[row, column]))

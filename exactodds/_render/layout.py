@@ -22,15 +22,8 @@ from exactodds._expressions.written import (
     Terms,
 )
 from exactodds._notation.decimals import decimal_for
-from exactodds._notation.exhibits import (
-    Equations,
-    Exhibit,
-    Label,
-    LabelledMatrix,
-    Listing,
-    Notation,
-    Shorthand,
-)
+from exactodds._notation.entries import Equations
+from exactodds._notation.exhibits import Exhibit, Label, LabelledMatrix, Listing, Notation, Shorthand
 from exactodds._notation.phrase import Name
 from exactodds._notation.plain import TextPrinter, cells
 from exactodds._notation.printer import ANSWER_DIGITS, ELISION, POWER, PRODUCT, SIGNS, Printer, unwrap
@@ -236,7 +229,7 @@ class Layout:
         if isinstance(form, Listing):
             yield from self._listing(form, room)
         elif isinstance(form, Equations):
-            rows = self._aligned([[("", left), ("=", right)] for left, right in form.shown], room).rows
+            rows = self._aligned([[("", left), ("=", right)] for left, right in form.lines], room).rows
             yield Lines(rows + [("", self.printer.sign("⋮"), "")] * (form.count > len(form.shown)))
         elif isinstance(form, LabelledMatrix):
             table = [[Label(side), *row] for side, row in zip(form.sides, form.entries, strict=True)]

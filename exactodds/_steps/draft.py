@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import sympy as sp
 
 from exactodds._expressions.written import Form
-from exactodds._notation.exhibits import Notation, in_numbers
+from exactodds._notation.exhibits import in_numbers
 from exactodds._notation.phrase import Name
 from exactodds._notation.references import Reference
 from exactodds._steps.step import Folded, Step
@@ -20,17 +20,16 @@ _SPARE_LETTERS = "YWUVACFHJKL"
 _LONGEST = 24  # steps; the middle of a longer working is folded
 
 
-class Fact(Reference):
-    """A named result, and what it came to."""
+class Line:
+    """The last step of an argument: its reason, its formula, and any forms on the way to its value."""
 
-    name: Name
-
-    @property
-    def value(self) -> sp.Expr:
-        return self.figure
+    def __init__(self, reason: str, *forms: Form, substeps: Iterable[Step] = ()) -> None:
+        self.reason, self.forms, self.substeps = reason, forms, substeps
 
 
 class Draft:
+    """The steps so far. The models write in it directly, and a `Work` writes in it for everyone else."""
+
     def __init__(self) -> None:
         self._steps: list[Step] = []
         self._letters: dict[Hashable, str] = {}
@@ -57,12 +56,11 @@ class Draft:
         self.add(reason, name, *forms, substeps=substeps)
         return Reference(name, forms[-1])
 
+    def conclude(self, name: Name, line: Line, value: sp.Expr) -> Reference:
+        return self.let(line.reason, name, *line.forms, value, substeps=line.substeps)
+
     def extend(self, steps: Iterable[Step]) -> None:
         self._steps.extend(steps)
-
-    def fact(self, reason: str, name: Name, *forms: Form, substeps: Iterable[Step] = ()) -> Fact:
-        self.add(reason, name, *forms, substeps=substeps)
-        return Fact(name, forms[-1])
 
     def once(self, key: Hashable, write: Callable[[], T]) -> T:
         """Write some steps unless they have been written already."""
@@ -78,12 +76,12 @@ class Draft:
         self._uses[letter] += 1
         return letter if self._uses[letter] == 1 else f"{letter}_{self._uses[letter]}"
 
-    def letter(self, owner: Hashable, wish: str) -> Notation:
+    def letter(self, owner: Hashable, wish: str) -> str:
         """The letter of a random quantity."""
         if owner not in self._letters:
             free = next((letter for letter in wish + _SPARE_LETTERS if not self._uses[letter]), "Y")
             self._letters[owner] = self.fresh(free)
-        return Notation(self._letters[owner])
+        return self._letters[owner]
 
     def part(self) -> Draft:
         """A draft for substeps, which shares the names of this one."""
