@@ -10,58 +10,41 @@ import sympy as sp
 from exactodds._arguments.events import as_form
 from exactodds._arguments.money import read_amount, read_money
 from exactodds._derivation.combination import apply
-from exactodds._derivation.derivation import Derivation, deferred
-from exactodds._distributions.arithmetic import renamed, tabled
-from exactodds._distributions.distribution import Distribution, Entries, as_pairs, of
-from exactodds._distributions.endless import Endless
-from exactodds._distributions.source import Finite, Source
-from exactodds._distributions.stated import Stated
+from exactodds._derivation.derivation import Derivation
+from exactodds._derivation.work import drafted
+from exactodds._distributions.distribution import Chances, Distribution, as_pairs, of
+from exactodds._distributions.law import Law
+from exactodds._distributions.methods import MEAN
 from exactodds._expressions.assumptions import joined, positive, tightest
-from exactodds._expressions.reader import Exact, read
-from exactodds._expressions.written import Negative, Ratio, Terms, minus
+from exactodds._expressions.reader import Exact
+from exactodds._expressions.written import Form, Negative, Ratio, Terms, minus
 from exactodds._kernels.digits import brief
 from exactodds._notation.phrase import Name, say
-from exactodds._steps.draft import Draft, Fact
-from exactodds._steps.step import Step
+from exactodds._steps.draft import Draft
 from exactodds.errors import InputError
 
 
-def odds_words(odds: sp.Expr) -> str:
-    return say("{} to {}", *odds.as_numer_denom()) if odds.is_Rational else say("{} to 1", odds)
-
-
-def stated_rate(game: str, rate: str) -> Derivation:
-    """A return rate that is a published fact, and so has no working but its statement."""
-    reason = "The operator pays back about this share of the money staked, as of December 2026."
-    return deferred(
-        f"{game}: the return rate", read(rate), lambda: [Step(reason, Name("return rate"), rate, read(rate))]
-    )
-
-
-def _amounts(entries: Entries | Distribution, meaning: str) -> Source:
+def _amounts(entries: Chances | Distribution, meaning: str) -> Law:
     if isinstance(entries, Distribution):
-        source = tabled(entries._source)
-        if isinstance(source, Finite):
-            source.require_numbers("A wager")
-        elif isinstance(source, Endless) and source.may_never_end:
+        law = entries._law.finite or entries._law
+        law.require_numbers("A wager")
+        if law.may_never_end:
             raise InputError("A wait that may never end is no amount of money. Condition it with .given() first.")
-        return source
+        return law
     pairs = [
         (read_amount(amount, "An amount"), chance) for amount, chance in as_pairs(entries, "{2: '18/37', 0: '19/37'}")
     ]
-    stated = Distribution(pairs)._source
-    assert isinstance(stated, Finite)
-    return Stated("a wager", f"Let {{}} be {meaning}.", stated.law, stated.assumptions, reduced=True)
+    return Distribution(pairs)._law.reworded(subject="a wager", meaning=meaning)
 
 
-def _least(source: Source) -> list[sp.Expr]:
+def _least(law: Law) -> list[sp.Expr]:
     """The amounts that might be the least."""
-    if isinstance(source, Finite):
-        return [as_form(outcome) for outcome in source.outcomes[: 1 if source.law.dense else None]]
-    assert isinstance(source, Endless)
-    base, unit, shift = source.on_integers()
-    end = base.low if unit > 0 else base.high
-    return [-sp.oo if end is None else as_form(unit * end + shift)]
+    if law.low is not None:
+        return [as_form(law.low)]
+    if law.finite:
+        return [as_form(outcome) for outcome in law.finite.outcomes]
+    next(law.items())  # refuses amounts whose least a symbol decides
+    return [-sp.oo]
 
 
 class Wager:
@@ -76,11 +59,11 @@ class Wager:
     -10/37
     """
 
-    def __init__(self, payouts: Entries | Distribution, *, stake: Exact = 1) -> None:
+    def __init__(self, payouts: Chances | Distribution, *, stake: Exact = 1) -> None:
         self._begin(_amounts(payouts, "the payout: all the money that comes back"), stake, is_profit=False)
 
     @classmethod
-    def from_profit(cls, profits: Entries | Distribution, *, stake: Exact = 1) -> Wager:
+    def from_profit(cls, profits: Chances | Distribution, *, stake: Exact = 1) -> Wager:
         """A bet given by what it wins or loses, so that a lost stake of 1 is -1.
 
         >>> Wager.from_profit({35: "1/38", -1: "37/38"}).house_edge().value
@@ -88,7 +71,7 @@ class Wager:
         """
         return object.__new__(cls)._begin(_amounts(profits, "the profit: what is won or lost"), stake, is_profit=True)
 
-    def _begin(self, amounts: Source, stake: Exact, *, is_profit: bool, name: str = "The wager") -> Wager:
+    def _begin(self, amounts: Law, stake: Exact, *, is_profit: bool, name: str = "The wager") -> Wager:
         self._amounts, self._is_profit, self._name = amounts, is_profit, name
         self._stake, _ = read_money(stake, "The stake")
         conditions = [positive(self._stake)] if self._stake.free_symbols else []
@@ -114,24 +97,23 @@ class Wager:
     def profit(self) -> Distribution:
         """The payout less the stake. `n @ wager.profit` is the profit over `n` rounds."""
         profit = of(self._amounts) if self._is_profit else of(self._amounts) - self._stake
-        return of(renamed(profit._source, "the profit", "the profit over {} rounds"))
+        return of(profit._law.reworded(subject="the profit", repeated="the profit over {} rounds"))
 
     def _mean(self, *, profit: bool) -> sp.Expr:
-        mean = self._amounts.mean
+        mean = MEAN(self._amounts).value
         return mean if profit == self._is_profit else apply("-" if profit else "+", mean, self._stake)
 
-    def _shown_mean(self, working: Draft, *, profit: bool) -> Fact:
-        mean, stake = self._amounts.shown_mean(working), self._stake
+    def _shown_mean(self, draft: Draft, *, profit: bool) -> Form:
+        mean, stake = MEAN.shown(draft, self._amounts), self._stake
         if profit == self._is_profit:
             return mean
         reason = "The profit is the payout less the stake of {}." if profit else "The payout adds back the stake of {}."
-        join = minus if profit else Terms
-        forms = join(mean.name.form, stake), join(mean.value, stake), self._mean(profit=profit)
-        return working.fact(say(reason, stake), Name("E[profit]" if profit else "E[payout]"), *forms)
+        name, formula = (Name("E[profit]"), minus(mean, stake)) if profit else (Name("E[payout]"), Terms(mean, stake))
+        return draft.let(say(reason, stake), name, formula, self._mean(profit=profit))
 
     def _answer(self, question: str, value: sp.Expr, write: Callable[[Draft], object], *, rate: bool) -> Derivation:
         title = say("{}: {}", self._name, question)
-        return deferred(title, value, lambda: Draft.written(write), self._assumptions, percent=rate)
+        return drafted(title, value, write, self._assumptions, percent=rate)
 
     def expected_payout(self) -> Derivation:
         """The mean of all the money that comes back."""
@@ -148,11 +130,13 @@ class Wager:
             raise InputError("Nothing is staked, so there is no rate. Give a stake, or ask for .expected_payout().")
         return apply("/", self._mean(profit=profit), self._stake)
 
-    def _shown_rate(self, working: Draft) -> Fact:
-        payout, stake = self._shown_mean(working, profit=False), self._stake
-        shares = [payout.name.form] if stake == 1 else [Ratio(payout.name.form, stake), Ratio(payout.value, stake)]
-        reason = say("The return rate is the expected payout as a share of the stake, {}.", stake)
-        return working.fact(reason, Name("return rate"), *shares, self._per_stake(profit=False))
+    def _of_the_stake(self, amount: Form) -> Form:
+        return amount if self._stake == 1 else Ratio(amount, self._stake)
+
+    def _shown_rate(self, draft: Draft) -> Form:
+        share = self._of_the_stake(self._shown_mean(draft, profit=False))
+        reason = say("The return rate is the expected payout as a share of the stake, {}.", self._stake)
+        return draft.let(reason, Name("return rate"), share, self._per_stake(profit=False))
 
     def return_rate(self) -> Derivation:
         """The expected payout as a share of the stake."""
@@ -162,20 +146,18 @@ class Wager:
         """The expected loss as a share of the stake. It is negative if the player has the advantage."""
         value, name = apply("*", self._per_stake(profit=True), sp.S.NegativeOne), Name("edge")
 
-        def write(working: Draft) -> None:
+        def write(draft: Draft) -> None:
             if not self._is_profit:
-                rate = self._shown_rate(working)
-                working.add("The house keeps the rest.", name, minus(1, rate.name.form), minus(1, rate.value), value)
+                draft.let("The house keeps the rest.", name, minus(1, self._shown_rate(draft)), value)
                 return
-            mean = self._shown_mean(working, profit=True)
-            losses = [Negative(mean.name.form), apply("*", mean.value, sp.S.NegativeOne)]
-            shares = losses if self._stake == 1 else [Ratio(loss, self._stake) for loss in losses]
+            loss = Negative(self._shown_mean(draft, profit=True))
+            in_full = self._of_the_stake(apply("*", self._mean(profit=True), sp.S.NegativeOne))
             reason = say("The house edge is the expected loss as a share of the stake, {}.", self._stake)
-            working.add(reason, name, *shares, value)
+            draft.add(reason, name, self._of_the_stake(loss), in_full, value)
 
         return self._answer("the house edge", value, write, rate=True)
 
 
-def named_wager(name: str, amounts: Source, stake: Exact, *, is_profit: bool) -> Wager:
+def named_wager(name: str, amounts: Law, stake: Exact, *, is_profit: bool) -> Wager:
     """A game's own bet, under its own name."""
     return object.__new__(Wager)._begin(amounts, stake, is_profit=is_profit, name=name)

@@ -1,37 +1,36 @@
-"""A distribution stated case by case, each case with working of its own: the ways that a bet can end."""
+"""A law stated case by case, each case with working of its own: the ways that a bet can end."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from exactodds._arguments.events import as_form
-from exactodds._distributions.source import Finite
+from exactodds._distributions.law import Finite
+from exactodds._distributions.methods import MEAN, Answer, opening
 from exactodds._distributions.sums import as_terms
+from exactodds._distributions.tables import table_line
 from exactodds._expressions.assumptions import Assumptions
-from exactodds._expressions.written import Factors, Form, Scope, evaluate, sum_over
+from exactodds._expressions.written import Factors, Form, evaluate, sum_over
 from exactodds._kernels import convolution
 from exactodds._kernels.convolution import as_key
 from exactodds._kernels.field import Number, to_number, to_sympy
 from exactodds._kernels.weights import Weights
-from exactodds._notation.exhibits import Computed, in_numbers
-from exactodds._notation.phrase import Name, say
-from exactodds._steps.draft import Draft
+from exactodds._notation.exhibits import Recomputed
+from exactodds._notation.phrase import say
+from exactodds._steps.draft import Draft, Line
 
 
 @dataclass(frozen=True)
 class Case:
-    """An amount, or a distribution of amounts, and the chance of getting it."""
+    """An amount, or a law of amounts, and the chance of getting it."""
 
     amount: Form | Finite
     chance: Number
 
 
 class Cases(Finite):
-    """`explain` writes the working of the chances, and gives the form that stands for each.
-
-    `meaning` says what the amounts are, with a {} for their letter.
-    """
+    """`explain` writes the working of the chances, and gives the form that stands for each."""
 
     reduced = True
 
@@ -45,50 +44,47 @@ class Cases(Finite):
     ) -> None:
         drawn = [case.amount for case in cases if isinstance(case.amount, Finite)]
         super().__init__(subject, (), (*assumptions, *(a for part in drawn for a in part.assumptions)))
-        self.meaning, self.cases, self._explain = meaning, cases, explain
-        self.law = self._mixed([case.chance for case in cases])
+        self.meaning, self.cases, self.explain = meaning, cases, explain
+        self.table = self.mixed([case.chance for case in cases])
 
-    def _mixed(self, chances: Sequence[Number]) -> Weights:
-        laws = [
-            case.amount.law if isinstance(case.amount, Finite) else Weights({as_key(evaluate(case.amount)): 1})
+    def mixed(self, chances: Sequence[Number]) -> Weights:
+        tables = [
+            case.amount.table if isinstance(case.amount, Finite) else Weights({as_key(evaluate(case.amount)): 1})
             for case in self.cases
         ]
-        mixed = convolution.mix(list(zip(chances, laws, strict=True)), 1)
-        values: dict[Hashable, Number] = {key: mixed.value(key) for key in mixed.entries}
-        return Weights.of(values)
+        mixed = convolution.mix(list(zip(chances, tables, strict=True)), 1)
+        return Weights.of({key: mixed.value(key) for key in mixed.entries})
 
-    def _chances(self, working: Draft) -> Sequence[Form]:
-        return working.once((id(self.cases), "chances"), lambda: self._explain(working))
 
-    def _meaning(self, working: Draft) -> str:
-        return say(self.meaning, self.letter(working))
+def _chances(draft: Draft, law: Cases) -> Sequence[Form]:
+    return draft.once((law.identity, "chances"), lambda: law.explain(draft))
 
-    def explain_table(self, working: Draft) -> tuple[str, list[Form]]:
-        chances = self._chances(working)
 
-        def again(scope: Scope) -> Weights:
-            return self._mixed([to_number(evaluate(chance, scope)) for chance in chances])
+@table_line.register
+def _(law: Cases, draft: Draft) -> Line:
+    chances = _chances(draft, law)
+    again = Recomputed(lambda scope: law.mixed([to_number(evaluate(chance, scope)) for chance in chances]))
+    return Line(opening(draft, law), again)
 
-        return self._meaning(working), [Computed(None, again)]
 
-    def _amount(self, working: Draft, amount: Form | Finite) -> tuple[Form, Form]:
-        """By name and in numbers. Prizes that share a multiplier share the working of its mean."""
-        if not isinstance(amount, Finite):
-            return amount, amount
-        (term, *others), constant = as_terms(amount)
-        if others or constant != 0 or term.copies > 1 or term.factor == 1:
-            mean = amount.shown_mean(working)
-            return mean.name.form, mean.value
-        mean = term.source.shown_mean(working)
-        return Factors(as_form(term.factor), mean.name.form), Factors(as_form(term.factor), mean.value)
+def _amount(draft: Draft, amount: Form | Finite) -> Form:
+    """Prizes that share a multiplier share the working of its mean."""
+    if not isinstance(amount, Finite):
+        return amount
+    (term, *others), constant = as_terms(amount)
+    if others or constant != 0 or term.copies > 1 or term.factor == 1:
+        return MEAN.shown(draft, amount)
+    return Factors(as_form(term.factor), MEAN.shown(draft, term.law))
 
-    def explain_mean(self, working: Draft, name: Name) -> None:
-        pairs = zip(self.cases, self._chances(working), strict=True)
-        paid = [(self._amount(working, case.amount), chance) for case, chance in pairs if case.amount != 0]
-        working.add(
-            say("{} Its mean weights each amount by its chance.", self._meaning(working)),
-            name,
-            sum_over(paid, lambda pair: Factors(pair[0][0], pair[1])),
-            sum_over(paid, lambda pair: Factors(pair[0][1], in_numbers(pair[1]))),
-            to_sympy(self._moment(1)),
-        )
+
+def case_by_case(law: Cases) -> Answer:
+    def argue(draft: Draft) -> Line:
+        pairs = zip(law.cases, _chances(draft, law), strict=True)
+        terms = [Factors(_amount(draft, case.amount), chance) for case, chance in pairs if case.amount != 0]
+        reason = say("{} Its mean weights each amount by its chance.", opening(draft, law))
+        return Line(reason, sum_over(terms, lambda term: term))
+
+    return Answer(to_sympy(law.moment(1)), argue)
+
+
+MEAN.tries(Cases, case_by_case)

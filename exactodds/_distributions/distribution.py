@@ -15,35 +15,37 @@ from exactodds._arguments.events import Bound, Event, EventLike, Outcome, canoni
 from exactodds._derivation.derivation import Derivation
 from exactodds._derivation.table import Table
 from exactodds._distributions import arithmetic, questions
-from exactodds._distributions.endless import Endless, Window, Within, needs_an_end
-from exactodds._distributions.lattice import Lattice
+from exactodds._distributions.binomial import Binomial
+from exactodds._distributions.conditions import conditioned
+from exactodds._distributions.hypergeometric import Hypergeometric
+from exactodds._distributions.law import Law
+from exactodds._distributions.methods import CHANCE
 from exactodds._distributions.ranked import Ranked
-from exactodds._distributions.source import Finite, Source
-from exactodds._distributions.stated import Binomial, Draw, Stated
-from exactodds._distributions.transforms import Given, Joint, Mapped, product_of_two
-from exactodds._expressions.reader import Exact, read, read_count
+from exactodds._distributions.stated import Draw, Stated
+from exactodds._distributions.transforms import Joint, Mapped, product_of_two
+from exactodds._expressions.assumptions import joined, positive, tightest, whole_number
+from exactodds._expressions.reader import Exact, read, read_count, read_size, together
 from exactodds._kernels import convolution
 from exactodds._kernels.convolution import as_key
 from exactodds._kernels.digits import brief
 from exactodds._kernels.field import Number, to_sympy, total
 from exactodds._kernels.weights import Weights
-from exactodds._notation.phrase import say
 from exactodds.errors import InputError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-Entries = Mapping[Outcome, Exact] | Iterable[tuple[Outcome, Exact]]
+Chances = Mapping[Outcome, Exact] | Iterable[tuple[Outcome, Exact]]
 
 
-def as_pairs(entries: Entries, example: str) -> list[tuple[Outcome, Exact]]:
+def as_pairs(entries: Chances, example: str) -> list[tuple[Outcome, Exact]]:
     try:
         return [(key, value) for key, value in (entries.items() if isinstance(entries, Mapping) else entries)]
     except (TypeError, ValueError):
         raise InputError(f"Expected a mapping, not {brief(entries)}. Write it as in {example}.") from None
 
 
-def _read_entries(entries: Entries, noun: str) -> tuple[dict[Hashable, Number], ChanceReader]:
+def _read_entries(entries: Chances, noun: str) -> tuple[dict[Hashable, Number], ChanceReader]:
     reader = ChanceReader()
     values: dict[Hashable, Number] = {}
     for outcome, value in as_pairs(entries, "{'heads': '1/2', 'tails': '1/2'}"):
@@ -78,19 +80,19 @@ class Distribution:
 
     __array_ufunc__ = None  # so that NumPy leaves `number * distribution` to us
     _op_priority = 200.0  # and sympy too
-    _source: Source
+    _law: Law
 
-    def __init__(self, probabilities: Entries) -> None:
+    def __init__(self, probabilities: Chances) -> None:
         values, reader = _read_entries(probabilities, "probability")
         if not is_one(total(values.values())):
             otherwise = ", or use Distribution.from_weights to scale them"
             raise not_one("The probabilities", total(values.values()), otherwise)
-        reason = "Let {} be the outcome, with the chances given."
-        self._source = Stated("the distribution", reason, Weights.of(values), reader.assumptions, reduced=True)
-        self._source.labels = {key for key, value in values.items() if value == 0}
+        meaning = "the outcome, with the chances given"
+        self._law = Stated("the distribution", meaning, Weights.of(values), reader.assumptions, reduced=True)
+        self._law.labels = {key for key, value in values.items() if value == 0}
 
     @classmethod
-    def from_weights(cls, weights: Entries) -> Distribution:
+    def from_weights(cls, weights: Chances) -> Distribution:
         """Chances in proportion to the weights.
 
         >>> Distribution.from_weights({"red": 3, "black": 1})["red"]
@@ -100,10 +102,10 @@ class Distribution:
         entries = Weights.of(values).entries
         if not entries:
             raise InputError("Every weight is 0, so nothing can happen. Give at least one a positive weight.")
-        reason = "Let {} be the outcome. Each has its weight over the total of the weights."
-        source = Stated("the distribution", reason, Weights(entries, total(entries.values())), reader.assumptions)
-        source.labels = {key for key, value in values.items() if value == 0}
-        return of(source)
+        meaning = "the outcome. Each has its weight over the total of the weights"
+        law = Stated("the distribution", meaning, Weights(entries, total(entries.values())), reader.assumptions)
+        law.labels = {key for key, value in values.items() if value == 0}
+        return of(law)
 
     @classmethod
     def uniform(cls, outcomes: Iterable[Outcome]) -> Distribution:
@@ -111,7 +113,7 @@ class Distribution:
         if not isinstance(outcomes, Iterable):
             raise InputError(f"Expected the outcomes, not {brief(outcomes)}. Write uniform([1, 2, 3]).")
         if isinstance(outcomes, Distribution):
-            arithmetic.finite(outcomes._source, "An even choice")
+            outcomes._law.tabled("An even choice")
         if isinstance(outcomes, range):
             convolution.require_table((outcomes.stop - outcomes.start) // outcomes.step, 1)
         counts: dict[Hashable, int] = {}
@@ -123,19 +125,40 @@ class Distribution:
         if not counts:
             raise InputError("There are no outcomes to choose from. List at least one.")
         size = sum(counts.values())
-        reason = f"Let {{}} be one of {size:,} equally likely choices."
-        return of(Stated("an even choice", reason, Weights(counts, size)))
+        meaning = f"one of {size:,} equally likely choices" if size > 1 else "the only choice"
+        return of(Stated("an even choice", meaning, Weights(counts, size)))
 
     @classmethod
     def binomial(cls, trials: Exact, p: Exact) -> Distribution:
         """The number of successes in independent trials that each succeed with chance `p`.
 
+        Either may be a symbol. It answers by its formula, and builds no table unless it is asked for one.
+
         >>> Distribution.binomial(4, "1/6").at_least(1).value
         671/1296
         """
         reader = ChanceReader()
-        chance = reader.rate(p, "The chance of success")
-        return of(Binomial(read_count(trials, "The number of trials"), chance, reader.assumptions))
+        count, chance = together(
+            read_size(trials, "The number of trials"), to_sympy(reader.rate(p, "The chance of success"))
+        )
+        reader.assume(whole_number(count))
+        return of(Binomial(count, chance, reader.assumptions))
+
+    @classmethod
+    def hypergeometric(cls, *, good: Exact, bad: Exact, drawn: Exact) -> Distribution:
+        """The number of good items among those `drawn`, without replacement, from so many `good` and `bad`.
+
+        >>> Distribution.hypergeometric(good=4, bad=48, drawn=5).probability(4).value
+        1/54145
+        """
+        named = {"The number of good items": good, "The number of bad items": bad, "The number drawn": drawn}
+        good, bad, drawn = sizes = together(*(read_size(size, what) for what, size in named.items()))
+        left = good + bad - drawn
+        if left.is_negative or good + bad == 0:
+            raise InputError(f"Cannot draw {brief(drawn)} from {brief(good + bad)} without replacement. Draw fewer.")
+        enough = [positive(left, strict=False)] if left.free_symbols else []
+        several = [positive(good + bad - 1)] if (good + bad).free_symbols else []
+        return of(Hypergeometric(good, bad, drawn, tightest(joined(*map(whole_number, sizes), enough, several))))
 
     def highest(self, *, of: Exact, keep: Exact = 1) -> Distribution:
         """The sum of the highest `keep` among `of` independent outcomes."""
@@ -151,7 +174,7 @@ class Distribution:
             raise InputError(f"Cannot keep {keep:,} of {size:,}. Keep at most as many as are thrown.")
         if keep in (0, size):
             return keep @ self
-        return of(Ranked(arithmetic.finite(self._source, "Ranking the throws"), size, keep, highest=highest))
+        return of(Ranked(self._law.tabled("Ranking the throws"), size, keep, highest=highest))
 
     def map(self, f: Callable[[Outcome], Outcome]) -> Distribution:
         """The distribution of `f(outcome)`. Where `f` returns a distribution, that one is thrown next.
@@ -162,78 +185,66 @@ class Distribution:
         """
         if not callable(f):
             raise InputError(f"map() takes a function, not {brief(f)}. For a table, pass its .get method.")
-        base = arithmetic.finite(self._source, "map()")
+        base = self._law.tabled("map()")
         images: dict[Hashable, Any] = {}
         f = exactly(f)
         for outcome in base.outcomes:
             image = f(outcome)
             further = isinstance(image, Distribution)
-            images[outcome] = arithmetic.finite(image._source, "map()") if further else canonical(image)
+            images[outcome] = image._law.tabled("map()") if further else canonical(image)
         return of(Mapped(base, images))
 
     def given(self, event: EventLike) -> Distribution:
         """The distribution, knowing that the event has happened."""
-        source, condition = arithmetic.tabled(self._source), questions.read_event(self._source, event)
-        if questions.chance(source, condition)[0] == 0:
+        condition = questions.read_event(self._law, event)
+        condition.role = "condition"
+        if CHANCE(self._law.finite or self._law, condition).value == 0:
             raise InputError(
                 f"The condition ({condition.words}) is impossible. Condition on something that can happen."
             )
-        if isinstance(source, Finite):
-            return of(Given(source, condition, questions.members_of(source, condition)))
-        assert isinstance(source, Endless)
-        lattice = Lattice(source)
-        if sp.oo in condition:
-            raise needs_an_end(source, "Conditioning on oo")
-        runs = [range(first or 0, (last or 0) + 1) for first, last in lattice.runs(condition)]
-        convolution.require_table(100 * sum(run.stop - run.start for run in runs), 1)
-        window = Window(lattice.base, [index for run in runs for index in run])
-        return of(Within(window, lattice.outcome, say("{}, given {}", source.subject, condition.words)))
+        return of(conditioned(self._law, condition))
 
     def probability(self, event: EventLike) -> Derivation:
         """The chance of an outcome, of a `set` or `range` of them, or of those that a predicate accepts."""
-        return questions.probability(self._source, questions.read_event(self._source, event))
+        return questions.probability(self._law, questions.read_event(self._law, event))
 
     def at_least(self, x: Exact) -> Derivation:
         """The chance of `x` or more."""
-        return questions.probability(self._source, Bound("≥", x, self._source.assumptions))
+        return questions.probability(self._law, Bound("≥", x, self._law.assumptions))
 
     def at_most(self, x: Exact) -> Derivation:
         """The chance of `x` or less."""
-        return questions.probability(self._source, Bound("≤", x, self._source.assumptions))
+        return questions.probability(self._law, Bound("≤", x, self._law.assumptions))
 
     def mean(self) -> Derivation:
         """The expected value. It is `oo` for a wait that may never end."""
-        return questions.mean(self._source)
+        return questions.mean(self._law)
 
     def variance(self) -> Derivation:
         """The mean squared distance from the mean."""
-        return questions.variance(self._source)
+        return questions.variance(self._law)
 
     def std(self) -> Derivation:
         """The standard deviation."""
-        return questions.deviation(self._source)
+        return questions.deviation(self._law)
 
     def quantile(self, q: Exact) -> Derivation:
         """The least `x` with P(X ≤ x) ≥ `q`, or `oo` if there is none."""
-        return questions.quantile(self._source, q)
+        return questions.quantile(self._law, q)
 
     def table(self) -> Table:
         """The chance of each outcome. If they never end, a last row holds all the rest."""
-        return questions.table(self._source)
+        return questions.table(self._law)
 
     def plot(self, *, ax: Axes | None = None) -> Axes:
         """Draw the chances, and for numbers their cumulative curve. This needs the extra `plot`."""
         from exactodds._distributions import plots
 
-        return plots.distribution(self._source, ax)
+        return plots.distribution(self._law, ax)
 
     def items(self) -> Iterator[tuple[Outcome, sp.Expr]]:
         """Each possible outcome with its bare probability, one at a time."""
-        source = self._source
-        if isinstance(source, Finite):
-            return ((outcome, to_sympy(source.law.value(outcome))) for outcome in source.outcomes)
-        assert isinstance(source, Endless)
-        return ((outcome, to_sympy(chance)) for outcome, chance in Lattice(source).items())
+        return ((outcome, to_sympy(chance)) for outcome, chance in self._law.items())
 
     def __iter__(self) -> Iterator[Outcome]:
         return (outcome for outcome, _ in self.items())
@@ -242,10 +253,10 @@ class Distribution:
         return self.probability(canonical(outcome)).value
 
     def __contains__(self, outcome: Outcome) -> bool:
-        return bool(questions.chance(self._source, Event.of_known(canonical(outcome)))[0] != 0)
+        return bool(CHANCE(self._law, Event.of_known(canonical(outcome))).value != 0)
 
     def __len__(self) -> int:
-        return len(arithmetic.finite(self._source, "Listing or counting").law)
+        return len(self._law.tabled("Listing or counting").table)
 
     def __bool__(self) -> bool:
         return True
@@ -274,12 +285,12 @@ class Distribution:
         raise _unordered("<", other)
 
     def __repr__(self) -> str:
-        return f"<Distribution of {brief(str(self._source.subject), 80)}>"
+        return f"<Distribution of {brief(str(self._law.subject), 80)}>"
 
     def __add__(self, other: Distribution | Exact) -> Distribution:
         if isinstance(other, Distribution):
-            return of(arithmetic.add(self._source, other._source))
-        return of(arithmetic.stretch(self._source, 1, as_key(read(other))))
+            return of(arithmetic.add(self._law, other._law))
+        return of(arithmetic.stretch(self._law, 1, as_key(read(other))))
 
     __radd__ = __add__
 
@@ -294,8 +305,8 @@ class Distribution:
 
     def __mul__(self, other: Distribution | Exact) -> Distribution:
         if not isinstance(other, Distribution):
-            return of(arithmetic.stretch(self._source, as_key(read(other)), 0))
-        factors = [arithmetic.finite(side._source, "A product") for side in (self, other)]
+            return of(arithmetic.stretch(self._law, as_key(read(other)), 0))
+        factors = [side._law.tabled("A product") for side in (self, other)]
         for factor in factors:
             factor.require_numbers("Arithmetic")
         return of(product_of_two(*factors))
@@ -305,15 +316,15 @@ class Distribution:
     def __matmul__(self, other: Distribution) -> Distribution:
         if not isinstance(other, Distribution):
             raise InputError("The number of throws goes before the @, as in 3 @ d6. Swap the two sides.")
-        return of(arithmetic.repeat_at_random(self._source, other._source))
+        return of(arithmetic.repeat_at_random(self._law, other._law))
 
     def __rmatmul__(self, copies: Exact) -> Distribution:
-        return of(arithmetic.repeat(self._source, read_count(copies, "The number of throws")))
+        return of(arithmetic.repeat(self._law, read_count(copies, "The number of throws")))
 
 
-def of(source: Source) -> Distribution:
+def of(law: Law) -> Distribution:
     distribution = object.__new__(Distribution)
-    distribution._source = source
+    distribution._law = law
     return distribution
 
 
@@ -326,7 +337,7 @@ def joint(*distributions: Distribution) -> Distribution:
     """
     if not distributions or not all(isinstance(part, Distribution) for part in distributions):
         raise InputError("joint() takes distributions, one by one. Write joint(d6, d6), or joint(*[d6] * 5).")
-    return of(Joint([arithmetic.finite(part._source, "joint()") for part in distributions]))
+    return of(Joint([part._law.tabled("joint()") for part in distributions]))
 
 
 def draw(counts: Mapping[Outcome, Exact], size: Exact) -> Distribution:

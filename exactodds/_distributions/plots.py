@@ -10,13 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
-from exactodds._distributions.arithmetic import tabled
-from exactodds._distributions.endless import Endless
-from exactodds._distributions.lattice import Lattice
-from exactodds._distributions.source import Finite, Source
+from exactodds._arguments.events import Event
+from exactodds._distributions.law import Law
+from exactodds._distributions.methods import CHANCE
 from exactodds._kernels import limits
 from exactodds._kernels.digits import approximation, brief
-from exactodds._kernels.field import Number, is_symbolic, ratio, to_sympy
+from exactodds._kernels.field import Number, is_symbolic, ratio, to_number, to_sympy
 from exactodds._notation.exhibits import Label
 from exactodds._notation.phrase import capitalised
 from exactodds._notation.printer import label_text, visible
@@ -48,13 +47,12 @@ def _height(weight: Number, scale: Number = 1) -> float:
     return int(weight.numerator * scale.denominator) / int(weight.denominator * scale.numerator)
 
 
-def _points(source: Source) -> list[tuple[Any, float]]:
-    if isinstance(source, Finite):
-        return [(outcome, _height(source.law.weight(outcome), source.law.scale)) for outcome in source.outcomes]
-    assert isinstance(source, Endless)
+def _points(law: Law) -> list[tuple[Any, float]]:
+    if table := law.finite:
+        return [(outcome, _height(table.table.weight(outcome), table.table.scale)) for outcome in table.outcomes]
     points: list[tuple[Hashable, float]] = []
-    left = 1 - _height(source.never)
-    for outcome, chance in itertools.islice(Lattice(source).items(), _MOST_ENDLESS):
+    left = 1 - _height(to_number(CHANCE(law, Event.of_known(sp.oo)).value)) if law.may_never_end else 1
+    for outcome, chance in itertools.islice(law.items(), _MOST_ENDLESS):
         if left < _UNSEEN or outcome is sp.oo:
             break
         points.append((outcome, _height(chance)))
@@ -112,16 +110,15 @@ def _numbered(ax: Axes, points: list[tuple[Any, float]]) -> None:
     _percent(curve)
 
 
-def distribution(whole: Source, ax: Axes | None) -> Axes:
-    source = tabled(whole)
-    points, subject = _points(source), source.subject
-    ax = _axes(ax, subject if " " not in subject else capitalised(subject))
+def distribution(law: Law, ax: Axes | None) -> Axes:
+    points = _points(law)
+    ax = _axes(ax, capitalised(law.subject))
     numbered = all(type(outcome) in (int, Fraction) for outcome, _ in points)
     # A few amounts that lie far apart, as prizes do, would be hairlines on a true scale.
     scattered = numbered and 1 < len(points) <= 30 and _span(points) > _MOST_BARS
     (_numbered if numbered and not scattered else _labelled)(ax, points)
     rest = 1 - sum(chance for _, chance in points)
-    ax.set_xlabel(f"Outcome (others, not drawn, have {100 * rest:.2g}%)" if isinstance(source, Endless) else "Outcome")
+    ax.set_xlabel("Outcome" if law.finite else f"Outcome (others, not drawn, have {100 * rest:.2g}%)")
     ax.set_ylabel("Chance", color=_BARS)
     _percent(ax)
     return ax
