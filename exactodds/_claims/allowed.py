@@ -36,7 +36,7 @@ MODULES = {
 MODULES["textbook"] = "exactodds.textbook"
 
 _CONSTRUCTORS: dict[type, str] = {
-    Distribution: "from_weights uniform binomial",
+    Distribution: "from_weights uniform binomial hypergeometric",
     MarkovChain: "from_matrix",
     Wager: "from_profit",
 }
