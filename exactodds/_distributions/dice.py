@@ -6,7 +6,7 @@ import re
 import unicodedata
 
 from exactodds._distributions.distribution import Distribution, of
-from exactodds._distributions.generated import Exploding
+from exactodds._distributions.exploding import Exploding
 from exactodds._distributions.stated import Die
 from exactodds._expressions.reader import Exact, read_count
 from exactodds._kernels import limits

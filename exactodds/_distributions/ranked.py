@@ -1,161 +1,180 @@
-"""Pools that keep their highest or lowest outcomes."""
+"""The total of the highest or lowest few of several throws."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-from fractions import Fraction
-from functools import cached_property
+from collections.abc import Callable, Hashable
+from functools import cached_property, partial
+from typing import Any
 
 import sympy as sp
 
 from exactodds._arguments.events import Bound, Event, as_form
-from exactodds._distributions.source import Finite
+from exactodds._distributions.law import Finite
+from exactodds._distributions.methods import CHANCE, MEAN, Answer, letter_of
+from exactodds._distributions.tables import example_line, share, shown_table, table_line, weighting
 from exactodds._expressions.written import Choose, Factors, Form, Power, Scope, evaluate, minus, sum_over, times
-from exactodds._kernels import limits, pools
-from exactodds._kernels.convolution import scale_digits
-from exactodds._kernels.field import to_sympy, total
+from exactodds._kernels import convolution, limits, pools
+from exactodds._kernels.convolution import as_key
+from exactodds._kernels.field import to_sympy
 from exactodds._kernels.weights import Weights
-from exactodds._notation.exhibits import Computed, Label, Notation, fraction
-from exactodds._notation.phrase import Name, say
-from exactodds._steps.draft import Draft
+from exactodds._notation.exhibits import Label, Notation, Recomputed, Shorthand, in_numbers
+from exactodds._notation.phrase import Code, Name, say
+from exactodds._steps.draft import Draft, Line
 from exactodds.errors import InputError
 
-_TABLED_UP_TO = 60  # about so many totals; the mean of a larger pool is explained without its table
+_TABLED_UP_TO = 60  # about so many totals; the mean of more is explained without its table
 
 
 class Ranked(Finite):
+    is_numeric, has_small_table = True, False
+
     def __init__(self, single: Finite, size: int, keep: int, *, highest: bool) -> None:
         single.require_numbers("Keeping the highest or lowest")
-        if not all(isinstance(outcome, int | Fraction) for outcome in single.law.entries):
+        if not single.is_rational:
             raise InputError("Symbolic outcomes cannot be ranked. Put numbers in for them first.")
         self.single, self.size, self.keep, self.highest = single, size, keep, highest
-        self.best = "highest" if highest else "lowest"
-        short = single.subject.startswith("d") and " " not in single.subject
+        self.best, self.reduced = "highest" if highest else "lowest", single.reduced
+        limits.require_digits(convolution.scale_digits(single.table, size), "Each probability")
         kept = self.best + f" {keep:,}" * (keep > 1)
-        super().__init__(
-            f"{size}{single.subject}k{self.best[0]}{keep}" if short else f"the {kept} of {size:,}", (single,)
-        )
-        self.reduced = single.reduced
-        limits.require_digits(scale_digits(single.law, size), "Each probability")
-
-    def require_numbers(self, purpose: str) -> None:
-        """They are numbers, and there is no need to build the table to see it."""
+        self.code = f"{size}{single.code}k{self.best[0]}{keep}" if single.is_one_die else ""
+        super().__init__(Code(self.code) if self.code else f"the {kept} of {size:,}", (single,))
 
     @cached_property
-    def law(self) -> Weights:  # type: ignore[override]
-        return pools.keep_best(self.single.law, self.size, self.keep, highest=self.highest)
+    def table(self) -> Weights:  # type: ignore[override]
+        return pools.keep_best(self.single.table, self.size, self.keep, highest=self.highest)
 
-    @cached_property
-    def mean(self) -> sp.Expr:
-        return to_sympy(pools.mean_of_best(self.single.law, self.size, self.keep, highest=self.highest))
+    @property
+    def low(self) -> Any:
+        return as_key(self.keep * self.single.low)
 
-    def explain_mean(self, working: Draft, name: Name) -> None:
-        if 1 in (self.keep, len(self.single.law)) or self.keep * len(self.single.law) <= _TABLED_UP_TO:
-            super().explain_mean(working, name)
-            return
-        faces = self.single.outcomes if self.highest else self.single.outcomes[::-1]
-        side, count, letter = "more" if self.highest else "less", Notation("j"), self.letter(working)
-        self.single.table(working)
+    @property
+    def high(self) -> Any:
+        return as_key(self.keep * self.single.high)
 
-        def kept(place: int, *, from_table: bool = True) -> Form:
-            entries = sum_over(faces[place:], lambda face: self.single.entry(working, face))
-            hit, miss = self._share(faces[place:]), self._share(faces[:place])
-            hit = Computed(hit, lambda scope: evaluate(entries, scope)) if from_table else hit
+    @property
+    def is_whole(self) -> bool:
+        return self.single.is_whole or super().is_whole
 
-            def term(passing: int) -> Form:
-                chance = Choose(self.size, passing), Power(hit, passing), Power(miss, self.size - passing)
-                return Factors(self.keep - passing, *chance)
+    @property
+    def faces(self) -> list[Any]:
+        """The outcomes of one throw, worst first."""
+        return self.single.outcomes if self.highest else self.single.outcomes[::-1]
 
-            return minus(self.keep, sum_over(range(self.keep), term))
 
+def _throws(draft: Draft, law: Ranked) -> str:
+    kept = law.best if law.keep == 1 else f"total of the {law.best} {law.keep:,}"
+    return say(
+        "Let {} be the {} of {} throws of {}", letter_of(draft, law), kept, law.size, letter_of(draft, law.single)
+    )
+
+
+class _Kept(Shorthand):
+    """m(x): the mean number of the throws kept that show a face at least as good as x."""
+
+    def __init__(self, formula: Callable[[Any], Form], face: Hashable) -> None:
+        self.formula, self.face = formula, face
+
+    @property
+    def shown(self) -> Form:
+        return Notation("m({})", Label(self.face))
+
+    def worth(self, scope: Scope) -> sp.Expr:
+        return evaluate(self.formula(self.face), scope)
+
+
+def _face_by_face(law: Ranked, draft: Draft) -> Line:
+    faces, single, x, j = law.faces, law.single, Notation("x"), Notation("j")
+    places = {face: place for place, face in enumerate(faces)}
+    shown_table(draft, single)
+
+    def kept(face: Any) -> Form:
+        hit, miss = share(draft, single, faces[places[face] :]), single.written(*faces[: places[face]])
+
+        def term(passing: int) -> Form:
+            chance = Choose(law.size, passing), Power(hit, passing), Power(miss, law.size - passing)
+            return Factors(law.keep - passing, *chance)
+
+        return minus(law.keep, sum_over(range(law.keep), term))
+
+    reason = say(
+        "{}, and {} the mean number of those kept that show {} or {}. If only {} throws do, which has a binomial "
+        "chance, they fall {} short of {}. For example:",
+        _throws(draft, law),
+        Notation("m(x)"),
+        x,
+        "more" if law.highest else "less",
+        j,
+        minus(law.keep, j),
+        law.keep,
+    )
+    middle = faces[len(faces) // 2]
+    draft.add(reason, Name.of(_Kept(kept, middle)), kept(middle), evaluate(in_numbers(kept(middle))))
+
+    def term(place: int) -> Form:
+        if not place:
+            return Factors(law.keep, as_form(faces[0]))
+        return times(as_form(faces[place] - faces[place - 1]), _Kept(kept, faces[place]))
+
+    reason = "Every throw kept is worth {}, and changes by one step for each further face that it reaches."
+    return Line(say(reason, Label(faces[0])), sum_over(range(len(faces)), term))
+
+
+def faces_reached(law: Ranked) -> Answer:
+    """The value needs no table, though a small pool's table makes the plainer working."""
+    faces = len(law.single.table)
+    is_small = 1 in (law.keep, faces) or law.keep * faces <= _TABLED_UP_TO
+    value = to_sympy(pools.mean_of_best(law.single.table, law.size, law.keep, highest=law.highest))
+    return Answer(value, partial(weighting if is_small else _face_by_face, law))
+
+
+def every_throw(law: Ranked, event: Event) -> Answer | None:
+    if law.keep > 1 or not isinstance(event, Bound):
+        return None
+    needs_all = event.is_upward != law.highest
+
+    def argue(draft: Draft) -> Line:
+        throws = _throws(draft, law)
+        every = Power(share(draft, law.single, [x for x in law.single.outcomes if (x in event) == needs_all]), law.size)
         reason = say(
-            "Let {} be the total of the {} {} of {} throws of {}, and {} the mean number of those kept that show {} "
-            "or {}. If only {} throws do, which has a binomial chance, they fall {} short of {}. For example:",
-            letter,
-            self.best,
-            self.keep,
-            self.size,
-            self.single.letter(working),
-            Notation("m(x)"),
-            Notation("x"),
-            side,
-            count,
-            minus(self.keep, count),
-            self.keep,
+            "{}. It is {} {}.", throws, event.words, "when every throw is" if needs_all else "unless no throw is"
         )
-        middle = len(faces) // 2
-        working.add(reason, Name("m({})", Label(faces[middle])), kept(middle), evaluate(kept(middle, from_table=False)))
+        return Line(reason, every if needs_all else minus(1, every))
 
-        def step(place: int) -> Form:
-            mean = Computed(Notation("m({})", Label(faces[place])), lambda scope: evaluate(kept(place), scope))
-            return times(as_form(faces[place] - faces[place - 1]), mean)
+    return Answer(to_sympy(law.table.sum_over(law.members(event))), argue)
 
-        reason = say(
-            "Every throw kept is worth {}, and changes by one step for each further face that it reaches.",
-            Label(faces[0]),
+
+MEAN.tries(Ranked, faces_reached)
+CHANCE.tries(Ranked, every_throw)
+
+
+@table_line.register
+def _(law: Ranked, draft: Draft) -> Line:
+    single = shown_table(draft, law.single).name
+    if law.keep == 1:
+        how = (
+            f"It is {'at most' if law.highest else 'at least'} a value when every throw is, so that chance is a "
+            "power, and the chance of the value itself is a difference of two powers."
         )
-        steps = sum_over(
-            range(len(faces)), lambda place: step(place) if place else Factors(self.keep, as_form(faces[0]))
+    else:
+        how = (
+            "Sort the throws by the last value kept and by how many beat it. Those that beat it add up like "
+            "ordinary dice, and that value fills the remaining places."
         )
-        working.add(reason, name, steps, self.mean)
+    again = Recomputed(
+        lambda scope: pools.keep_best_again(single.value(scope), law.size, law.keep, highest=law.highest)
+    )
+    return Line(say("{}. {}", _throws(draft, law), how), again)
 
-    def explain_table(self, working: Draft) -> tuple[str, list[Form]]:
-        table = self.single.table(working)
 
-        def again(scope: Scope) -> Weights:
-            return pools.keep_best_again(table.value(scope), self.size, self.keep, highest=self.highest)
-
-        letters = self.letter(working), self.size, self.single.letter(working)
-        if self.keep == 1:
-            side = "at most" if self.highest else "at least"
-            reason = say(
-                f"Let {{}} be the {self.best} of {{}} throws of {{}}. It is {side} a value when every throw is, "
-                "so that chance is a power, and the chance of the value itself is a difference of two powers.",
-                *letters,
-            )
-        else:
-            reason = say(
-                f"Let {{}} be the total of the {self.best} {self.keep:,} of {{}} throws of {{}}. Sort the throws by "
-                "the last value kept and by how many beat it. Those that beat it add up like ordinary dice, and "
-                "that value fills the remaining places.",
-                *letters,
-            )
-        return reason, [Computed(None, again)]
-
-    def _share(self, faces: list[Hashable]) -> Form:
-        law = self.single.law
-        return fraction(total(map(law.weight, faces)), law.scale, reduced=self.reduced)
-
-    def shortcut(self, working: Draft, event: Event) -> tuple[str, list[Form]] | None:
-        if self.keep > 1 or not isinstance(event, Bound):
-            return None
-        needs_all = (event.sign != "≥") == self.highest
-        faces = [face for face in self.single.outcomes if (face in event) == needs_all]
-        entries = sum_over(faces, lambda face: self.single.entry(working, face))
-        self.single.table(working)
-        every = Power(Computed(self._share(faces), lambda scope: evaluate(entries, scope)), self.size)
-        reason = say(
-            f"Let {{}} be the {self.best} of {{}} throws of {{}}. It is {{}} "
-            + ("when every throw is." if needs_all else "unless no throw is."),
-            self.letter(working),
-            self.size,
-            self.single.letter(working),
-            event.words,
-        )
-        return reason, [every if needs_all else minus(1, every)]
-
-    def example(self, working: Draft, outcome: Hashable) -> tuple[str, list[Form]]:
-        faces = self.single.outcomes if self.highest else self.single.outcomes[::-1]
-        if self.keep == 1:
-            place = faces.index(outcome)
-            powers = (Power(self._share(faces[:end]), self.size) for end in (place + 1, place))
-            return say("For example, for {}:", Label(outcome)), [minus(*powers)]
-        top, others = self._share(faces[-1:]), self._share(faces[:-1])
-        reason = say("For example, {} needs {} or more throws of {}.", Label(outcome), self.keep, Label(faces[-1]))
-        counts = range(self.keep, self.size + 1)
-        return reason, [
-            sum_over(counts, lambda k: Factors(Choose(self.size, k), Power(top, k), Power(others, self.size - k)))
-        ]
-
-    def example_outcome(self, working: Draft) -> Hashable:
-        return super().example_outcome(working) if self.keep == 1 else self.outcomes[-self.highest]
+@example_line.register
+def _(law: Ranked, draft: Draft, outcome: Hashable) -> tuple[Hashable, Line]:
+    faces, written = law.faces, law.single.written
+    if law.keep == 1:
+        place = faces.index(outcome)
+        powers = (Power(written(*faces[:end]), law.size) for end in (place + 1, place))
+        return outcome, Line(say("For example, for {}:", Label(outcome)), minus(*powers))
+    best, top, others = law.outcomes[-law.highest], written(faces[-1]), written(*faces[:-1])
+    reason = say("For example, {} needs {} or more throws of {}.", Label(best), law.keep, Label(faces[-1]))
+    counts = range(law.keep, law.size + 1)
+    terms = sum_over(counts, lambda k: Factors(Choose(law.size, k), Power(top, k), Power(others, law.size - k)))
+    return best, Line(reason, terms)

@@ -1,177 +1,137 @@
-"""Finite distributions made from others: mapped, conditioned, multiplied or taken together."""
+"""Finite laws made from others: mapped, multiplied or taken together."""
 
 from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any
 
-from exactodds._arguments.events import Event
-from exactodds._distributions.chance import explain_chance
-from exactodds._distributions.source import Finite
-from exactodds._expressions.written import Factors, Form, Ratio, Scope, product_of, sum_over
+from exactodds._distributions.law import Finite
+from exactodds._distributions.methods import letter_of
+from exactodds._distributions.tables import example_line, formula_for, share, shown_table, table_line
+from exactodds._expressions.written import Factors, Form, Scope, product_of, sum_over
 from exactodds._kernels import convolution
 from exactodds._kernels.convolution import as_key
-from exactodds._kernels.field import Number, product, to_number, total
+from exactodds._kernels.field import Number, product, total
 from exactodds._kernels.weights import Weights
-from exactodds._notation.exhibits import Computed, Label, Notation, fraction
-from exactodds._notation.phrase import Name, labels, listed, say
-from exactodds._steps.draft import Draft
-
-
-def _known(*sources: Finite) -> Collection[Hashable]:
-    return {label for source in sources for label in source.labels}
+from exactodds._notation.exhibits import Label, Recomputed
+from exactodds._notation.phrase import Code, labels, listed, say
+from exactodds._steps.draft import Draft, Line
 
 
 class Mapped(Finite):
-    """Each outcome of `base` leads to an outcome, or to a further distribution."""
+    """Each outcome of `base` leads to an outcome, or to a further law."""
 
     def __init__(self, base: Finite, images: Mapping[Hashable, Hashable | Finite], subject: str = "") -> None:
         self.base, self.images = base, images
-        further = list({image.identity: image for image in images.values() if isinstance(image, Finite)}.values())
-        named = say("a result of {}", base.subject) if " " not in base.subject else "the result"
-        super().__init__(subject or named, (base, *further))
-        self.reduced, self.labels = any(part.reduced for part in (base, *further)), _known(*further)
-        laws = {key: image.law if isinstance(image, Finite) else Weights({image: 1}) for key, image in images.items()}
-        if further:
-            self.law = convolution.mix([(base.law.weight(key), law) for key, law in laws.items()], base.law.scale)
+        self.further = list({image.identity: image for image in images.values() if isinstance(image, Finite)}.values())
+        super().__init__(subject or (f"a result of {base.code}" if base.code else "the result"), (base, *self.further))
+        self.reduced = any(part.reduced for part in (base, *self.further))
+        self.labels = {label for part in self.further for label in part.labels}
+        if self.further:
+            tables = (image.table if isinstance(image, Finite) else Weights({image: 1}) for image in images.values())
+            self.table = convolution.mix(
+                list(zip(map(base.table.weight, images), tables, strict=True)), base.table.scale
+            )
         else:
             entries: dict[Hashable, Number] = {}
             for key, image in images.items():
-                entries[image] = entries.get(image, 0) + base.law.weight(key)
-            self.law = Weights(entries, base.law.scale)
-
-    def recompute(self, working: Draft) -> Computed:
-        """The table afresh from those of the parts, one outcome at a time."""
-        tables = {part.identity: part.table(working) for part in self.parts if isinstance(part, Finite)}
-
-        def again(scope: Scope) -> Weights:
-            base = tables[self.base.identity].value(scope)
-            shares: dict[Hashable, list[Number]] = {}
-            for key in base.entries:
-                image = self.images[key]
-                law = tables[image.identity].value(scope) if isinstance(image, Finite) else Weights({image: 1})
-                for outcome in law.entries:
-                    shares.setdefault(outcome, []).append(base.value(key) * law.value(outcome))
-            return Weights.of({outcome: total(terms) for outcome, terms in shares.items()})
-
-        return Computed(None, again)
-
-    def explain_table(self, working: Draft) -> tuple[str, list[Form]]:
-        letters = self.letter(working), self.base.letter(working)
-        if len(self.parts) == 1:
-            reason = "Let {} be what {} leads to. Add the chances of the outcomes that lead to the same result."
-        else:
-            reason = (
-                "Let {} be what {} leads to, which may be a further throw. Multiply the chances along each way "
-                "to a result, and add the ways."
-            )
-        return say(reason, *letters), [self.recompute(working)]
-
-    def example(self, working: Draft, outcome: Hashable) -> tuple[str, list[Form]]:
-        def leads(image: Hashable | Finite) -> bool:
-            return image.law.weight(outcome) != 0 if isinstance(image, Finite) else image == outcome
-
-        def term(key: Hashable) -> Form:
-            image, first = self.images[key], self.base.written(key)
-            return Factors(first, image.written(outcome)) if isinstance(image, Finite) else first
-
-        keys = [key for key in self.base.outcomes if leads(self.images[key])]
-        verb = "comes" if len(self.parts) == 1 else "can come"
-        return say("For example, {} {} from {}.", Label(outcome), verb, labels(keys, "or")), [sum_over(keys, term)]
+                entries[image] = entries.get(image, 0) + base.table.weight(key)
+            self.table = Weights(entries, base.table.scale)
 
 
-class Given(Finite):
-    def __init__(self, base: Finite, event: Event, members: Sequence[Hashable]) -> None:
-        super().__init__(
-            say("{}, given {}", base.subject, event.words) if len(base.subject) < 60 else "the result",
-            (base,),
-        )
-        self.base, self.event, self.members = base, event, members
-        self.reduced, self.labels = base.reduced, {*base.labels, *base.law.entries}
-        entries = {key: base.law.weight(key) for key in members}
-        self.law = Weights(entries, total(entries.values()))
+def mapped_again(law: Mapped, draft: Draft) -> Recomputed:
+    """Its table afresh from those of its parts, one outcome at a time."""
+    tables = {part.identity: shown_table(draft, part).name for part in (law.base, *law.further)}
 
-    def explain_table(self, working: Draft) -> tuple[str, list[Form]]:
-        table, letter = self.base.table(working), self.base.letter(working)
-        statement = self.event.statement(letter)
-        chance = Name("P({})", statement if statement.parts != ["event"] else Notation(working.fresh("condition")))
-        value = self.base.law.sum_over(self.members)
-        explain_chance(working, self.base, self.event, self.members, chance, value, what="condition")
+    def again(scope: Scope) -> Weights:
+        base = tables[law.base.identity].value(scope)
+        shares: dict[Hashable, list[Number]] = {}
+        for key in base.entries:
+            image = law.images[key]
+            table = tables[image.identity].value(scope) if isinstance(image, Finite) else Weights({image: 1})
+            for outcome in table.entries:
+                shares.setdefault(outcome, []).append(base.value(key) * table.value(outcome))
+        return Weights.of({outcome: total(terms) for outcome, terms in shares.items()})
 
-        def again(scope: Scope) -> Weights:
-            base, divisor = table.value(scope), to_number(chance.value(scope))
-            return Weights.of({key: base.value(key) / divisor for key in self.members})
+    return Recomputed(again)
 
-        reason = say(
-            "Let {} be {} given the condition. Keep the outcomes that meet it, and divide their chances by its own.",
-            self.letter(working),
-            letter,
-        )
-        return reason, [Computed(None, again)]
 
-    def example(self, working: Draft, outcome: Hashable) -> tuple[str, list[Form]]:
-        condition = fraction(self.law.scale, self.base.law.scale, reduced=self.reduced)
-        return say("For example, for {}:", Label(outcome)), [Ratio(self.base.written(outcome), condition)]
+@table_line.register
+def _(law: Mapped, draft: Draft) -> Line:
+    if law.further:
+        how = ", which may be a further throw. Multiply the chances along each way to a result, and add the ways."
+    else:
+        how = ". Add the chances of the outcomes that lead to the same result."
+    reason = say("Let {} be what {} leads to{}", letter_of(draft, law), letter_of(draft, law.base), how)
+    return Line(reason, mapped_again(law, draft))
+
+
+@example_line.register
+def _(law: Mapped, draft: Draft, outcome: Hashable) -> tuple[Hashable, Line]:
+    def leads(image: Hashable | Finite) -> bool:
+        return image.table.weight(outcome) != 0 if isinstance(image, Finite) else image == outcome
+
+    def term(key: Hashable) -> Form:
+        image, first = law.images[key], law.base.written(key)
+        return Factors(first, image.written(outcome)) if isinstance(image, Finite) else first
+
+    keys = [key for key in law.base.outcomes if leads(law.images[key])]
+    reason = say(
+        "For example, {} {} from {}.", Label(outcome), "can come" if law.further else "comes", labels(keys, "or")
+    )
+    return outcome, Line(reason, sum_over(keys, term))
 
 
 class Joint(Finite):
-    has_formula = True
+    """Independent laws taken together, as tuples."""
 
-    def __init__(self, sources: Sequence[Finite]) -> None:
-        short = all(" " not in source.subject for source in sources)
-        super().__init__(
-            listed([source.subject for source in sources]) if short else "the results together",
-            tuple(sources),
-        )
-        self.sources, self.reduced = sources, any(source.reduced for source in sources)
-        size = math.prod(len(source.law) for source in sources)
-        convolution.require_table(size, sum(convolution.scale_digits(source.law) for source in sources))
-        weights = itertools.product(*([source.law.weight(key) for key in source.outcomes] for source in sources))
-        keys = itertools.product(*(source.outcomes for source in sources))
-        self.law = Weights(dict(zip(keys, map(math.prod, weights), strict=True)), product(s.law.scale for s in sources))
+    def __init__(self, laws: Sequence[Finite]) -> None:
+        subject = listed([law.subject for law in laws]) if all(law.code for law in laws) else "the results together"
+        super().__init__(subject, tuple(laws))
+        self.laws, self.reduced = laws, any(law.reduced for law in laws)
+        size = math.prod(len(law.table) for law in laws)
+        convolution.require_table(size, sum(convolution.scale_digits(law.table) for law in laws))
+        weights = itertools.product(*([law.table.weight(key) for key in law.outcomes] for law in laws))
+        keys = itertools.product(*(law.outcomes for law in laws))
+        scale = product(law.table.scale for law in laws)
+        self.table = Weights(dict(zip(keys, map(math.prod, weights), strict=True)), scale)
+        firsts = [law.outcomes[0] for law in laws]
         self.labels = {
-            (*(s.outcomes[0] for s in sources[:place]), label, *(s.outcomes[0] for s in sources[place + 1 :]))
-            for place, source in enumerate(sources)
-            for label in source.labels
+            (*firsts[:place], label, *firsts[place + 1 :]) for place, law in enumerate(laws) for label in law.labels
         }
 
-    def _reason(self, working: Draft) -> str:
-        alike = len({source.identity for source in self.sources}) == 1
-        letters = listed([source.letter(working) for source in self.sources[: 1 if alike else None]])
-        throws = say("{}independent throws of {}", f"{len(self.sources)} " * alike, letters)
-        return say(
-            "Let {} list {}. Its {} outcomes each have the product of their parts' chances.",
-            self.letter(working),
-            throws,
-            len(self.law),
-        )
 
-    def introduce(self, working: Draft) -> None:
-        self.letter(working)
-        for source in self.sources:
-            source.table(working)
-        working.add(self._reason(working))
+def _together(law: Joint, draft: Draft) -> str:
+    own = letter_of(draft, law)
+    letters = [shown_table(draft, part).letter for part in law.laws]
+    alike = len(set(letters)) == 1
+    throws = say("{}independent throws of {}", f"{len(letters)} " * alike, listed(letters[: 1 if alike else None]))
+    reason = "Let {} list {}. Its {} outcomes each have the product of their parts' chances."
+    return say(reason, own, throws, len(law.table))
 
-    def formula(self, working: Draft, outcome: Hashable) -> Form:
-        assert isinstance(outcome, tuple)
-        pairs = zip(self.sources, outcome, strict=True)
-        return product_of(source.table(working).entry(part, source.written(part)) for source, part in pairs)
 
-    def explain_table(self, working: Draft) -> tuple[str, list[Form]]:
-        tables = [source.table(working) for source in self.sources]
+@formula_for.register
+def _(law: Joint, draft: Draft) -> Callable[[Any], Form]:
+    draft.once((law.identity, "formula"), lambda: draft.add(_together(law, draft)))
+    return lambda outcome: product_of(share(draft, part, [x]) for part, x in zip(law.laws, outcome, strict=True))
 
-        def again(scope: Scope) -> Weights:
-            law = Weights({(): 1})
-            for table in tables:
-                law = convolution.combine(law, table.value(scope), lambda throws, last: (*throws, last))
-            return law
 
-        return self._reason(working), [Computed(None, again)]
+@table_line.register
+def _(law: Joint, draft: Draft) -> Line:
+    tables = [shown_table(draft, part).name for part in law.laws]
+
+    def again(scope: Scope) -> Weights:
+        joint = Weights({(): 1})
+        for table in tables:
+            joint = convolution.combine(joint, table.value(scope), lambda throws, last: (*throws, last))
+        return joint
+
+    return Line(_together(law, draft), Recomputed(again))
 
 
 def product_of_two(first: Finite, second: Finite) -> Mapped:
     both = Joint([first, second])
-    short = " " not in first.subject + second.subject
-    images: dict[Hashable, Hashable] = {(x, y): as_key(x * y) for x, y in both.law.entries}
-    return Mapped(both, images, f"{first.subject} × {second.subject}" if short else "a product")
+    images: dict[Hashable, Hashable] = {(x, y): as_key(x * y) for x, y in both.table.entries}
+    return Mapped(both, images, Code(f"{first.code} × {second.code}") if first.code and second.code else "a product")
