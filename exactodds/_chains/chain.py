@@ -9,15 +9,13 @@ from typing import Any, TypeAlias
 
 from exactodds._arguments.callbacks import exactly
 from exactodds._arguments.events import Event, EventLike, Outcome, canonical, unknown
-from exactodds._chains import questions, reading
+from exactodds._chains import questions, reading, waits
 from exactodds._chains.conditioning import Conditioning
 from exactodds._chains.diagram import diagram
 from exactodds._chains.moves import Moves, Wording
 from exactodds._chains.play import Play
 from exactodds._chains.positions import Absorption, After, Stationary
-from exactodds._chains.waiting import Wait
 from exactodds._derivation.derivation import Derivation, MatrixDerivation
-from exactodds._distributions.arithmetic import finite
 from exactodds._distributions.distribution import Distribution, of
 from exactodds._expressions.assumptions import Assumptions, joined
 from exactodds._expressions.reader import Exact, read_count
@@ -38,8 +36,8 @@ Start: TypeAlias = Any
 def _chances(start: Start) -> dict[Hashable, Number]:
     if not isinstance(start, Distribution):
         return {canonical(start): ONE}
-    law = finite(start._source, "A start").law
-    return {state: law.value(state) for state in law.entries}
+    table = start._law.tabled("A start").table
+    return {state: table.value(state) for state in table.entries}
 
 
 class MarkovChain:
@@ -119,7 +117,7 @@ class MarkovChain:
         if start is None:
             raise InputError(f"The chain has no start. Give one, as in start={brief(moves.states[0])}.")
         chances = _chances(start)
-        assumptions = joined(moves.assumptions, start._source.assumptions if isinstance(start, Distribution) else ())
+        assumptions = joined(moves.assumptions, start._law.assumptions if isinstance(start, Distribution) else ())
         if moves.likelihood is None:
             return {self._number(state): chance for state, chance in chances.items()}, assumptions
         numbers = {self._number(s): p for s, p in chances.items() if s in moves.index or s not in moves.labels}
@@ -166,7 +164,7 @@ class MarkovChain:
         """The number of moves until the event, or until any ending. A wait that never ends is the outcome `oo`."""
         read, goals = (None, self._endings()) if event is None else self._event(event)
         subject = say("the {}s until {}", self._moves.wording.move, "the end" if read is None else read.words)
-        return of(Wait(self._until(goals, start), self._subject(subject)))
+        return of(waits.Wait(self._until(goals, start), self._subject(subject)))
 
     def absorption(self, *, start: Start = None) -> Distribution:
         """The state in which the game ends. It is an error if the game may never end."""
@@ -214,7 +212,7 @@ class MarkovChain:
         rows[home] = rows[home] or {back: ONE}
         split = replace(moves, states=[*moves.states, _Back(moves.states[home])], rows=[*rows, {}], throws={})
         subject = say("the {}s to return to {}", moves.wording.move, moves.label(home))
-        return of(Wait(Play(split, {home: ONE}, moves.assumptions, {back}), self._subject(subject)))
+        return of(waits.Wait(Play(split, {home: ONE}, moves.assumptions, {back}), self._subject(subject)))
 
     def fundamental_matrix(self) -> MatrixDerivation:
         """N = (I - Q)⁻¹: the expected visits among the states that play leaves for good, in the order of `.states`."""
@@ -257,8 +255,3 @@ class _Back:
 
     def __str__(self) -> str:
         return f"{Label(self.state)} again"
-
-
-def worded(chain: MarkovChain, wording: Wording) -> MarkovChain:
-    """The same chain, with its working in a game's own words."""
-    return object.__new__(MarkovChain)._begin(replace(chain._moves, wording=wording), chain._start)

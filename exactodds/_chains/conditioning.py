@@ -9,12 +9,13 @@ from exactodds._arguments.events import Event
 from exactodds._chains.moves import Again, Moves
 from exactodds._chains.play import Play
 from exactodds._chains.questions import reaching
+from exactodds._chains.system import shown_system
 from exactodds._expressions.written import Factors, Ratio, Scope
 from exactodds._kernels import graphs
 from exactodds._kernels.elimination import Row
 from exactodds._kernels.field import ONE, ZERO, Number, ratio, to_sympy
 from exactodds._kernels.weights import Weights
-from exactodds._notation.exhibits import Computed, Notation
+from exactodds._notation.exhibits import Notation, Recomputed
 from exactodds._notation.phrase import say
 from exactodds._steps.draft import Draft
 
@@ -70,35 +71,26 @@ class Conditioning:
             likelihood=likelihood,
         )
 
-    def _explain(self, working: Draft) -> None:
+    def _explain(self, draft: Draft) -> None:
         play, moves, system = self.play, self.before, self.system
         if not play.live:
             return
         meaning = say("the chance of reaching {} from state {}", self.event.words, Notation("s"))
-        name = system.explain_equations(working, "h", meaning)
-        system.explain_solution(working, name)
+        table = shown_system(draft, system, "h", meaning)
 
         def flat(rows: dict[int, Row]) -> Weights:
             return Weights({(moves.states[i], moves.states[j]): p for i, row in rows.items() for j, p in row.items()})
 
         def again(scope: Scope) -> Weights:
-            solved = name.value(scope)
-            by_place = {place: solved.weight(moves.states[state]) for state, place in play.place.items()}
-            return flat(self._tilted(Weights(by_place, solved.scale)))
+            solved = table.name.value(scope)
+            return flat(self._tilted(Weights({i: solved.weight(key) for key, i in play.places.items()}, solved.scale)))
 
-        rule = Notation("P(s → t)·{}(t)/{}(s)", name.notation, name.notation)
-        reason = say(
-            "By Bayes' rule, knowing that play reaches {} changes the chance of each move to {}.",
-            self.event.words,
-            rule,
-        )
-        working.add(reason, None, Computed(None, again), Computed(None, lambda _: flat(self.tilted)))
+        rule = Notation("P(s → t)·{}/{}", table.heads("t")[1], table.heads("s")[1])
+        reason = "By Bayes' rule, knowing that play reaches {} changes the chance of each move to {}."
+        draft.add(say(reason, self.event.words, rule), None, Recomputed(again), Recomputed(lambda _: flat(self.tilted)))
         state = play.live[0]
         following, chance = next(iter(self.tilted[state].items()))
         old = moves.written(moves.rows[state][following])
-        working.add(
-            say("For example, from {} to {}:", moves.label(state), moves.label(following)),
-            None,
-            Factors(old, Ratio(to_sympy(system.at(following)), to_sympy(system.at(state)))),
-            to_sympy(chance),
-        )
+        example = Factors(old, Ratio(to_sympy(system.at(following)), to_sympy(system.at(state))))
+        reason = say("For example, from {} to {}:", moves.label(state), moves.label(following))
+        draft.add(reason, None, example, to_sympy(chance))

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 import sympy as sp
 from flint import fmpq
 
-from exactodds._expressions.written import Comparison, Figure, Form
+from exactodds._expressions.written import Comparison, Figure, Form, Scope, compare, evaluate
 from exactodds._kernels.elimination import Row
 from exactodds._kernels.field import to_number, to_sympy
-from exactodds._notation.exhibits import Computed, Notation
+from exactodds._notation.exhibits import Notation, Shorthand
 from exactodds.errors import DerivationError
 
 if TYPE_CHECKING:
@@ -53,16 +53,33 @@ class LongWait:
                 return Figure(Decimal(f"{ends[0]}E-{places}")), Figure(Decimal(f"{ends[1]}E-{places}"))
         return None
 
-    def enclosure(self, chance: Notation, moves: int, low: Figure, high: Figure) -> Form:
-        """low < chance < high, which the check proves afresh from the other end of the product."""
+    def enclosure(self, letter: Form, moves: int, low: Figure, high: Figure) -> Enclosure:
+        return Enclosure(*compare(low, "<", Enclosed(self, letter, moves), "<", high).args)
 
-        def end(side: int) -> Computed:
-            def again(_: object) -> sp.Expr:
-                found = self._backward.remaining(moves)
-                if found is None:
-                    raise DerivationError("its rounding cannot be bounded")
-                return to_sympy(fmpq(1) - found[0] + side * found[1])
+    def ends_again(self, moves: int) -> list[sp.Expr]:
+        """Bounds on the same chance, from the other end of the product."""
+        found = self._backward.remaining(moves)
+        if found is None:
+            raise DerivationError("its rounding cannot be bounded")
+        return [to_sympy(fmpq(1) - found[0] + side * found[1]) for side in (-1, 1)]
 
-            return Computed(chance, again)
 
-        return Comparison(sp.Lt(low, end(-1), evaluate=False), sp.Lt(end(1), high, evaluate=False))
+class Enclosed(Shorthand):
+    """P(T ≤ 500), which is known only within bounds."""
+
+    def __init__(self, wait: LongWait, letter: Form, moves: int) -> None:
+        self.wait, self.letter, self.moves = wait, letter, moves
+
+    @property
+    def shown(self) -> Form:
+        return Notation("P({} ≤ {})", self.letter, self.moves)
+
+
+class Enclosure(Comparison):
+    """low < chance < high. Each link must hold of both bounds on the chance."""
+
+    def worth(self, scope: Scope) -> sp.Tuple:
+        below, above = self.args
+        low, high, ends = evaluate(below.lhs), evaluate(above.rhs), below.rhs.wait.ends_again(below.rhs.moves)
+        links = [(below.func(low, end, evaluate=False), above.func(end, high, evaluate=False)) for end in ends]
+        return sp.Tuple(*links[0], *links[1])

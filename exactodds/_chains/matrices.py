@@ -8,14 +8,16 @@ from functools import cached_property
 import sympy as sp
 
 from exactodds._chains.play import Play
-from exactodds._distributions.transforms import Mapped
-from exactodds._expressions.written import Factors, Form, Power, Scope, evaluate, minus, sum_over
+from exactodds._distributions.transforms import Mapped, mapped_again
+from exactodds._expressions.written import Factors, Form, Power, Scope, evaluate, minus, sum_of
 from exactodds._kernels import linear
 from exactodds._kernels.field import ONE, ZERO, Number, to_sympy, total
-from exactodds._notation.exhibits import Computed, LabelledMatrix, Notation
+from exactodds._notation.entries import IdentityMatrix, NamedMatrix
+from exactodds._notation.exhibits import Backed, LabelledMatrix, Notation, Recomputed
 from exactodds._notation.phrase import Name, labels, say
 from exactodds._notation.plain import TextPrinter
-from exactodds._steps.draft import Draft
+from exactodds._notation.references import Reference
+from exactodds._steps.draft import Draft, Line
 
 SHOWN_UP_TO = 8  # states along a side
 _WIDEST = 66  # characters across
@@ -57,105 +59,98 @@ class Matrices:
             and _fits([[to_sympy(entry) for entry in row] for row in self.visits])
         )
 
-    def _from_throws(self, working: Draft, columns: Sequence[int]) -> list[Form]:
-        """The same block, worked out afresh from the throw that decides each move."""
-        if self.play.throw is None:
-            return []
-        sources = [self.moves.throws[state] for state in self.play.live]
-        laws = [source.recompute(working) for source in sources if isinstance(source, Mapped)]
+    def _from_the_rules(self, draft: Draft, columns: Sequence[int]) -> Recomputed:
+        """The same block, worked out afresh from the throw that decides each move if there is one."""
+        play, keys = self.play, self.play.keys(columns)
+        if play.throw is None:
+            rows = [self.moves.rows[state] for state in play.live]
+            block = sp.ImmutableMatrix([[to_sympy(row.get(j, ZERO)) for j in columns] for row in rows])
+            return Recomputed(lambda _: block, "what the rules give")
+        laws = [self.moves.throws[state] for state in play.live]
+        tables = [mapped_again(law, draft) for law in laws if isinstance(law, Mapped)]
 
         def again(scope: Scope) -> sp.ImmutableMatrix:
-            rows = (evaluate(law, scope) for law in laws)
-            return sp.ImmutableMatrix([[to_sympy(row.value(key)) for key in self.play.keys(columns)] for row in rows])
+            rows = (evaluate(table, scope) for table in tables)
+            return sp.ImmutableMatrix([[to_sympy(row.value(key)) for key in keys] for row in rows])
 
-        return [Computed(None, again)]
+        return Recomputed(again)
 
-    def _matrix(self, working: Draft, reason: str, letter: str, columns: Sequence[int]) -> Name:
-        name = Name(working.fresh(letter))
-        shown = LabelledMatrix(self.play.keys(self.play.live), self.play.keys(columns), self._block(columns))
-        working.add(say(reason, name.notation), name, *self._from_throws(working, columns), shown)
-        return name
+    def _labelled(self, columns: Sequence[int], entries: list[list[Form]]) -> LabelledMatrix:
+        return LabelledMatrix(self.play.keys(self.play.live), self.play.keys(columns), entries)
 
-    def shown_moves(self, working: Draft) -> Name:
-        self.play.introduce(working)
+    def _shown_block(self, draft: Draft, reason: str, letter: str, columns: Sequence[int]) -> Reference:
+        def write() -> Reference:
+            name, shown = Name(draft.fresh(letter)), self._labelled(columns, self._block(columns))
+            draft.add(say(reason, name.notation), name, self._from_the_rules(draft, columns), shown)
+            return Reference(name)
+
+        return draft.once((self.play, letter), write)
+
+    def shown_moves(self, draft: Draft) -> Reference:
+        self.play.introduce(draft)
         reason = (
             f"{{}} holds the chances that one {self.moves.wording.move} leads from a live state (the row) "
             "to a live state (the column)."
         )
-        return working.once((id(self), "Q"), lambda: self._matrix(working, reason, "Q", self.play.live))
+        return self._shown_block(draft, reason, "Q", self.play.live)
 
-    def shown_exits(self, working: Draft) -> Name:
-        self.shown_moves(working)
-        reason = "{} holds the chances that it stops play instead."
-        return working.once((id(self), "R"), lambda: self._matrix(working, reason, "R", self.play.exits))
-
-    def shown_visits(self, working: Draft) -> Name:
-        def write() -> Name:
-            moves, name = self.shown_moves(working), Name(working.fresh("N"))
-            keys = self.play.keys(self.play.live)
-            identity = Computed(Notation("I"), lambda _: sp.ImmutableMatrix(sp.eye(len(keys))))
+    def shown_visits(self, draft: Draft) -> NamedMatrix:
+        def write() -> NamedMatrix:
+            moves, name, k = self.shown_moves(draft), Name(draft.fresh("N")), Notation("k")
             reason = say(
                 "{} gives the chances of being in each live state after {} {}s. Adding those up, as {}, gives "
                 "the expected number of visits to each state (the column) from each start (the row).",
-                Power(moves.notation, Notation("k")),
-                Notation("k"),
+                Power(moves, k),
+                k,
                 self.moves.wording.move,
-                Notation("I + {} + {} + ⋯", moves.notation, Power(moves.notation, 2)),
+                Notation("I + {} + {} + ⋯", moves, Power(moves, 2)),
             )
-            shown = LabelledMatrix(keys, keys, [[to_sympy(entry) for entry in row] for row in self.visits])
-            working.add(reason, name, Power(minus(identity, moves.form), -1), shown)
-            return name
+            shown = self._labelled(self.play.live, [[to_sympy(entry) for entry in row] for row in self.visits])
+            draft.add(reason, name, Power(minus(IdentityMatrix(len(self.visits)), moves), -1), shown)
+            return NamedMatrix(name, shown.order)
 
-        return working.once((id(self), "N"), write)
+        return draft.once((self.play, "N"), write)
 
     def ending_chance(self, start: int, stop: int) -> Number:
-        visits = self.visits[self.play.place[start]]
-        return total(
-            n * self.moves.rows[state].get(stop, ZERO) for n, state in zip(visits, self.play.live, strict=True)
-        )
+        visits = zip(self.visits[self.play.place[start]], self.play.live, strict=True)
+        return total(count * self.moves.rows[state].get(stop, ZERO) for count, state in visits)
 
-    def shown_endings(self, working: Draft) -> Name:
-        def write() -> Name:
-            exits, visits = self.shown_exits(working), self.shown_visits(working)
-            name, play = Name(working.fresh("B")), self.play
+    def shown_endings(self, draft: Draft) -> NamedMatrix:
+        def write() -> NamedMatrix:
+            play = self.play
+            self.shown_moves(draft)
+            exits = self._shown_block(draft, "{} holds the chances that it stops play instead.", "R", play.exits)
+            product, name = Factors(Reference(self.shown_visits(draft).name), exits), Name(draft.fresh("B"))
             entries = [[to_sympy(self.ending_chance(state, stop)) for stop in play.exits] for state in play.live]
             reason = (
                 "Each visit is one more chance to stop, so the product gives the chance of each stop from each start."
             )
-            shown = LabelledMatrix(play.keys(play.live), play.keys(play.exits), entries)
-            working.add(reason, name, Factors(visits.form, exits.form), shown)
-            return name
+            shown = self._labelled(play.exits, entries)
+            draft.add(reason, name, product, shown)
+            return NamedMatrix(name, shown.order)
 
-        return working.once((id(self), "B"), write)
+        return draft.once((self.play, "B"), write)
 
-    def explain_reaching(self, working: Draft, name: Name, value: sp.Expr) -> None:
-        play, moves = self.play, self.moves
-        start = play.only_start
+    def reaching(self, draft: Draft) -> Line:
+        """The chance of a goal: part of one row of B."""
+        play, moves, start = self.play, self.moves, self.play.only_start
         assert start is not None
-        endings, row = self.shown_endings(working), play.place[start]
-        goals = [state for state in play.exits if state in play.goals]
-
-        def cell(goal: int) -> Form:
-            shown = Notation("{}[{}, {}]", endings.notation, moves.label(start), moves.label(goal))
-            return endings.cell(row, play.exits.index(goal), shown)
-
+        endings, goals = self.shown_endings(draft), [state for state in play.exits if state in play.goals]
         if len(goals) == 1:
-            pairs = [
-                (n, moves.rows[state].get(goals[0], ZERO)) for n, state in zip(self.visits[row], play.live, strict=True)
-            ]
-            terms = [Factors(to_sympy(n), moves.written(p)) for n, p in pairs if n != 0 and p != 0]
+            visits = zip(self.visits[play.place[start]], play.live, strict=True)
+            pairs = [(count, moves.rows[state].get(goals[0], ZERO)) for count, state in visits]
+            terms = [Factors(to_sympy(count), moves.written(p)) for count, p in pairs if count != 0 and p != 0]
             reason = "Play starts at {}, so take that row of the visits with the column for {}."
         else:
             terms = [to_sympy(self.ending_chance(start, goal)) for goal in goals]
             reason = "Play starts at {}, so add the entries of that row for {}."
-        reason = say(reason, moves.label(start), labels(play.keys(goals)))
-        working.add(reason, name, sum_over(goals, cell), sum_over(terms, lambda term: term), value)
+        cells = sum_of(endings(moves.states[start], goal) for goal in play.keys(goals))
+        return Line(say(reason, moves.label(start), labels(play.keys(goals))), cells, sum_of(terms))
 
-    def explain_visits(self, working: Draft, reason: str, name: Name, states: Sequence[int], value: sp.Expr) -> None:
+    def visits_to(self, draft: Draft, reason: str, states: Sequence[int]) -> Line:
         """The expected visits to some live states: part of one row of N."""
-        start = self.play.only_start
+        play, keys, start = self.play, self.moves.states, self.play.only_start
         assert start is not None
-        visits, row = self.shown_visits(working), self.play.place[start]
-        columns = [self.play.place[state] for state in states]
-        cells = sum_over(columns, lambda column: visits.cell(row, column, to_sympy(self.visits[row][column])))
-        working.add(say(reason, self.moves.label(start)), name, cells, value)
+        visits, row = self.shown_visits(draft), self.visits[play.place[start]]
+        cells = (Backed(to_sympy(row[play.place[state]]), visits(keys[start], keys[state])) for state in states)
+        return Line(say(reason, self.moves.label(start)), sum_of(cells))

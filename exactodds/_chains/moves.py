@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 from flint import fmpz
 
-from exactodds._distributions.source import Finite
+from exactodds._distributions.law import Finite
 from exactodds._expressions.assumptions import Assumptions
 from exactodds._expressions.written import Form
 from exactodds._kernels import graphs
@@ -71,6 +71,10 @@ class Moves:
             return sorted(states, key=self.states.__getitem__)  # type: ignore[arg-type]
         except TypeError:
             return states
+
+    def write_preface(self, draft: Draft) -> None:
+        if self.preface is not None:
+            draft.once((self, "preface"), partial(self.preface, draft))
 
     def label(self, state: int) -> Label:
         return Label(self.states[state])

@@ -8,7 +8,7 @@ from exactodds._arguments.events import unknown
 from exactodds._chains.chain import MarkovChain
 from exactodds._chains.moves import Moves
 from exactodds._derivation.derivation import Derivation
-from exactodds._derivation.table import Column, Table, decimal_cell, tabulate, value_column
+from exactodds._derivation.table import Column, Table, decimal_cell, tabulate
 from exactodds._kernels import graphs
 from exactodds._notation.exhibits import Label
 from exactodds._notation.phrase import labels, say
@@ -39,6 +39,6 @@ def overview(chain: MarkovChain) -> Table:
             entries[str(say(words, labels(states)))] = chain.probability(set(states))
     if any(not moves.rows[state] for state in reached):
         entries["Mean moves to the end"] = chain.time_to().mean()
-    columns = [value_column("Value"), Column("Decimal", lambda _, d: decimal_cell(d.value, percent=d._percent))]
+    columns = [Column("Value"), Column("Decimal", lambda _, d: decimal_cell(d.value, percent=d._percent))]
     title = say("The game from {}: how it ends", Label(chain._start))
     return tabulate(title, "Question", list(entries), entries.__getitem__, columns)

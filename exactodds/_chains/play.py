@@ -6,7 +6,8 @@ from collections.abc import Collection, Hashable
 from functools import cached_property
 
 from exactodds._chains.moves import Moves
-from exactodds._distributions.source import Finite
+from exactodds._distributions.law import Finite
+from exactodds._distributions.tables import shown_table
 from exactodds._distributions.transforms import Mapped
 from exactodds._expressions.assumptions import Assumptions
 from exactodds._kernels import graphs
@@ -67,22 +68,26 @@ class Play:
         return [self.moves.states[state] for state in states]
 
     @cached_property
+    def places(self) -> dict[Hashable, int]:
+        """The place of each live state, by its label."""
+        return {key: place for place, key in enumerate(self.keys(self.live))}
+
+    @cached_property
     def throw(self) -> Finite | None:
         """The one distribution, such as two dice, that decides every move."""
-        sources = [self.moves.throws.get(state) for state in self.live]
-        bases = [source.base for source in sources if isinstance(source, Mapped) and len(source.parts) == 1]
-        shared = bases and len(bases) == len(sources) and len({base.identity for base in bases}) == 1
+        laws = [self.moves.throws.get(state) for state in self.live]
+        bases = [law.base for law in laws if isinstance(law, Mapped) and len(law.parts) == 1]
+        shared = bases and len(bases) == len(laws) and len({base.identity for base in bases}) == 1
         return bases[0] if shared else None
 
-    def introduce(self, working: Draft) -> None:
-        working.once((id(self.moves), tuple(self.live), "introduction"), lambda: self._introduce(working))
+    def introduce(self, draft: Draft) -> None:
+        draft.once((self.moves, tuple(self.live), "introduction"), lambda: self._introduce(draft))
 
-    def _introduce(self, working: Draft) -> None:
-        moves, preface = self.moves, self.moves.preface
-        if preface is not None:
-            working.once((id(moves), "preface"), lambda: preface(working))
+    def _introduce(self, draft: Draft) -> None:
+        moves = self.moves
+        moves.write_preface(draft)
         if self.throw is not None:
-            self.throw.table(working)
+            shown_table(draft, self.throw)
         if len(self.start) == len(moves.states) > 1 and all(chance == 1 for chance in self.start.values()):
             start: str = "It may start anywhere"
         elif len(self.start) == 1:
@@ -91,7 +96,7 @@ class Play:
             shares = [say("{} with chance {}", moves.label(s), to_sympy(p)) for s, p in list(self.start.items())[:4]]
             start = say("It starts at {}", listed(shares + ["so on"] * (len(self.start) > 4)))
         if not self.live:
-            working.add(say("No {} can change the answer. {}.", moves.wording.move, start))
+            draft.add(say("No {} can change the answer. {}.", moves.wording.move, start))
             return
         states = say("Play goes on in {}: {}.", counted(len(self.live), "live state"), self.names(self.live))
         endings = [state for state in self.exits if state in self.goals or not moves.rows[state]]
@@ -100,4 +105,4 @@ class Play:
         sentences.append(say("{} and stops at {}.", start, self.names(endings, "or")) if endings else say("{}.", start))
         if hopeless:
             sentences.append(say("From {} there is no way back.", self.names(hopeless, "or")))
-        working.add(say(" ".join(["{}"] * len(sentences)), *sentences))
+        draft.add(say(" ".join(["{}"] * len(sentences)), *sentences))

@@ -2,27 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+
+import sympy as sp
 
 from exactodds._chains.matrices import SHOWN_UP_TO, Matrices
 from exactodds._chains.moves import Moves
 from exactodds._chains.play import Play
 from exactodds._chains.system import WRITTEN_OUT, verified
-from exactodds._distributions.source import Finite
+from exactodds._distributions.law import Finite
+from exactodds._distributions.methods import letter_of
+from exactodds._distributions.tables import table_line
 from exactodds._expressions.assumptions import Assumptions
-from exactodds._expressions.written import Factors, Form, Power, Scope, sum_of, sum_over
+from exactodds._expressions.written import Factors, Form, Power, Scope, sum_over
 from exactodds._kernels import graphs, linear
 from exactodds._kernels.elimination import Row
-from exactodds._kernels.field import ONE, ZERO, Number, ratio, to_number, total
+from exactodds._kernels.field import ONE, ZERO, Number, ratio, to_number, to_sympy, total
 from exactodds._kernels.stepping import Stepper, after_again
 from exactodds._kernels.weights import Weights
-from exactodds._notation.exhibits import Computed, Equations, LabelledMatrix, Notation, applied
+from exactodds._notation.entries import Entries, Equations, Unknown
+from exactodds._notation.exhibits import LabelledMatrix, Notation, Recomputed
 from exactodds._notation.phrase import Name, counted, labels, say
-from exactodds._steps.draft import Draft
+from exactodds._notation.references import Reference
+from exactodds._steps.draft import Draft, Line
 from exactodds.errors import DerivationError
 
 
 class Position(Finite):
+    """A law whose outcomes are the states of a chain."""
+
     reduced = True
 
     def __init__(self, moves: Moves, subject: str, assumptions: Assumptions) -> None:
@@ -37,170 +45,196 @@ class Position(Finite):
                 entries[label] = entries.get(label, 0) + weights[state]
         return Weights(entries, scale)
 
-    def write_preface(self, working: Draft) -> None:
-        preface = self.moves.preface
-        if preface is not None:
-            working.once((id(self.moves), "preface"), lambda: preface(working))
 
-    def inflow(self, name: Name, sources: Mapping[int, Number]) -> list[Form]:
-        """What flows into a state, as a term for each move from `sources`."""
-        return [Factors(self.moves.written(p), self.at(name, source)) for source, p in sources.items()]
+def _inflows(
+    moves: Moves,
+    tables: tuple[Entries, Entries],
+    sources: Mapping[int, Row],
+    shown: Iterable[int],
+    solve: Callable[[], Weights | None],
+    *,
+    start: Row | None = None,
+    total: Form | None = None,
+) -> Equations:
+    """For each state, the first table's entry is its `start` and what flows in from the second's, by `sources`."""
+    (left, right), first = tables, start or {}
+    numbers = {moves.states[state]: state for state in sources}
 
-    def at(self, name: Name, state: int) -> Notation:
-        return applied(name.notation, self.moves.label(state))
+    def equation(state: int) -> tuple[Unknown, Form]:
+        terms = [moves.written(first[state]) if first[state] != 1 else sp.S.One] if state in first else []
+        terms += [Factors(moves.written(p), Unknown(right, moves.states[s])) for s, p in sources[state].items()]
+        return Unknown(left, moves.states[state]), sum_over(terms, lambda term: term)
+
+    def row(key: Hashable) -> tuple[Number, dict[Hashable, Number]]:
+        return first.get(numbers[key], ZERO), {moves.states[s]: p for s, p in sources[numbers[key]].items()}
+
+    return Equations(list(map(equation, shown)), len(sources), row, solve, total=total)
+
+
+def _sources(states: Sequence[int], rows: Sequence[Row]) -> dict[int, Row]:
+    """The moves into each of the states, from `rows` that go by place among them."""
+    columns = zip(states, linear.transposed(rows), strict=True)
+    return {state: {states[i]: chance for i, chance in column.items()} for state, column in columns}
+
+
+def _rows_among(moves: Moves, states: Sequence[int]) -> list[Row]:
+    """The moves among states that cannot be left, by place. An ending leads to itself."""
+    place = {state: number for number, state in enumerate(states)}
+    return [{place[j]: p for j, p in (moves.rows[state] or {state: ONE}).items()} for state in states]
 
 
 class Absorption(Position):
+    """The state in which the game ends."""
+
     def __init__(self, play: Play, subject: str) -> None:
         super().__init__(play.moves, subject, play.assumptions)
         self.play = play
         self.exits = [{j: p for j, p in self.moves.rows[state].items() if j not in play.place} for state in play.live]
-        self.law = self._with_start(linear.outflow(play.rows, self.exits, play.entry))
+        self.table = self.with_start(linear.outflow(play.rows, self.exits, play.entry))
 
-    def _with_start(self, flows: Row) -> Weights:
+    def with_start(self, flows: Row) -> Weights:
         start = self.play.start
         return Weights.of(self.by_label({j: flows.get(j, ZERO) + start.get(j, ZERO) for j in self.play.exits}).entries)
 
-    def explain_table(self, working: Draft) -> tuple[str, list[Form]]:
-        play, matrices, letter = self.play, Matrices(self.play), self.letter(working)
-        start = play.only_start
-        if start is not None and matrices.suit:
-            endings = matrices.shown_endings(working)
 
-            def row(scope: Scope) -> Weights:
-                chances = map(to_number, endings.value(scope).row(play.place[start]))
-                return self._with_start(dict(zip(play.exits, chances, strict=True)))
+def _shown_visits(draft: Draft, play: Play) -> Entries:
+    table, count = Entries(Name(draft.fresh("v"))), len(play.live)
+    shown = range(count) if count <= WRITTEN_OUT else dict.fromkeys([*list(play.entry)[:1], count // 2, count - 1])
+    equations = _inflows(
+        play.moves,
+        (table, table),
+        _sources(play.live, play.rows),
+        [play.live[i] for i in shown],
+        lambda: verified(play.rows, play.entry, transpose=True),
+        start=play.start,
+    )
+    reason = (
+        "Let {} be the expected visits to a live state. A visit is the start, or follows a visit to a state that "
+        "leads there. That gives {}."
+    )
+    draft.add(say(reason, table.heads("s")[1], counted(count, "equation")), table.name, equations)
+    return table
 
-            reason = say("Let {} be the ending. Play starts at {}, so read that row.", letter, self.moves.label(start))
-            return reason, [Computed(None, row)]
-        play.introduce(working)
-        if not play.live:
-            return say("So the ending, {}, is the start.", letter), [Computed(None, lambda _: self._with_start({}))]
-        visits = self._explain_visits(working)
 
-        def again(scope: Scope) -> Weights:
-            solution = visits.value(scope)
-            flows = linear.through(solution.entries, self.exits)
-            return self._with_start({j: ratio(flow, solution.scale) for j, flow in flows.items()})
+@table_line.register
+def _(law: Absorption, draft: Draft) -> Line:
+    play, matrices, letter, start = law.play, Matrices(law.play), letter_of(draft, law), law.play.only_start
+    if start is not None and matrices.suit:
+        endings = matrices.shown_endings(draft).name
 
-        reason = say(
-            "Solve them exactly, and let {} be the ending. Each visit is one more chance to stop, so {}.",
-            letter,
-            Notation("P({} = x) = Σ {}(s)·P(s → x)", letter, visits.notation),
-        )
-        return reason, [Computed(None, again)]
+        def row(scope: Scope) -> Weights:
+            chances = map(to_number, endings.value(scope).row(play.place[start]))
+            return law.with_start(dict(zip(play.exits, chances, strict=True)))
 
-    def _explain_visits(self, working: Draft) -> Name:
-        play, name = self.play, Name(working.fresh("v"))
-        columns, count = linear.transposed(play.rows), len(play.live)
-        shown = range(count) if count <= WRITTEN_OUT else dict.fromkeys([*list(play.entry)[:1], count // 2, count - 1])
+        reason = say("Let {} be the ending. Play starts at {}, so read that row.", letter, law.moves.label(start))
+        return Line(reason, Recomputed(row))
+    play.introduce(draft)
+    if not play.live:
+        return Line(say("So the ending, {}, is the start.", letter), Recomputed(lambda _: law.with_start({})))
+    visits = _shown_visits(draft, play).name
 
-        def equation(i: int) -> tuple[Form, Form]:
-            terms = self.inflow(name, {play.live[j]: p for j, p in columns[i].items()})
-            first = [self.moves.written(play.entry[i]) if play.entry[i] != 1 else 1] if i in play.entry else []
-            return self.at(name, play.live[i]), sum_of(first + terms)
+    def again(scope: Scope) -> Weights:
+        solution = visits.value(scope)
+        flows = linear.through(solution.entries, law.exits)
+        return law.with_start({j: ratio(flow, solution.scale) for j, flow in flows.items()})
 
-        reason = say(
-            "Let {} be the expected visits to a live state. A visit is the start, or follows a visit to a state "
-            "that leads there. That gives {}.",
-            Notation("{}(s)", name.notation),
-            counted(count, "equation"),
-        )
-        system = Equations(list(map(equation, shown)), count, lambda _: verified(play.rows, play.entry, transpose=True))
-        working.add(reason, name, system)
-        return name
+    reason = say(
+        "Solve them exactly, and let {} be the ending. Each visit is one more chance to stop, so {}.",
+        letter,
+        Notation("P({} = x) = Σ {}(s)·P(s → x)", letter, visits.notation),
+    )
+    return Line(reason, Recomputed(again))
 
 
 class After(Position):
+    """The state after so many moves."""
+
     def __init__(self, moves: Moves, start: Row, steps: int, subject: str, assumptions: Assumptions) -> None:
         super().__init__(moves, subject, assumptions)
         self.steps, self.reached = steps, moves.in_order(sorted(graphs.reachable(moves.rows, start)))
         place = {state: number for number, state in enumerate(self.reached)}
-        self.rows = [{place[j]: p for j, p in (moves.rows[s] or {s: ONE}).items()} for s in self.reached]
-        self.start = {place[state]: chance for state, chance in start.items()}
-        self.law = self._labelled(Stepper(self.rows, self.start).after(steps))
+        self.rows, self.start = _rows_among(moves, self.reached), {place[state]: p for state, p in start.items()}
+        self.table = self.labelled(Stepper(self.rows, self.start).after(steps))
 
-    def _labelled(self, vector: Weights) -> Weights:
+    def labelled(self, vector: Weights) -> Weights:
         return self.by_label({self.reached[i]: weight for i, weight in vector.entries.items()}, vector.scale)
 
-    def explain_table(self, working: Draft) -> tuple[str, list[Form]]:
-        self.write_preface(working)
-        moves, keys = self.moves, [self.moves.states[state] for state in self.reached]
-        move, start = moves.wording.move, labels([keys[i] for i in self.start], "or")
-        if len(keys) <= SHOWN_UP_TO:
-            name = Name(working.fresh("M"))
-            entries = [[moves.written(row.get(j, ZERO)) for j in range(len(keys))] for row in self.rows]
-            reason = say(
-                "{} holds the chances that one {} leads from a state (the row) to another (the column).",
-                name.notation,
-                move,
-            )
-            working.add(reason, name, LabelledMatrix(keys, keys, entries))
-            how = say("Multiply the start, {}, by {}.", start, Power(name.notation, self.steps))
-        else:
-            middle = len(keys) // 2
-            sources = {self.reached[i]: p for i, p in linear.transposed(self.rows)[middle].items()}
-            terms = sum_over(self.inflow(Name("u"), sources), lambda term: term)
-            working.add(
-                say(
-                    "The chain has {} states. One {} passes each state's chance {} on along its moves: "
-                    "the new chance of {}, for example, is {}.",
-                    len(keys),
-                    move,
-                    Notation("u(s)"),
-                    moves.label(self.reached[middle]),
-                    terms,
-                )
-            )
-            how = say("Start at {} and do that {}.", start, counted(self.steps, "time"))
-        reason = say("Let {} be the state after {}. {}", self.letter(working), counted(self.steps, move), how)
-        return reason, [Computed(None, lambda _: self._labelled(after_again(self.rows, self.start, self.steps)))]
+
+def _shown_matrix(draft: Draft, law: After) -> Reference:
+    name, size, moves = Name(draft.fresh("M")), range(len(law.rows)), law.moves
+    keys, block = [moves.states[state] for state in law.reached], [[row.get(j, ZERO) for j in size] for row in law.rows]
+    given = Recomputed(lambda _: sp.ImmutableMatrix([list(map(to_sympy, row)) for row in block]), "what the rules give")
+    reason = "{} holds the chances that one {} leads from a state (the row) to another (the column)."
+    shown = LabelledMatrix(keys, keys, [list(map(moves.written, row)) for row in block])
+    draft.add(say(reason, name.notation, moves.wording.move), name, given, shown)
+    return Reference(name)
+
+
+@table_line.register
+def _(law: After, draft: Draft) -> Line:
+    moves, move = law.moves, law.moves.wording.move
+    moves.write_preface(draft)
+    start = labels([moves.states[law.reached[i]] for i in law.start], "or")
+    if len(law.reached) <= SHOWN_UP_TO:
+        how = say("Multiply the start, {}, by {}.", start, Power(_shown_matrix(draft, law), law.steps))
+    else:
+        after, before = tables = Entries(Name("u′")), Entries(Name("u"))
+        middle = law.reached[len(law.reached) // 2]
+        reason = say(
+            "The chain has {} states. One {} passes each state's chance {} on along its moves, which gives the new "
+            "chances {}. For example:",
+            len(law.reached),
+            move,
+            before.heads("s")[1],
+            after.heads("s")[1],
+        )
+        draft.add(reason, None, _inflows(moves, tables, _sources(law.reached, law.rows), [middle], lambda: None))
+        how = say("Start at {} and do that {}.", start, counted(law.steps, "time"))
+    reason = say("Let {} be the state after {}. {}", letter_of(draft, law), counted(law.steps, move), how)
+    return Line(reason, Recomputed(lambda _: law.labelled(after_again(law.rows, law.start, law.steps))))
 
 
 class Stationary(Position):
+    """The long-run share of time in each state."""
+
     def __init__(self, moves: Moves, members: Sequence[int], subject: str) -> None:
         super().__init__(moves, subject, moves.assumptions)
-        self.members = members = moves.in_order(list(members))
+        self.settled = members = moves.in_order(list(members))
         # The visits between two returns to one state are in proportion to the long-run shares.
         first, *others = members
         place = {state: number for number, state in enumerate(others)}
         leaving, *rows = ({place[j]: p for j, p in moves.rows[state].items() if j != first} for state in members)
         visits = linear.solve(rows, leaving, transpose=True)
         self.shares = {first: visits.scale} | {state: visits.weight(i) for state, i in place.items()}
-        self.law = self.by_label(self.shares, total(self.shares.values()))
+        self.table = self.by_label(self.shares, total(self.shares.values()))
 
-    def explain_table(self, working: Draft) -> tuple[str, list[Form]]:
-        self.write_preface(working)
-        moves, members, name = self.moves, self.members, Name("π")
-        sources: dict[int, Row] = {state: {} for state in members}
-        for state in members:
-            for following, chance in (moves.rows[state] or {state: ONE}).items():
-                sources[following][state] = chance
 
-        def substitute(_: Scope) -> Weights:
-            for state, row in sources.items():
-                if self.shares[state] != total(self.shares[source] * chance for source, chance in row.items()):
-                    raise DerivationError(f"the shares do not balance at {moves.label(state)}")
-            return self.by_label(self.shares, total(self.shares.values()))
+@table_line.register
+def _(law: Stationary, draft: Draft) -> Line:
+    moves, members, table, move = law.moves, law.settled, Entries(Name("π")), law.moves.wording.move
+    moves.write_preface(draft)
+    sources = _sources(members, _rows_among(moves, members))
 
-        if len(members) < len(moves.states):
-            keys = labels([moves.states[state] for state in members])
-            working.add(say("In time play settles among {} and never leaves, so every other state has share 0.", keys))
-        shown = members if len(members) <= WRITTEN_OUT else [members[0], members[len(members) // 2]]
-        equations = [(self.at(name, s), sum_over(self.inflow(name, sources[s]), lambda term: term)) for s in shown]
-        equations.insert(0, (Notation("Σ π(s)"), 1))
-        reason = say(
-            "Let {} be the long-run share of the {}s spent in a state. The shares sum to 1, and one more {} leaves "
-            "each as it was. That gives an equation for each of the {}.",
-            Notation("π(s)"),
-            moves.wording.move,
-            moves.wording.move,
-            counted(len(members), "state"),
-        )
-        working.add(reason, name, Equations(equations, len(members) + 1, substitute))
-        reason = say(
-            "These states all lead to each other, so there is one solution: "
-            "the chances of {}, the state in the long run.",
-            self.letter(working),
-        )
-        return reason, [Computed(None, name.value)]
+    def substitute() -> Weights:
+        for state, row in sources.items():
+            if law.shares[state] != total(law.shares[source] * chance for source, chance in row.items()):
+                raise DerivationError(f"the shares do not balance at {moves.label(state)}")
+        return law.by_label(law.shares, total(law.shares.values()))
+
+    if len(members) < len(moves.states):
+        keys = labels([moves.states[state] for state in members])
+        draft.add(say("In time play settles among {} and never leaves, so every other state has share 0.", keys))
+    shown = members if len(members) <= WRITTEN_OUT else [members[0], members[len(members) // 2]]
+    reason = say(
+        "Let {} be the long-run share of the {}s spent in a state. The shares sum to 1, and one more {} leaves "
+        "each as it was. That gives an equation for each of the {}.",
+        table.heads("s")[1],
+        move,
+        move,
+        counted(len(members), "state"),
+    )
+    draft.add(reason, table.name, _inflows(moves, (table, table), sources, shown, substitute, total=sp.S.One))
+    reason = (
+        "These states all lead to each other, so there is one solution: the chances of {}, the state in the long run."
+    )
+    return Line(say(reason, letter_of(draft, law)), Recomputed(table.name.value))

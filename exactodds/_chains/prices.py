@@ -8,6 +8,7 @@ from weakref import WeakSet
 
 import sympy as sp
 
+from exactodds._distributions.law import Law
 from exactodds._kernels.field import Number, is_symbolic, to_sympy
 
 THROWN = 3_000
@@ -47,18 +48,18 @@ def of_reading(value: Any, chance: Number) -> int:
     return kind + chance.height_bits()
 
 
-def _entries(source: Any) -> int:
-    law = vars(source).get("law")  # a table that waits until it is read has cost nothing yet
-    return 0 if law is None else len(law) * (1 if law.is_whole else _WITH_FORMULAS)
+def _entries(law: Law) -> int:
+    table = vars(law).get("table")  # a table that waits until it is read has cost nothing yet
+    return 0 if table is None else len(table) * (1 if table.is_whole else _WITH_FORMULAS)
 
 
-def of_building(table: Any, built: WeakSet[Any]) -> int:
+def of_building(whole: Law, built: WeakSet[Law]) -> int:
     """Building a distribution and those that it was made from, except the ones in `built`, which they join."""
-    work, pending = 0, [table]
+    work, pending = 0, [whole]
     while pending:
-        source = pending.pop()
-        if source not in built:
-            built.add(source)
-            pending += source.parts
-            work += _TABLE + _ENTRY_MADE * _entries(source) + _ENTRY_READ * sum(map(_entries, source.parts))
+        law = pending.pop()
+        if law not in built:
+            built.add(law)
+            pending += law.parts
+            work += _TABLE + _ENTRY_MADE * _entries(law) + _ENTRY_READ * sum(map(_entries, law.parts))
     return work

@@ -13,85 +13,75 @@ from exactodds._arguments.money import read_amount
 from exactodds._chains.matrices import Matrices
 from exactodds._chains.moves import Moves
 from exactodds._chains.play import Play
-from exactodds._chains.system import System
-from exactodds._derivation.derivation import Derivation, MatrixDerivation, deferred
+from exactodds._chains.system import System, from_the_start
+from exactodds._derivation.derivation import Derivation, MatrixDerivation
+from exactodds._derivation.work import drafted
+from exactodds._distributions.methods import Answer
 from exactodds._expressions import proof
 from exactodds._expressions.assumptions import Assumptions
 from exactodds._expressions.reader import read_number
-from exactodds._expressions.written import Scope
+from exactodds._expressions.written import Scope, evaluate
 from exactodds._kernels import graphs
 from exactodds._kernels.digits import brief
 from exactodds._kernels.elimination import Row
 from exactodds._kernels.field import ONE, ZERO, Number, to_sympy
-from exactodds._notation.exhibits import Computed, Label, Notation
+from exactodds._notation.exhibits import Label, Notation, Recomputed
 from exactodds._notation.phrase import Name, say
-from exactodds._steps.draft import Draft, Fact
+from exactodds._notation.references import Reference
+from exactodds._steps.draft import Draft, Line
 from exactodds.errors import DerivationError, InputError
 
 
 def _answer(
-    play: Play,
-    question: Callable[[], str],
-    value: sp.Expr,
-    write: Callable[[Draft], Any],
-    *,
-    percent: bool = False,
+    play: Play, question: Callable[[], str], name: Name, answer: Answer, *, percent: bool = False
 ) -> Derivation:
+    def write(draft: Draft) -> None:
+        draft.conclude(name, answer.argue(draft), answer.value)
+
     def title() -> str:
         return say("{}: {}", play.moves.wording.game, question())
 
-    return deferred(title, value, lambda: Draft.written(write), play.assumptions, percent=percent)
+    return drafted(title, answer.value, write, play.assumptions, percent=percent)
 
 
 def reaching(play: Play) -> System:
     return System(play, final=lambda state: ONE if state in play.goals else ZERO)
 
 
-def explain_reaching(working: Draft, system: System, name: Name) -> Fact:
-    play, value = system.play, to_sympy(system.value)
-    matrices = Matrices(play)
+def chance_of_reaching(draft: Draft, system: System) -> Line:
+    play, matrices = system.play, Matrices(system.play)
     if matrices.suit:
-        matrices.explain_reaching(working, name, value)
-    else:
-        goals = [state for state in play.exits if state in play.goals]
-        goal = play.names(goals, "or") if 0 < len(goals) <= 3 else "the event"
-        meaning = say("the chance of reaching {} from state {}", goal, Notation("s"))
-        system.explain(working, "h", meaning, name)
-    return Fact(name, value)
-
-
-def _short(event: Event) -> Label | Notation:
-    return Label(event.members[0]) if isinstance(event.members, tuple) else Notation("event")
+        return matrices.reaching(draft)
+    goals = [state for state in play.exits if state in play.goals]
+    goal = play.names(goals, "or") if 0 < len(goals) <= 3 else "the event"
+    return from_the_start(draft, system, "h", say("the chance of reaching {} from state {}", goal, Notation("s")))
 
 
 def probability(play: Play, event: Event) -> Derivation:
     system = reaching(play)
-    return _answer(
-        play,
-        lambda: say("the chance of reaching {}", event.words),
-        to_sympy(system.value),
-        lambda working: explain_reaching(working, system, Name("P({})", _short(event))),
-        percent=True,
-    )
+    name = Name("P({})", Label(event.members[0]) if isinstance(event.members, tuple) else Notation("event"))
+    answer = Answer(to_sympy(system.value), lambda draft: chance_of_reaching(draft, system))
+    return _answer(play, lambda: say("the chance of reaching {}", event.words), name, answer, percent=True)
 
 
-def explain_endless(working: Draft, reason: str, name: Name, chance: Fact, value: sp.Expr) -> None:
+def endless_total(reason: str, chance: Reference, value: sp.Expr) -> Line:
     """An infinite total, which follows from a chance above zero of going on for ever."""
 
     def again(scope: Scope) -> sp.Expr:
-        if proof.equal(chance.name.value(scope), sp.S.Zero):
+        if proof.equal(evaluate(chance, scope), sp.S.Zero):
             raise DerivationError(f"{chance.name} is 0, so the total need not be infinite")
         return value
 
-    working.add(reason, name, Computed(None, again), value)
+    return Line(reason, Recomputed(again))
 
 
-def _endless_total(play: Play, question: Callable[[], str], name: Name, what: str, value: sp.Expr) -> Derivation:
-    def write(working: Draft) -> None:
-        chance = explain_reaching(working, reaching(play), Name("P(endless)"))
-        explain_endless(working, f"With that chance play enters a loop that {what} for ever.", name, chance, value)
+def _endless_loop(play: Play, what: str, value: sp.Expr) -> Answer:
+    def argue(draft: Draft) -> Line:
+        system = reaching(play)
+        chance = draft.conclude(Name("P(endless)"), chance_of_reaching(draft, system), to_sympy(system.value))
+        return endless_total(f"With that chance play enters a loop that {what} for ever.", chance, value)
 
-    return _answer(play, question, value, write)
+    return Answer(value, argue)
 
 
 def _loops(moves: Moves, start: Row) -> list[list[int]]:
@@ -108,29 +98,23 @@ def visits(moves: Moves, start: Row, assumptions: Assumptions, event: Event, sta
 
     recurrent = {state for members in _loops(moves, start) for state in members if state in states}
     if recurrent:
-        return _endless_total(Play(moves, start, assumptions, recurrent), question, name, "keeps coming back", sp.oo)
+        play = Play(moves, start, assumptions, recurrent)
+        return _answer(play, question, name, _endless_loop(play, "keeps coming back", sp.oo))
     play = Play(moves, start, assumptions, states, stop=False)
 
     def counts(state: int) -> Number:
         return ONE if state in states else ZERO
 
     system = System(play, final=counts, gain=counts)
-    value = to_sympy(system.value)
 
-    def write(working: Draft) -> None:
+    def argue(draft: Draft) -> Line:
         matrices = Matrices(play)
         if states and all(state in play.place for state in states) and matrices.suit:
-            reason = "Play starts at {}, so read the visits from that row."
-            matrices.explain_visits(working, reason, name, sorted(states), value)
-        else:
-            meaning = say(
-                "the expected visits to {} from state {} on, the present one included",
-                event.words,
-                Notation("s"),
-            )
-            system.explain(working, "v", meaning, name)
+            return matrices.visits_to(draft, "Play starts at {}, so read the visits from that row.", sorted(states))
+        meaning = "the expected visits to {} from state {} on, the present one included"
+        return from_the_start(draft, system, "v", say(meaning, event.words, Notation("s")))
 
-    return _answer(play, question, value, write)
+    return _answer(play, question, name, Answer(to_sympy(system.value), argue))
 
 
 def expected_reward(
@@ -152,16 +136,12 @@ def expected_reward(
             )
         play = Play(moves, start, assumptions, endless)
         what, value = ("gains", sp.oo) if signs == {1} else ("loses", -sp.oo)
-        return _endless_total(play, lambda: "the expected total reward", name, what, value)
+        return _answer(play, lambda: "the expected total reward", name, _endless_loop(play, what, value))
     play = Play(moves, start, assumptions, paying, stop=False)
     system = System(play, reward=lambda state, following: rewards[state][following])
     meaning = say("the reward still expected in state {}", Notation("s"))
-    return _answer(
-        play,
-        lambda: "the expected total reward",
-        to_sympy(system.value),
-        lambda working: system.explain(working, "v", meaning, name),
-    )
+    answer = Answer(to_sympy(system.value), lambda draft: from_the_start(draft, system, "v", meaning))
+    return _answer(play, lambda: "the expected total reward", name, answer)
 
 
 _read_reward = lru_cache(maxsize=1024)(read_amount)  # many moves pay the same
@@ -177,4 +157,5 @@ def _as_amount(reward: Any) -> Any:
 def fundamental_matrix(play: Play) -> MatrixDerivation:
     matrices = Matrices(play)
     value = sp.ImmutableMatrix([[to_sympy(entry) for entry in row] for row in matrices.visits])
-    return MatrixDerivation.of(_answer(play, lambda: "the fundamental matrix", value, matrices.shown_visits))
+    title = say("{}: the fundamental matrix", play.moves.wording.game)
+    return MatrixDerivation.of(drafted(title, value, matrices.shown_visits, play.assumptions))

@@ -15,8 +15,8 @@ from exactodds._arguments.chances import ChanceReader, is_one, not_one
 from exactodds._arguments.events import Outcome, canonical
 from exactodds._chains import prices
 from exactodds._chains.moves import Moves
-from exactodds._distributions.arithmetic import finite
 from exactodds._distributions.distribution import Distribution
+from exactodds._distributions.law import Law
 from exactodds._expressions.reader import read_items
 from exactodds._kernels import limits
 from exactodds._kernels.digits import brief
@@ -56,21 +56,21 @@ class MovesReader:
         self.scales: set[Any] = set()
         # A rule tends to give the same few chances again and again. Holding each keeps its id its own.
         self._known: dict[Hashable, tuple[Number | None, int, Any]] = {}
-        self._built: WeakSet[Any] = WeakSet()
+        self._built: WeakSet[Law] = WeakSet()
 
     def number(self, state: Outcome) -> int:
         return self.explorer.number(canonical(state))
 
     def _pairs(self, here: int, moves: Any) -> Iterable[tuple[Outcome, Any]]:
         if isinstance(moves, Distribution):
-            source = finite(moves._source, "A move")
-            self.chances.assume(source.assumptions)
-            self.moves.labels.update(dict.fromkeys(source.labels))
-            self.scales.add(source.law.scale if source.law.is_whole and not source.reduced else None)
+            law = moves._law.tabled("A move")
+            self.chances.assume(law.assumptions)
+            self.moves.labels.update(dict.fromkeys(law.labels))
+            self.scales.add(law.table.scale if law.table.is_whole and not law.reduced else None)
             if here < _THROWS_KEPT:
-                self.moves.throws[here] = source
-            self.explorer.spend(prices.of_building(source, self._built))
-            return [(outcome, _Trusted(source.law.value(outcome))) for outcome in source.outcomes]
+                self.moves.throws[here] = law
+            self.explorer.spend(prices.of_building(law, self._built))
+            return [(outcome, _Trusted(law.table.value(outcome))) for outcome in law.outcomes]
         if isinstance(moves, Mapping):
             return moves.items()
         listed = isinstance(moves, Iterable) and not isinstance(moves, str)

@@ -2,32 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
 from typing import Any
 
-import sympy as sp
-
 from exactodds._chains.play import Play
-from exactodds._expressions.written import Factors, Form, Ratio, compare, minus, sum_of, sum_over, times
+from exactodds._expressions.written import Factors, Form, Ratio, Terms, compare, minus, sum_of, sum_over, times
 from exactodds._kernels import linear
 from exactodds._kernels.elimination import Row
-from exactodds._kernels.field import ZERO, Number, is_symbolic, ratio, to_sympy, total
+from exactodds._kernels.field import ONE, ZERO, Number, is_symbolic, to_sympy, total
 from exactodds._kernels.weights import Weights
-from exactodds._notation.exhibits import Computed, Equations, Listing, Notation, applied
+from exactodds._notation.entries import Entries, Equations, Unknown
+from exactodds._notation.exhibits import TERMS_SHOWN, Listing, Recomputed
 from exactodds._notation.phrase import Name, counted, say
-from exactodds._steps.draft import Draft
+from exactodds._steps.draft import Draft, Line
 from exactodds.errors import DerivationError
 
 WRITTEN_OUT = 12  # unknowns; a larger system shows a few typical equations
-
-
 _SUBSTITUTED_UP_TO = 2 * 10**9  # bits of a whole solution; past this a check takes a second route instead
 
+Gain = Callable[[int], Form] | None
+"""How a state's gain is written, if not as a number."""
 
-def verified(rows: list[Row], constants: Row, *, transpose: bool = False) -> Weights:
+
+def verified(rows: list[Row], constants: Row, solution: Weights | None = None, *, transpose: bool = False) -> Weights:
     """A solution that has been put back into every equation."""
-    solution = linear.solve(rows, constants, transpose=transpose)
+    solution = linear.solve(rows, constants, transpose=transpose) if solution is None else solution
     if not linear.satisfies(solution, rows, constants, transpose=transpose):
         raise DerivationError("the solution does not satisfy its equations")
     return solution
@@ -35,33 +35,6 @@ def verified(rows: list[Row], constants: Row, *, transpose: bool = False) -> Wei
 
 def by_state(play: Play, solution: Weights) -> Weights:
     return Weights({play.moves.states[play.live[i]]: weight for i, weight in solution.entries.items()}, solution.scale)
-
-
-class _Checked(Weights):
-    """What a system stands for in a check. It is solved only as far as later steps read it."""
-
-    def __init__(self, system: System) -> None:
-        self.system = system
-
-    @cached_property
-    def _solution(self) -> Weights:
-        return by_state(self.system.play, verified(self.system.play.rows, self.system.constants))
-
-    @property
-    def entries(self) -> Mapping[Any, Number]:
-        return self._solution.entries
-
-    @property
-    def scale(self) -> Number:
-        return self._solution.scale
-
-    def from_start(self) -> sp.Expr:
-        system = self.system
-        if len(system.play.live) * system.value.height_bits() > _SUBSTITUTED_UP_TO:
-            return to_sympy(linear.inflow(system.play.rows, system.constants, system.play.entry) + system.settled)
-        visits = verified(system.play.rows, system.play.entry, transpose=True)
-        gained = total(visits.weight(i) * constant for i, constant in system.constants.items())
-        return to_sympy(ratio(gained, visits.scale) + system.settled)
 
 
 class System:
@@ -103,118 +76,135 @@ class System:
             return self.solution.value(self.play.place[state])
         return self.final(state) if self.final else ZERO
 
-    def _right_side(
-        self,
-        state: int,
-        unknown: Callable[[int], Form],
-        gain: Callable[[int], Form] | None,
-        *,
-        skip_loop: bool = False,
-    ) -> Form:
-        moves = self.play.moves
-        gained = self.gain(state) if self.gain else ZERO
-        terms = [gain(state) if gain else to_sympy(gained)] * (gained != 0)
-        for following, chance in moves.rows[state].items():
-            parts = [to_sympy(self.reward(state, following))] if self.reward else []
-            if following not in self.play.place:
-                parts += [to_sympy(self.final(following))] if self.final else []
-            elif not (skip_loop and following == state):
-                parts.append(unknown(following))
-            share = sum_of(parts[1:] if parts[:-1] == [0] else parts)
-            # Terms such as 1/2·0 show how an equation is formed, but only clutter one that is long.
-            if not (skip_loop or is_symbolic(chance)) and parts:
-                terms.append(Factors(moves.written(chance), share))
-            elif share != 0:
-                terms.append(times(moves.written(chance), share))
-        return sum_over(terms, lambda term: term)
+    def row(self, key: Hashable) -> tuple[Number, dict[Hashable, Number]]:
+        """The constant and the coefficients of one state's equation, as they are solved."""
+        i = self.play.places[key]
+        return self.constants.get(i, ZERO), dict(by_state(self.play, Weights(self.play.rows[i])).entries)
 
-    def explain_equations(
-        self, working: Draft, letter: str, meaning: str, gain: Callable[[int], Form] | None = None
-    ) -> Name:
-        """State the system. `meaning` says what x(s) is."""
-        play = self.play
-        play.introduce(working)
-        name = Name(working.fresh(letter))
 
-        def unknown(state: int) -> Form:
-            return applied(name.notation, play.moves.label(state))
+class _Solved(Weights):
+    """What a system stands for in a check. A large one is solved only as far as later steps read it."""
 
-        count = len(play.live)
-        typical = [
-            *[s for s in play.start if s in play.place][:1],
-            *(play.live[i] for i in list(self.constants)[-1:]),
-        ]
-        shown = play.live if count <= WRITTEN_OUT else list(dict.fromkeys([*typical, play.live[count // 3]]))
-        equations = [(unknown(state), self._right_side(state, unknown, gain)) for state in shown]
-        reason = say(
-            "{} Split on the next {}: each live state has an equation{}",
-            say("Let {} be {}.", Notation("{}(s)", name.notation), meaning),
-            play.moves.wording.move,
-            "." if count <= WRITTEN_OUT else f", {count:,} in all. Typical ones are:",
+    def __init__(self, system: System) -> None:
+        self.system, self.play = system, system.play
+
+    @cached_property
+    def _whole(self) -> Weights:
+        return by_state(self.play, verified(self.play.rows, self.system.constants, self.system.solution))
+
+    @property
+    def entries(self) -> Mapping[Any, Number]:
+        return self._whole.entries
+
+    @property
+    def scale(self) -> Number:
+        return self._whole.scale
+
+    def value(self, key: Hashable) -> Number:
+        return self.combined({key: ONE})
+
+    def combined(self, factors: Mapping[Any, Number]) -> Number:
+        system, play = self.system, self.play
+        is_huge = len(play.live) * system.value.height_bits() > _SUBSTITUTED_UP_TO
+        if "solution" in vars(system) or (len(play.entry) > 1 and not is_huge):
+            return self._whole.combined(factors)
+        start = {play.places[key]: factor for key, factor in factors.items()}
+        if is_huge:
+            return linear.inflow(play.rows, system.constants, start)
+        return verified(play.rows, start, transpose=True).combined(system.constants)
+
+
+def _right_side(system: System, state: int, unknown: Callable[[int], Form], gain: Gain, *, solved: bool) -> Form:
+    """The right side of a state's equation. Once it is `solved`, its loop has gone to the left."""
+    play, moves = system.play, system.play.moves
+    gained = system.gain(state) if system.gain else ZERO
+    terms = [gain(state) if gain else to_sympy(gained)] * (gained != 0)
+    for following, chance in moves.rows[state].items():
+        parts = [to_sympy(system.reward(state, following))] if system.reward else []
+        if following not in play.place:
+            parts += [to_sympy(system.final(following))] if system.final else []
+        elif not (solved and following == state):
+            parts.append(unknown(following))
+        share = sum_of(parts[1:] if parts[:-1] == [0] else parts)
+        # Terms such as 1/2·0 show how an equation is formed, but only clutter one that is long.
+        if not (solved or is_symbolic(chance)) and parts:
+            terms.append(Factors(moves.written(chance), share))
+        elif share != 0:
+            terms.append(times(moves.written(chance), share))
+    return sum_over(terms, lambda term: term)
+
+
+def _write_equations(draft: Draft, system: System, table: Entries, meaning: str, gain: Gain) -> None:
+    play, count = system.play, len(system.play.live)
+
+    def unknown(state: int) -> Unknown:
+        return Unknown(table, play.moves.states[state])
+
+    typical = [*[s for s in play.start if s in play.place][:1], *(play.live[i] for i in list(system.constants)[-1:])]
+    shown = play.live if count <= WRITTEN_OUT else list(dict.fromkeys([*typical, play.live[count // 3]]))
+    equations = [(unknown(state), _right_side(system, state, unknown, gain, solved=False)) for state in shown]
+    reason = say(
+        "Let {} be {}. Split on the next {}: each live state has an equation{}",
+        table.heads("s")[1],
+        meaning,
+        play.moves.wording.move,
+        "." if count <= WRITTEN_OUT else f", {count:,} in all. Typical ones are:",
+    )
+    draft.add(reason, table.name, Equations(equations, count, system.row, lambda: _Solved(system)))
+
+
+def _write_backward(draft: Draft, system: System, table: Entries, gain: Gain) -> None:
+    """With no loop longer than one move, each unknown follows from those after it."""
+    play, lines = system.play, []
+    for (i,) in play.components:
+        state = play.live[i]
+        known = _right_side(system, state, lambda following: to_sympy(system.at(following)), gain, solved=True)
+        if i in play.rows[i]:
+            known = Ratio(known, minus(1, play.moves.written(play.rows[i][i])))
+        value = to_sympy(system.at(state))
+        lines.append(compare(table(play.moves.states[state]), *["==", known] * (known != value), "==", value))
+    loops = " Where a state can lead to itself, gather that term on the left and divide."
+    reason = "Solve them from the end backward." + loops * any(i in row for i, row in enumerate(play.rows))
+    draft.add(reason if len(lines) > 1 else "Solve it.", None, *lines)
+
+
+def shown_system(draft: Draft, system: System, letter: str, meaning: str, gain: Gain = None) -> Entries:
+    """State a system once, and solve it if it is small. `meaning` says what x(s) is."""
+
+    def write() -> Entries:
+        play = system.play
+        play.introduce(draft)
+        table = Entries(Name(draft.fresh(letter)))
+        _write_equations(draft, system, table, meaning, gain)
+        if len(play.components) == len(play.live) <= WRITTEN_OUT:
+            _write_backward(draft, system, table, gain)
+        elif len(play.live) <= WRITTEN_OUT:
+            listing = Listing(table.heads("s"), play.keys(play.live), by_state(play, system.solution), reduced=True)
+            draft.add(f"Solve the {len(play.live)} equations together.", None, Recomputed(table.name.value), listing)
+        return table
+
+    return draft.once(system, write)
+
+
+def from_the_start(draft: Draft, system: System, letter: str, meaning: str, gain: Gain = None) -> Line:
+    """The argument for a system's value at the start."""
+    play, states = system.play, system.play.moves.states
+    settled = [Factors(to_sympy(p), to_sympy(system.at(s))) for s, p in play.start.items() if s not in play.place]
+    if not play.live:
+        play.introduce(draft)
+        return Line("So the start settles it.", sum_of(settled) if len(settled) > 1 else to_sympy(system.settled))
+    table, is_large = shown_system(draft, system, letter, meaning, gain), len(play.live) > WRITTEN_OUT
+    if play.only_start is not None:
+        reason, formula = "Take the value at the start.", table(states[play.only_start])
+    else:
+        chances = {states[state]: chance for state, chance in play.start.items() if state in play.place}
+        live = table.sum(
+            list(chances),
+            lambda key: Factors(to_sympy(chances[key]), table(key)),
+            chances.__getitem__,
+            at_once=len(chances) > TERMS_SHOWN,
         )
-        working.add(reason, name, Equations(equations, count, lambda _: _Checked(self)))
-        return name
-
-    def _one_by_one(self, name: Name, gain: Callable[[int], Form] | None) -> list[Form]:
-        """With no loop longer than one move, each unknown follows from those after it."""
-        play, steps = self.play, []
-        for (i,) in play.components:
-            state = play.live[i]
-            known = self._right_side(state, lambda following: to_sympy(self.at(following)), gain, skip_loop=True)
-            if i in play.rows[i]:
-                known = Ratio(known, minus(1, play.moves.written(play.rows[i][i])))
-            shown, value = applied(name.notation, play.moves.label(state)), to_sympy(self.at(state))
-            worked = [] if known == value else ["==", known]
-            steps.append(compare(name.entry(play.moves.states[state], shown), *worked, "==", value))
-        return steps
-
-    def explain_solution(self, working: Draft, name: Name, gain: Callable[[int], Form] | None = None) -> None:
-        """Show the solution, if it is small."""
-        play = self.play
-        if len(play.live) > WRITTEN_OUT:
-            return
-        if len(play.components) == len(play.live):
-            loops = " Where a state can lead to itself, gather that term on the left and divide."
-            reason = "Solve them from the end backward." + loops * any(i in row for i, row in enumerate(play.rows))
-            lines = self._one_by_one(name, gain)
-            working.add(reason if len(lines) > 1 else "Solve it.", None, *lines)
-        else:
-            state = Notation("s")
-            heads = state, Notation("{}({})", name.notation, state)
-            listing = Listing(heads, play.keys(play.live), by_state(play, self.solution), reduced=True)
-            working.add(f"Solve the {len(play.live)} equations together.", None, Computed(None, name.value), listing)
-
-    def explain(
-        self,
-        working: Draft,
-        letter: str,
-        meaning: str,
-        result: Name,
-        gain: Callable[[int], Form] | None = None,
-    ) -> Name | None:
-        """Write the steps that end in `result`, the value at the start. Gives the system's name."""
-        play, value = self.play, to_sympy(self.value)
-        if not play.live:
-            play.introduce(working)
-            terms = [Factors(to_sympy(p), to_sympy(self.at(state))) for state, p in play.start.items()]
-            working.add(
-                "So the start settles it.",
-                result,
-                sum_of(terms) if len(terms) > 1 else to_sympy(self.settled),
-                value,
-            )
-            return None
-        name = self.explain_equations(working, letter, meaning, gain)
-        self.explain_solution(working, name, gain)
-
-        def at(state: int) -> Form:
-            return applied(name.notation, play.moves.label(state))
-
-        start = play.only_start
-        shown = sum_over(play.start, lambda s: Factors(to_sympy(play.start[s]), at(s))) if start is None else at(start)
-        reason = "Take the value at the start." if start is not None else "Weight each start by its chance."
-        if len(play.live) > WRITTEN_OUT:
-            method = "from the end backward" if len(play.components) == len(play.live) else "together"
-            reason = f"Solve the {counted(len(play.live), 'equation')} {method}, exactly. {reason}"
-        working.add(reason, result, Computed(shown, lambda scope: name.value(scope).from_start()), value)
-        return name
+        terms = [*(live.args if isinstance(live, Terms) else [live]), *settled]
+        reason, formula = "Weight each start by its chance.", sum_over(terms, lambda term: term)
+    method = "from the end backward" if len(play.components) == len(play.live) else "together"
+    return Line(f"Solve the {counted(len(play.live), 'equation')} {method}, exactly. " * is_large + reason, formula)
