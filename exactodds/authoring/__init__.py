@@ -9,13 +9,16 @@ from exactodds._derivation.work import derive
 from exactodds._expressions.reader import Exact
 from exactodds._notation.phrase import counted, listed, say
 from exactodds.authoring._arguments import Arguments
-from exactodds.authoring._models import wager
+from exactodds.authoring._models import chances, wager, worded
+from exactodds.authoring._waits import Waits
 
 __all__ = [
     "Arguments",
     "Column",
     "Exact",
     "Quantity",
+    "Waits",
+    "chances",
     "choose",
     "counted",
     "derive",
@@ -25,4 +28,5 @@ __all__ = [
     "say",
     "tabulate",
     "wager",
+    "worded",
 ]

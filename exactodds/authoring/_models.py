@@ -3,24 +3,61 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from dataclasses import replace
+from typing import Any, TypeVar
 
 from exactodds._arguments.chances import ChanceReader, is_one, not_one
+from exactodds._arguments.events import Outcome, canonical
 from exactodds._chains.chain import MarkovChain
+from exactodds._chains.moves import Wording
 from exactodds._derivation.quantity import Quantity, form_of
 from exactodds._derivation.work import Work, in_game
-from exactodds._distributions.arithmetic import finite
 from exactodds._distributions.cases import Case, Cases
-from exactodds._distributions.distribution import Distribution
-from exactodds._distributions.source import Finite
+from exactodds._distributions.distribution import Distribution, of
+from exactodds._distributions.law import Finite
+from exactodds._distributions.questions import read_event
+from exactodds._distributions.tables import entry, share, shown_table
 from exactodds._expressions.reader import Exact
 from exactodds._expressions.written import Form
 from exactodds._kernels.field import total
-from exactodds._notation.phrase import say
 from exactodds._steps.draft import Draft
 from exactodds._wagers import Wager, named_wager
 
 Model = TypeVar("Model", Distribution, MarkovChain)
+
+
+def worded(
+    model: Model, subject: str, *, rules: str = "", meaning: str = "", letter: str = "", move: str = "move"
+) -> Model:
+    """The same distribution or chain, with its working in a game's own words.
+
+    `subject` starts its titles, and `rules` opens its working. A distribution's working goes on "Let X be" the
+    `meaning`, with `letter` for X. `move` is a chain's word for one move, such as "throw".
+    """
+    if isinstance(model, MarkovChain):
+        return object.__new__(MarkovChain)._begin(
+            replace(model._moves, wording=Wording(subject, move, rules)), model._start
+        )
+    words = {"subject": subject, "rules": rules, "meaning": meaning, "wish": letter}
+    return of(model._law.reworded(**{name: text for name, text in words.items() if text}))
+
+
+def chances(work: Work, distribution: Distribution, *, example: Outcome = None) -> Callable[[Any], Quantity]:
+    """Write the table of a distribution, with the chance of `example` worked out, and give a way to read it.
+
+    For an outcome that gives a quantity such as P(X = 7). For a set, it gives one number such as 8/36.
+    """
+    law, draft = distribution._law.tabled("A table"), work._draft
+    if example is not None:
+        draft.focus.setdefault(law.identity, canonical(example))
+    shown_table(draft, law)
+
+    def chance(event: Any) -> Quantity:
+        if isinstance(event, set):
+            return Quantity(share(draft, law, law.members(read_event(law, event))))
+        return Quantity(entry(draft, law, canonical(event)))
+
+    return chance
 
 
 def wager(
@@ -42,7 +79,7 @@ def wager(
     def amount_of(amount: Exact | Distribution) -> Form | Finite:
         if not isinstance(amount, Distribution):
             return form_of(amount)
-        amounts = finite(amount._source, "A prize")
+        amounts = amount._law.tabled("A prize")
         amounts.require_numbers("A prize")
         return amounts
 
@@ -55,11 +92,5 @@ def wager(
     ]
     if not is_one(whole := total(case.chance for case in cases)):
         raise not_one("The chances of the endings", whole, "")
-    amounts = Cases(
-        "the profit" if is_profit else "the prize",
-        say("Let {} be {}.", "{}", meaning),
-        cases,
-        explain,
-        reader.assumptions,
-    )
+    amounts = Cases("the profit" if is_profit else "the prize", meaning, cases, explain, reader.assumptions)
     return named_wager(title, amounts, stake, is_profit=is_profit)
