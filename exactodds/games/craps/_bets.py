@@ -4,29 +4,25 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import sympy as sp
 
-from exactodds._arguments.events import pick
-from exactodds._arguments.money import read_odds
-from exactodds._derivation.table import PERCENT, Column, Table, tabulate, value_column
-from exactodds._distributions.arithmetic import finite
-from exactodds._distributions.cases import Case, Cases
-from exactodds._distributions.dice import die
-from exactodds._distributions.distribution import joint
-from exactodds._distributions.races import Race
-from exactodds._distributions.source import Finite
-from exactodds._expressions.reader import Exact, read
-from exactodds._expressions.written import Factors, Form, Ratio, Terms, evaluate, minus, sum_of
-from exactodds._kernels.digits import brief
-from exactodds._kernels.field import to_number, to_sympy, total
-from exactodds._notation.phrase import Name, counted, labels, listed, say
-from exactodds._steps.draft import Draft, Fact
-from exactodds._wagers import Wager, named_wager, odds_words
+from exactodds import Table, Wager, Work, die, joint
+from exactodds.authoring import Arguments, Column, Exact, Quantity, chances, counted, listed, say, tabulate, wager
 from exactodds.errors import InputError
-from exactodds.games.craps._line import CRAPS, LOSE, NATURALS, POINTS, RULES, WIN, chain, explain_points, two_dice
+from exactodds.games.craps._line import (
+    CRAPS,
+    LOSE,
+    NATURALS,
+    POINTS,
+    RULES,
+    WIN,
+    after_each_point,
+    before,
+    chain,
+    two_dice,
+)
 
 TRUE_ODDS = {4: "2:1", 5: "3:2", 6: "6:5", 8: "6:5", 9: "3:2", 10: "2:1"}
 LAID_ODDS = {point: odds[::-1] for point, odds in TRUE_ODDS.items()}
@@ -53,124 +49,113 @@ PAYS: dict[str, dict[int, str]] = {
 
 ON_A_NUMBER = ("odds", "lay_odds", "place", "buy", "lay", "hard", "big", "single")
 _ALIASES = {"pass line": "pass", "hardway": "hard", "take odds": "odds"}
-_PROFIT = "Let {} be the profit on a bet of 1."
 
 Pays = dict[int, sp.Expr]
 
 
-@dataclass(frozen=True)
-class _Terms:
-    """How a bet can end, and the working of each ending's chance."""
+class _Bet(NamedTuple):
+    """The profit and the chance of each ending, the working of those chances, and any fee."""
 
-    cases: list[Case]
-    explain: Callable[[Draft], list[Fact]]
+    endings: list[tuple[Exact, Exact]]
+    write: Callable[[Work], list[Quantity]]
     fee: sp.Expr = sp.S.Zero
 
 
-def _totals() -> Finite:
-    return finite(two_dice(None)._source, "Craps")
+def _in_words(odds: sp.Expr) -> str:
+    return f"{odds.p:,} to {odds.q:,}" if odds.is_Rational else say("{} to 1", odds)
 
 
 def _by_payout(pays: Pays) -> dict[sp.Expr, list[int]]:
     return {odds: [number for number in pays if pays[number] == odds] for odds in pays.values()}
 
 
-def _win_name(odds: sp.Expr, pays: Pays) -> Name:
-    return Name("P(win)") if len(set(pays.values())) == 1 else Name("P(win {})", odds)
+def _win_name(odds: sp.Expr, pays: Pays) -> str:
+    return "P(win)" if len(set(pays.values())) == 1 else say("P(win {})", odds)
 
 
-def _otherwise_lost(working: Draft, others: list[Fact]) -> Fact:
-    forms = minus(1, *(fact.name.form for fact in others)), minus(1, *(fact.value for fact in others))
-    return working.fact("Otherwise the bet loses.", Name("P(lose)"), *forms, evaluate(forms[1]))
+def _or_lost(w: Work, *others: Quantity) -> list[Quantity]:
+    return [*others, w.let("P(lose)", sum((-other for other in others), Quantity(1)), "Otherwise the bet loses.")]
 
 
-def _one_roll(pays: Pays) -> _Terms:
-    totals, groups = _totals(), _by_payout(pays)
-    wins = [Case(odds, totals.law.sum_over(numbers)) for odds, numbers in groups.items()]
+def _one_roll(pays: Pays) -> _Bet:
+    throw, groups = two_dice(None), _by_payout(pays)
 
-    def explain(working: Draft) -> list[Fact]:
-        facts: list[Fact] = []
-        for case, numbers in zip(wins, groups.values(), strict=True):
-            working.focus.setdefault(totals.identity, numbers[0])
-            forms = sum_of(totals.entry(working, n) for n in numbers), sum_of(map(totals.written, numbers))
-            lead = "" if facts else "One throw settles the bet. "
-            reason = say("{}It pays {} on {}.", lead, odds_words(case.amount), labels(numbers, "or"))
-            facts.append(working.fact(reason, _win_name(case.amount, pays), *forms, to_sympy(case.chance)))
-        return [*facts, _otherwise_lost(working, facts)]
+    def write(w: Work) -> list[Quantity]:
+        chance = chances(w, throw, example=next(iter(pays)))
+        wins: list[Quantity] = []
+        for odds, totals in groups.items():
+            lead = "" if wins else "One throw settles the bet. "
+            reason = say("{}It pays {} on {}.", lead, _in_words(odds), listed(totals, "or"))
+            wins.append(w.let(_win_name(odds, pays), sum(map(chance, totals)), reason))
+        return _or_lost(w, *wins)
 
-    return _Terms([*wins, Case(sp.S.NegativeOne, totals.law.sum_over(set(totals.outcomes) - set(pays)))], explain)
+    endings = [*groups.items(), (-1, [total for total in throw if total not in pays])]
+    return _Bet([(profit, throw.probability(set(totals))) for profit, totals in endings], write)
 
 
-def _line(pays: Pays, *, wrong: bool) -> _Terms:
+def _line(pays: Pays, *, wrong: bool) -> _Bet:
     """Pass and come, or if `wrong` their opposites, for which a first 12 is a push."""
-    totals, game, groups = _totals(), chain(), _by_payout(pays)
+    throw, game, groups = two_dice(None), chain(), _by_payout(pays)
+    won, lost = (LOSE, WIN) if wrong else (WIN, LOSE)
 
-    def wins_after(first: int) -> Any:
-        return to_number(game.probability(LOSE if wrong else WIN, start=first).value) if first in POINTS else 1
-
-    wins = [Case(odds, total(totals.law.value(n) * wins_after(n) for n in group)) for odds, group in groups.items()]
-    push = [Case(sp.S.Zero, totals.law.value(12))] * wrong
-
-    def explain(working: Draft) -> list[Fact]:
-        totals.table(working)
-        working.add(RULES + " This bet takes the other side, but a first 12 is a push." * wrong)
-        after, facts = explain_points(working, totals, POINTS, wrong=wrong), []
-        for case, group in zip(wins, groups.values(), strict=True):
-            at_once, points = ([n for n in group if (n in POINTS) == later] for later in (False, True))
-            named: list[Form] = [totals.entry(working, n) for n in at_once]
-            named += [Factors(totals.entry(working, n), after[n].name.form) for n in points]
-            numbers = [*map(totals.written, at_once), *(Factors(totals.written(n), after[n].value) for n in points)]
-            ways = [say("at once on {}", labels(at_once, "or"))] if at_once else []
-            ways += [say("after a point of {}", labels(points, "or"))] if points else []
-            reason = say("The bet pays {}: {}.", odds_words(case.amount), say(", and ".join(["{}"] * len(ways)), *ways))
-            forms = sum_of(named), sum_of(numbers), to_sympy(case.chance)
-            facts.append(working.fact(reason, _win_name(case.amount, pays), *forms))
+    def write(w: Work) -> list[Quantity]:
+        chance, endings = chances(w, throw), []
+        w.say(RULES + " This bet takes the other side, but a first 12 is a push." * wrong)
+        after = after_each_point(w, chance, POINTS, wrong=wrong)
+        for odds, totals in groups.items():
+            at_once, points = ([n for n in totals if (n in POINTS) == later] for later in (False, True))
+            ways = [say("at once on {}", listed(at_once, "or"))] if at_once else []
+            ways += [say("after a point of {}", listed(points, "or"))] if points else []
+            reason = say("The bet pays {}: " + ", and ".join(["{}"] * len(ways)) + ".", _in_words(odds), *ways)
+            formula = sum([*map(chance, at_once), *(chance(n) * after[n] for n in points)])
+            endings.append(w.let(_win_name(odds, pays), formula, reason))
         if wrong:
-            forms_of_push = totals.entry(working, 12), totals.written(12), to_sympy(push[0].chance)
-            facts.append(working.fact("A push returns the stake.", Name("P(push)"), *forms_of_push))
-        return [*facts, _otherwise_lost(working, facts)]
+            endings.append(w.let("P(push)", chance(12), "A push returns the stake."))
+        return _or_lost(w, *endings)
 
-    lost = Case(sp.S.NegativeOne, to_number(game.probability(WIN if wrong else LOSE).value))
-    return _Terms([*wins, *push, lost], explain)
+    wins = {n: throw[n] * (game.probability(won, start=n).value if n in POINTS else 1) for n in pays}
+    endings = [(odds, sum(wins[n] for n in totals)) for odds, totals in groups.items()]
+    return _Bet([*endings, *[(0, throw[12])] * wrong, (-1, game.probability(lost))], write)
 
 
-def _race(race: Race, rule: str, odds: sp.Expr, fee: sp.Expr = sp.S.Zero, charge: str = "") -> _Terms:
-    def explain(working: Draft) -> list[Fact]:
+def _race(first: int, second: int, odds: sp.Expr, fee: sp.Expr = sp.S.Zero, charge: str = "") -> _Bet:
+    throw = two_dice(None)
+
+    def write(w: Work) -> list[Quantity]:
+        rule = say("The bet pays {} if {} comes before {}.", _in_words(odds), first, second)
         reason = say("{} Other throws change nothing, so take the wins' share of the throws that decide it.", rule)
-        won = working.fact(reason, Name("P(win)"), *race.by_last_throw(working))
-        facts = [won, _otherwise_lost(working, [won])]
+        endings = _or_lost(w, w.let("P(win)", before(chances(w, throw, example=first), first, second), reason))
         if fee != 0:
             reason = f"A fee of 5% of {charge} is paid first, win or lose, so it adds to the money staked."
-            working.add(reason, Name("stake"), Terms(1, fee), 1 + fee)
-        return facts
+            w.let("stake", Quantity(1) + fee, reason)
+        return endings
 
-    amounts = (odds, sp.S.NegativeOne) if fee == 0 else (minus(odds, fee), minus(-1, fee))
-    return _Terms([Case(amounts[0], race.chance), Case(amounts[1], 1 - race.chance)], explain, fee)
+    decided = throw.given({first, second})
+    profits = (odds, -1) if fee == 0 else (Quantity(odds) - fee, Quantity(-1) - fee)
+    return _Bet([(profits[0], decided[first]), (profits[1], decided[second])], write, fee)
 
 
-def _hard(number: int, odds: sp.Expr) -> _Terms:
-    pairs = finite(joint(die(6), die(6))._source, "Craps")
-    double = (number // 2, number // 2)
-    easy = [pair for pair in pairs.outcomes if sum(pair) == number and pair != double]
-    sevens = [pair for pair in pairs.outcomes if sum(pair) == 7]
-    chance = Race(pairs, [double], easy + sevens).chance
+def _hard(number: int, odds: sp.Expr) -> _Bet:
+    pairs, double = joint(die(6), die(6)), (number // 2, number // 2)
+    easy = [pair for pair in pairs if sum(pair) == number and pair != double]
+    sevens = [pair for pair in pairs if sum(pair) == 7]
 
-    def explain(working: Draft) -> list[Fact]:
+    def write(w: Work) -> list[Quantity]:
         reason = say(
             "Two dice fall in 36 equally likely ways. The bet pays {} on {}. It loses on {}, and on the {} to throw "
             "7. Other throws change nothing, so take the win's share of the throws that decide it.",
-            odds_words(odds),
-            labels([double]),
-            labels(easy, "or"),
+            _in_words(odds),
+            double,
+            listed(easy, "or"),
             counted(len(sevens), "way"),
         )
-        won = working.fact(reason, Name("P(win)"), Ratio(1, Terms(1, len(easy), len(sevens))), to_sympy(chance))
-        return [won, _otherwise_lost(working, [won])]
+        return _or_lost(w, w.let("P(win)", 1 / (Quantity(1) + len(easy) + len(sevens)), reason))
 
-    return _Terms([Case(odds, chance), Case(sp.S.NegativeOne, 1 - chance)], explain)
+    won = pairs.given(lambda pair: sum(pair) in (number, 7))[double]
+    return _Bet([(odds, won), (-1, 1 - won)], write)
 
 
-def _terms(name: str, pays: Pays) -> _Terms:
+def _terms(name: str, pays: Pays) -> _Bet:
     if name in ("pass", "come", "dont_pass", "dont_come"):
         return _line(pays, wrong=name.startswith("dont"))
     if name in ("field", "any_seven", "any_craps", "single"):
@@ -179,26 +164,26 @@ def _terms(name: str, pays: Pays) -> _Terms:
     if name == "hard":
         return _hard(number, odds)
     first, second = (7, number) if name.startswith("lay") else (number, 7)
-    rule = say("The bet pays {} if {} comes before {}.", odds_words(odds), first, second)
-    fees = {"buy": (FEE, "the bet"), "lay": (FEE * odds, "the win")}
-    return _race(Race(_totals(), [first], [second]), rule, odds, *fees.get(name, ()))
+    return _race(first, second, odds, *{"buy": (FEE, "the bet"), "lay": (FEE * odds, "the win")}.get(name, ()))
 
 
 def _total(value: Exact, name: str, known: Collection[int]) -> int:
-    if read(value) not in list(known):
-        raise InputError(f"There is no {name!r} bet on {brief(value)}. Choose from {listed(sorted(known), most=12)}.")
-    return int(read(value))
+    if Arguments().number(value) not in list(known):
+        raise InputError(
+            f"There is no {name!r} bet on {Arguments.quote(value)}. Choose from {listed(sorted(known), most=12)}."
+        )
+    return int(Arguments().number(value))
 
 
 def _read_bet(name: str, number: Exact) -> tuple[str, list[int]]:
     spelled = re.fullmatch(r"(.*?)[\s_-]*([0-9]{1,2})\s*", name[:100]) if isinstance(name, str) else None
     if spelled and number is None:
         name, number = spelled[1], int(spelled[2])
-    name = pick(name, PAYS, "craps bet", _ALIASES)
+    name = Arguments().choice(name, PAYS, "craps bet", _ALIASES)
     if name in ON_A_NUMBER and number is None:
         raise InputError(f"The {name!r} bet is made on a number. Give one of {listed(list(PAYS[name]), 'or')}.")
     if name not in ON_A_NUMBER and number is not None:
-        raise InputError(f"The {name!r} bet is not made on a number. Leave the {brief(number)} out.")
+        raise InputError(f"The {name!r} bet is not made on a number. Leave the {Arguments.quote(number)} out.")
     return name, list(PAYS[name]) if number is None else [_total(number, name, PAYS[name])]
 
 
@@ -217,10 +202,9 @@ def bet(name: str, number: Exact = None, *, pays: Exact | Mapping[int, Exact] = 
     name, numbers = _read_bet(name, number)
     given = pays if isinstance(pays, Mapping) else {} if pays is None else dict.fromkeys(numbers, pays)
     house = PAYS[name] | {_total(key, name, PAYS[name]): odds for key, odds in given.items()}
-    terms = _terms(name, {n: read_odds(house[n]) for n in numbers})
+    terms = _terms(name, {n: Arguments().odds(house[n]) for n in numbers})
     words = name.replace("dont", "don't").replace("_", " ") + f" {numbers[0]}" * (name in ON_A_NUMBER)
-    profits = Cases("the profit", _PROFIT, terms.cases, terms.explain)
-    return named_wager(f"Craps, {words}", profits, 1 + terms.fee, is_profit=True)
+    return wager(f"Craps, {words}", terms.endings, terms.write, stake=1 + terms.fee)
 
 
 def table() -> Table:
@@ -237,8 +221,8 @@ def table() -> Table:
             pays[name] = " or ".join(sorted(set(usual.values())))
     columns = [
         Column("Pays", lambda key, _: pays[key]),
-        value_column("House edge"),
-        PERCENT,
+        Column("House edge"),
+        Column.PERCENT,
     ]
     remark = "Each edge is per bet run to its end, as a share of the stake and any fee."
     title = "Craps: the house edge of each bet"

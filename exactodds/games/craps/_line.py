@@ -5,25 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from exactodds._arguments.events import unknown
-from exactodds._chains.chain import MarkovChain, worded
-from exactodds._chains.moves import Wording
-from exactodds._derivation.derivation import Derivation, deferred, retitled
-from exactodds._distributions import dice
-from exactodds._distributions.arithmetic import finite
-from exactodds._distributions.distribution import Distribution
-from exactodds._distributions.races import Race
-from exactodds._distributions.source import Finite
-from exactodds._expressions.reader import Exact, read
-from exactodds._expressions.written import Factors, sum_of
-from exactodds._kernels.digits import brief
-from exactodds._kernels.field import to_sympy
-from exactodds._notation.phrase import Name
-from exactodds._simulation import TRIALS, Estimate
-from exactodds._steps.draft import Draft, Fact
-from exactodds._steps.step import Step
+import exactodds as eo
+from exactodds import Derivation, Distribution, Estimate, MarkovChain, Work
+from exactodds.authoring import Arguments, Exact, Quantity, chances, derive, say, worded
 from exactodds.errors import InputError
 
+Chance = Callable[[int | set[int]], Quantity]
+"""Reads the table of the two dice."""
 State = str | int
 COME_OUT, WIN, LOSE, SEVEN_OUT = "come-out", "win", "lose", "seven-out"
 NATURALS, CRAPS, POINTS = (7, 11), (2, 3, 12), (4, 5, 6, 8, 9, 10)
@@ -50,8 +38,10 @@ def next_in_hand(state: State, total: int) -> State:
 
 def two_dice(die: Distribution | None) -> Distribution:
     if die is not None and not isinstance(die, Distribution):
-        raise InputError(f"The die must be a Distribution of faces, not {brief(die)}. Build one with Distribution().")
-    return 2 @ (dice.die(6) if die is None else die)
+        raise InputError(
+            f"The die must be a Distribution of faces, not {Arguments.quote(die)}. Build one with Distribution()."
+        )
+    return 2 @ (eo.die(6) if die is None else die)
 
 
 def _points(throw: Distribution) -> list[int]:
@@ -61,7 +51,7 @@ def _points(throw: Distribution) -> list[int]:
 def _game(throw: Distribution, rule: Callable[[State, int], State], endings: list[str], rules: str) -> MarkovChain:
     states: list[State] = [COME_OUT, *_points(throw)]
     moves = {state: throw.map(partial(rule, state)) for state in states}
-    return worded(MarkovChain(moves | dict.fromkeys(endings), start=COME_OUT), Wording("Craps", "throw", rules))
+    return worded(MarkovChain(moves | dict.fromkeys(endings), start=COME_OUT), "Craps", rules=rules, move="throw")
 
 
 def chain(*, die: Distribution | None = None) -> MarkovChain:
@@ -78,29 +68,17 @@ def win_probability(*, die: Distribution | None = None, method: str = "chain") -
     >>> win_probability().value
     244/495
     """
-    if method not in ("chain", "conditioning", "series"):
-        raise unknown("method", method, ["chain", "conditioning", "series"])
-    by_chain = chain(die=die).probability(WIN)
-    if method == "chain":
-        return retitled(by_chain, TITLE)
-    throw = two_dice(die)
-    totals = finite(throw._source, "Craps")
+    method = Arguments().choice(method, ["chain", "conditioning", "series"], "method")
+    by_chain, throw = chain(die=die).probability(WIN), two_dice(die)
 
-    def steps() -> list[Step]:
-        working = Draft()
-        totals.table(working)
-        working.add(RULES)
-        made = explain_points(working, totals, _points(throw), by_series=method == "series")
-        naturals = [total for total in NATURALS if total in throw]
-        by_name = [totals.entry(working, total) for total in naturals]
-        by_name += [Factors(totals.entry(working, point), fact.name.form) for point, fact in made.items()]
-        in_numbers = [totals.written(total) for total in naturals]
-        in_numbers += [Factors(totals.written(point), fact.value) for point, fact in made.items()]
-        reason = "The pass line wins at once with 7 or 11, or by setting a point and then making it."
-        working.add(reason, Name("P(win)"), sum_of(by_name), sum_of(in_numbers), by_chain.value)
-        return working.steps
+    def write(w: Work) -> None:
+        chance = chances(w, throw)
+        w.say(RULES)
+        made = after_each_point(w, chance, _points(throw), by_series=method == "series")
+        ways = [chance(total) for total in NATURALS if total in throw] + [chance(n) * made[n] for n in made]
+        w.let("P(win)", sum(ways), "The pass line wins at once with 7 or 11, or by setting a point and then making it.")
 
-    return deferred(TITLE, by_chain.value, steps, totals.assumptions, percent=True)
+    return derive(TITLE, by_chain, (lambda w: w.include(by_chain)) if method == "chain" else write, percent=True)
 
 
 _LAST_THROW = (
@@ -113,18 +91,24 @@ _SERIES = (
 )
 
 
-def explain_points(
-    working: Draft, totals: Finite, points: Sequence[int], *, by_series: bool = False, wrong: bool = False
-) -> dict[int, Fact]:
+def before(chance: Chance, first: int, second: int) -> Quantity:
+    """The chance that one total comes before another: its share of the throws that decide."""
+    return chance({first}) / (chance({first}) + chance({second}))
+
+
+def after_each_point(
+    w: Work, chance: Chance, points: Sequence[int], *, by_series: bool = False, wrong: bool = False
+) -> dict[int, Quantity]:
     """The chance of winning once each point is set, for the shooter or, if `wrong`, against."""
-    explain, facts, steps = Race.by_series if by_series else Race.by_last_throw, {}, []
+    part, won = w.part(), {}
     for point in points:
-        race = Race(totals, [7], [point]) if wrong else Race(totals, [point], [7])
-        facts[point] = Fact(Name("P(win | {})", point), to_sympy(race.chance))
-        steps.append(Step(f"The point is {point}.", facts[point].name, *explain(race, working)))
+        neither = {total for total in (*NATURALS, *CRAPS, *points) if total not in (point, 7)}
+        race = before(chance, 7, point) if wrong else before(chance, point, 7)
+        formula = chance({point}).series(chance(neither)) if by_series else race
+        won[point] = part.let(say("P(win | {})", point), formula, f"The point is {point}.")
     last_throw = _LAST_THROW.replace("making the point is its", "winning is the 7's") if wrong else _LAST_THROW
-    working.add(_SERIES if by_series else last_throw, substeps=steps)
-    return facts
+    w.say(_SERIES if by_series else last_throw, steps=part)
+    return won
 
 
 def point_probability(point: Exact) -> Derivation:
@@ -133,19 +117,15 @@ def point_probability(point: Exact) -> Derivation:
     >>> point_probability(4).value
     1/3
     """
-    if read(point) not in POINTS:
-        raise InputError(f"{brief(point)} is not a point. Choose from 4, 5, 6, 8, 9 and 10.")
-    point, totals = int(read(point)), finite(two_dice(None)._source, "Craps")
-    value = chain().probability(WIN, start=point).value
+    if Arguments().number(point) not in POINTS:
+        raise InputError(f"{Arguments.quote(point)} is not a point. Choose from 4, 5, 6, 8, 9 and 10.")
+    point = Arguments().count(point, "The point")
 
-    def steps() -> list[Step]:
-        working = Draft()
-        working.focus[totals.identity] = point
-        forms = Race(totals, [point], [7]).by_last_throw(working)
-        working.add(_LAST_THROW, Name("P(win | {})", point), *forms, value)
-        return working.steps
+    def write(w: Work) -> None:
+        w.let(say("P(win | {})", point), before(chances(w, two_dice(None), example=point), point, 7), _LAST_THROW)
 
-    return deferred(f"Craps: the chance of making the point {point}", value, steps, percent=True)
+    value = chain().probability(WIN, start=point)
+    return derive(f"Craps: the chance of making the point {point}", value, write, percent=True)
 
 
 def rolls() -> Distribution:
@@ -167,7 +147,7 @@ def hand_length() -> Distribution:
     return _game(two_dice(None), next_in_hand, [SEVEN_OUT], rules).time_to(SEVEN_OUT)
 
 
-def simulate(*, trials: Exact = TRIALS, seed: int | None = None) -> Estimate:
+def simulate(*, trials: Exact = 100_000, seed: int | None = None) -> Estimate:
     """Estimate the chance that the pass line wins by playing it.
 
     >>> simulate(trials=100_000, seed=1).agrees_with(win_probability())
