@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from exactodds._distributions.distribution import Distribution, of
-from exactodds._distributions.stated import Hits, Stated
-from exactodds._expressions.reader import Exact, read_count
-from exactodds._kernels.weights import Weights
-from exactodds._notation.phrase import counted
+from exactodds import Distribution
+from exactodds.authoring import Arguments, Exact, counted, worded
 from exactodds.errors import InputError
 from exactodds.games.lottery._lottery import Lottery
 
@@ -58,12 +55,10 @@ POWERBALL = Lottery(
 )
 """5 of 69 and 1 of 26, in dollars. Give the jackpot to `wager`, as prize 1."""
 
-_MULTIPLIER = of(
-    Stated(
-        "multiplier",
-        "Let {} be the multiplier, which is drawn for each ticket and applies to all but the jackpot.",
-        Weights({2: 15, 3: 10, 4: 4, 5: 2, 10: 1}, 32),
-    )
+_MULTIPLIER = worded(
+    Distribution.from_weights({2: 15, 3: 10, 4: 4, 5: 2, 10: 1}),
+    "multiplier",
+    meaning="the multiplier, which is drawn for each ticket and applies to all but the jackpot",
 )
 
 MEGA_MILLIONS = Lottery(
@@ -96,7 +91,11 @@ def keno(spots: Exact) -> Distribution:
     >>> keno(2).probability(2).value
     19/316
     """
-    marked = read_count(spots, "The number of spots", least=1)
+    marked = Arguments().count(spots, "The number of spots", least=1)
     if marked > 80:
         raise InputError(f"Keno has 80 numbers, so {marked:,} cannot be marked. Mark fewer.")
-    return of(Hits(f"keno with {counted(marked, 'spot')}", 80, 20, marked))
+    hits, rules = (
+        Distribution.hypergeometric(good=20, bad=60, drawn=marked),
+        f"Of 80 numbers 20 are drawn, and a ticket has {marked}.",
+    )
+    return worded(hits, f"keno with {counted(marked, 'spot')}", rules=rules, meaning="the number of its hits")
