@@ -40,10 +40,10 @@ def decimal_for(value: sp.Basic, *, percent: bool = False, in_column: bool = Fal
     return "=" if exact else "≈", Negative(figure) if number < 0 else figure
 
 
-def as_decimal(value: sp.Expr) -> Form:
-    """A positive fraction as a decimal, if that ends within eight places."""
-    if value.is_Rational and value.q > 1 and 10**8 % value.q == 0 and value > 0:
-        return Figure(_trimmed(to_places(to_number(value), 8)))
+def as_decimal(value: sp.Expr, places: int = 8) -> Form:
+    """A positive fraction as a decimal, if that ends within so many places."""
+    if value.is_Rational and value.q > 1 and 10**places % value.q == 0 and value > 0:
+        return Figure(_trimmed(to_places(to_number(value), places)))
     return value
 
 

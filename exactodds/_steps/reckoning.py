@@ -30,6 +30,7 @@ from exactodds.errors import InputError
 
 _LONGEST = 160  # characters; a longer line teaches nothing with its numbers put in
 _SHORT_SIDE = 24  # characters
+_PLACES = 12  # of a decimal that is written out
 _WALL = 60  # digits, in numbers of more than twelve
 
 
@@ -60,7 +61,7 @@ def _like(value: sp.Expr, numbers: Form) -> Form:
     fractions = any(_is_fraction(part) or (part.is_Rational and part.q > 1) for part in parts)
     if fractions or not any(isinstance(part, Figure) for part in parts) or not value.is_Rational:
         return value
-    return Negative(as_decimal(-value)) if value < 0 and value.q > 1 else as_decimal(value)
+    return Negative(as_decimal(-value, _PLACES)) if value < 0 and value.q > 1 else as_decimal(value, _PLACES)
 
 
 def with_counts_worked_out(numbers: Form) -> Form:
@@ -85,7 +86,7 @@ def _over_one_denominator(numbers: Form) -> list[Form]:
 def _side_by_side(numbers: Form) -> list[Form]:
     """A quotient with its two sides worked out, if they come to short whole numbers or decimals."""
     sides = [_like(value_of_line(side), side) for side in numbers.args]
-    simple = all(side.is_Integer or isinstance(side, Figure) for side in sides)
+    simple = sides[0] != 0 and sides[1] != 1 and all(side.is_Integer or isinstance(side, Figure) for side in sides)
     return [Ratio(*sides)] if simple and max(rough_length(side, 80) for side in sides) <= _SHORT_SIDE else []
 
 
@@ -104,7 +105,9 @@ def value_of_line(form: Form) -> sp.Basic:
     try:
         value = evaluate(replaced(form, _figure))
         value = tidy(value.doit() if value.has(sp.Sum, sp.Limit) else value)
-    except InputError:
+    except InputError as error:
+        if type(error) is InputError and in_numbers(form) is not form:
+            raise InputError(f"{brief(form)} has no value. {error}") from None
         raise
     except ZeroDivisionError:
         raise InputError(f"{brief(form)} divides by zero. Check the denominator.") from None
@@ -119,9 +122,18 @@ def with_numbers(formula: Form) -> list[Form]:
     return [worked] if worked is not formula and is_readable(worked) else []
 
 
+def _is_shorter(value: sp.Basic, numbers: Form) -> bool:
+    """Dropping the dots, as from k·(n - k) to k(n - k), does not count."""
+    return rough_length(value, 30) < rough_length(numbers, 30) and _undotted(value) != _undotted(numbers)
+
+
+def _undotted(form: Form) -> str:
+    return TextPrinter()(form).replace("·", "")
+
+
 def result(formula: Form, value: sp.Basic) -> list[Form]:
     """The rest of a line after its numbers. A formula in symbols that gets no shorter is its own result."""
     numbers = in_numbers(formula)
-    if value.free_symbols and is_readable(numbers) and rough_length(value, 30) >= rough_length(numbers, 30):
+    if value.free_symbols and is_readable(numbers) and not _is_shorter(value, numbers):
         return []
     return [*on_the_way(with_counts_worked_out(numbers)), _like(value, numbers)]
