@@ -23,6 +23,8 @@ _NO_SYMBOL = re.compile(r"[^\W\d]\w*(?:[(\[].*[)\]]|(?: \w+)+)")
 
 
 class Glossary:
+    """The names that a user's steps have taken, and the symbols that they have left unknown."""
+
     def __init__(self) -> None:
         self._references: set[Reference] = set()
         self._steps: dict[str, Reference] = {}
@@ -32,6 +34,7 @@ class Glossary:
         """The names in steps that were taken over from other working."""
 
     def require_readable(self, text: str) -> None:
+        """Refuse a formula in text that holds a step's name of several words."""
         for name in self._phrases:
             if name in text and re.search(rf"(?<![^\W\d]){re.escape(name)}(?!(?<=\w)\w)", text):
                 raise InputError(
@@ -61,8 +64,11 @@ class Glossary:
                     f"as with .subs({{'{symbol}': ...}}) on a derivation, or give the step another name."
                 )
 
-    def require_free(self, name: str, value: sp.Basic) -> None:
-        """Refuse a name that means something else already."""
+    def require_free(self, name: str | None, value: sp.Basic) -> None:
+        """Refuse a line whose name, or one of whose symbols, means something else already."""
+        self.require_unnamed(value)
+        if name is None:
+            return
         spelled = spelling(name)
         if spelled in self._steps:
             earlier = value_of_line(self._steps[spelled].figure)

@@ -93,6 +93,9 @@ class Quantity:
     def __repr__(self) -> str:
         return f"<Quantity {TextPrinter()(self._form)}>"
 
+    def __str__(self) -> str:
+        return TextPrinter()(in_numbers(self._form))
+
     def __add__(self, other: Exact) -> Quantity:
         return _joined(Terms, self, form_of(other))
 
@@ -147,7 +150,7 @@ class Quantity:
         return int(self._settled())
 
     def __format__(self, spec: str) -> str:
-        return format(self._settled(), spec) if spec else repr(self)
+        return format(self._settled(), spec) if spec else str(self)
 
     def __bool__(self) -> bool:
         return bool(self.value != 0)

@@ -56,6 +56,9 @@ class Work:
         self._value: sp.Basic | None = None  # of the latest line
         self._worked_out: Step | None = None  # the latest line, if its result is ours and not the author's
 
+    def __repr__(self) -> str:
+        return f"<Work {self._title!r}: call .derivation() for its steps>"
+
     def let(
         self,
         name: str | Quantity | None,
@@ -72,31 +75,26 @@ class Work:
         comes to a fraction, the line goes on to that. `steps` is a `part` to nest. A step that nothing refers to
         needs no name.
         """
-        label, reason = self._name(name), _sentence(reason)
-        listed = [] if equals is None else equals if isinstance(equals, list | tuple) else [equals]
-        formula, *further = map(self._formula, [value, *listed])
-        further = [form.form if isinstance(form, Quoted) else form for form in further]
-        last = further[-1] if further else formula
-        worth, has_names = value_of_line(last), in_numbers(last) is not last
-        defined = name._form.function if isinstance(name, Quantity) and label == name._form.function.name else None
-        if defined or (further and has_names):
-            forms, goes_on = [formula, *further], not defined and worth.is_Rational
-            forms += with_numbers(last) if goes_on else []
+        label, reason, function = self._name(name), _sentence(reason), _defined_by(name)
+        formula, further = self._formula(value), self._further(equals)
+        worth = value_of_line(further[-1] if further else formula)
+        ending: list[Form]
+        if function:
+            forms, ending = [formula, *further], []
+        elif further:
+            forms, ending = _line_as_given(formula, further, worth)
         else:
-            forms = [formula, *with_numbers(formula), *further]
-            goes_on = not further and (isinstance(value, Quantity) or not is_given(formula))
-        ending = result(last, worth) if goes_on else []
+            forms, ending = _line_worked_out(formula, worth, is_formula=isinstance(value, Quantity))
+
         if self._glossary is not None:
-            self._glossary.require_unnamed(worth)
-            if label is not None:
-                self._glossary.require_free(label, worth)
+            self._glossary.require_free(label, worth)
             reason = reason or _opening(label, formula)
         step = Step(reason, label, *forms, *ending, substeps=self._nested([formula], steps))
         self._draft.extend([step])
         self._value, self._worked_out = worth, step if ending else None
-        if defined:
-            self._functions[defined] = worth
-        if self._glossary is not None and not defined:
+        if function:
+            self._functions[function] = worth
+        elif self._glossary is not None:
             self._needs += whole_sizes(formula, worth)
         return self._named(label, in_numbers(step.forms[-1]), worth)
 
@@ -131,8 +129,7 @@ class Work:
         name, value = derivation.steps[_last_line(derivation.steps)].name, derivation.value
         if self._glossary is not None:
             self._glossary.require_unnamed(value, *derivation.assumptions)
-            if name is not None:
-                self._glossary.require_free(name, value)
+            self._glossary.require_free(name, value)
             self._glossary.included |= derivation._names
         self._quoted.append(derivation)
         self._draft.extend(derivation.steps)
@@ -161,13 +158,15 @@ class Work:
         return derivation
 
     def _name(self, name: str | Quantity | None) -> str | None:
-        if isinstance(name, Quantity) and isinstance(applied := name._form, Applied):
-            return applied.function.name if applied.argument == applied.function.variable else Name.of(applied)
+        if function := _defined_by(name):
+            return function.name
+        if isinstance(name, Quantity) and isinstance(name._form, Applied):
+            return Name.of(name._form)
         name = name.name if isinstance(name, sp.Symbol) else name
         if not isinstance(name, str | None):
             raise InputError(f"A step's name is text, not {brief(name)}. Write let(name, value, reason).")
         if not name or (self._glossary is not None and not isinstance(name, Phrase)):
-            return (name or "").strip() or None
+            return " ".join((name or "").split()) or None
         return Name("{}" * len(parts_of(name)), *parts_of(name))
 
     def _readable(self, value: Exact) -> Exact:
@@ -176,9 +175,15 @@ class Work:
         return value
 
     def _formula(self, value: Exact) -> Form:
+        if isinstance(value, Work):
+            raise InputError("Working has no value until it is finished. Give its .derivation().")
         form = form_of(self._readable(value))
         form = form if self._glossary is None else self._glossary.with_names(form)
         return replaced(form, self._applied) if any(isinstance(part, Applied) for part in every_part(form)) else form
+
+    def _further(self, equals: Exact | Sequence[Exact] | None) -> list[Form]:
+        listed = [] if equals is None else equals if isinstance(equals, list | tuple) else [equals]
+        return [form.form if isinstance(form, Quoted) else form for form in map(self._formula, listed)]
 
     def _applied(self, part: Form) -> Form | None:
         """A function at an argument, with what it comes to there."""
@@ -221,6 +226,27 @@ class Work:
         if last.forms[-1] == value:
             return _ending_in(steps, place, last.forms)
         return _ending_in(steps, place, [*last.forms[: -1 if last is self._worked_out else None], value])
+
+
+def _defined_by(name: object) -> Function | None:
+    """The function that a step of this name defines. h(k) defines h, and h(3) is only one of its values."""
+    form = name._form if isinstance(name, Quantity) else None
+    return form.function if isinstance(form, Applied) and form.argument == form.function.variable else None
+
+
+def _line_worked_out(formula: Form, value: sp.Basic, *, is_formula: bool) -> tuple[list[Form], list[Form]]:
+    """A line in names and in numbers, and the forms that take it on to its value. A given number needs none."""
+    return [formula, *with_numbers(formula)], result(formula, value) if is_formula or not is_given(formula) else []
+
+
+def _line_as_given(formula: Form, further: list[Form], value: sp.Basic) -> tuple[list[Form], list[Form]]:
+    """A line that its author has continued, and the forms that take it on to its value if it stops at names."""
+    last = further[-1]
+    if in_numbers(last) is last:
+        return [formula, *with_numbers(formula), *further], []
+    if value.is_Rational:
+        return [formula, *further, *with_numbers(last)], result(last, value)
+    return [formula, *further], []
 
 
 def _sentence(text: str) -> str:
