@@ -169,3 +169,10 @@ def test_what_is_left():
 def test_bad_input(ask, message):
     with pytest.raises(InputError, match=message):
         ask()
+
+
+def test_bankroll_working_leaves_the_callers_letters_alone():
+    bets = bankroll.duration("r", "t", "d")
+    assert all(line in str(bets) for line in ("r′ = (1 - r)/r", "d′ = ", "t′(t) = ", "With r = 1/2"))
+    holds(bets.subs({"r": "2/3", "t": 1, "d": 3}), "15/7")
+    assert "E[share left] = rⁿ" in str(bankroll.remaining("r", "n"))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 import sympy as sp
@@ -48,14 +49,23 @@ Formula = Callable[[Exact], Quantity]
 """A closed form in the amount held."""
 
 Let = Callable[[str, Quantity, str], Quantity]
-Argument = Callable[[Let], tuple[str, Formula]]
-"""Why a closed form holds, and that form, whose constants it names with the `let` that it is given."""
+"""What names a constant of a closed form, as `Work.let` does."""
+
+_HALF = sp.S.Half
 
 
-class _Walk:
-    """Bets of 1, each won with chance p, from `start` until the bankroll is 0 or `goal`."""
+class _Walk(ABC):
+    """A question about bets of 1, each won with chance p, from `start` until the bankroll is 0 or `goal`."""
 
-    def __init__(self, p: Exact, start: Exact, goal: Exact, question: str) -> None:
+    question: str
+    name: str
+    letter: str
+    meaning: str
+    ends: str
+    per_bet: int
+    at_goal: int
+
+    def __init__(self, p: Exact, start: Exact, goal: Exact) -> None:
         arguments = Arguments()
         self.p, start, goal = arguments.together(arguments.chance(p, "The chance of winning a bet"), start, goal)
         self.q = (1 - Quantity(self.p)).value
@@ -68,61 +78,130 @@ class _Walk:
                 "The goal is the whole bankroll aimed at: give 1 or more, and at least the start."
             )
         self.assumptions = (*arguments.assumptions, *[sp.Le(start, goal, evaluate=False)] * bool(ahead.free_symbols))
-        self.title = say("From {} to {} by bets of 1, each won with chance {}: {}", start, goal, self.p, question)
+        self.k = sp.Symbol(self.unused("kjm"), integer=True)
 
-    def letter(self, wish: str) -> str:
-        return _unused(wish, self.p, self.start, self.goal)
+    @abstractmethod
+    def certain(self) -> tuple[str, sp.Expr]:
+        """The reason and the answer when p is 0 or 1."""
+
+    @abstractmethod
+    def fair(self) -> tuple[str, Formula]:
+        """The reason and the closed form when p is 1/2."""
+
+    @abstractmethod
+    def biased(self, let: Let) -> tuple[str, Formula]:
+        """The reason and the closed form for any other p."""
+
+    def answer(self) -> Derivation:
+        title = say(
+            "From {} to {} by bets of 1, each won with chance {}: {}", self.start, self.goal, self.p, self.question
+        )
+        return derive(title, self.value(), self.write, assumptions=self.assumptions, percent=not self.per_bet)
+
+    def value(self) -> sp.Expr:
+        if self.p in (0, 1):
+            return self.certain()[1]
+        fair = self.fair()[1](self.start).value
+        if self.p == _HALF:
+            return fair
+        biased = self.biased(lambda name, constant, reason: Quantity(constant.value))[1](self.start).value
+        return sp.Piecewise((fair, sp.Eq(self.p, _HALF)), (biased, True)) if self.p.free_symbols else biased
+
+    def write(self, w: Work) -> None:
+        if self.p in (0, 1):
+            reason, value = self.certain()
+            w.let(None, value, reason)
+            return
+        k, letter = self.k, self.unused(self.letter)
+        f = Quantity.function(letter, k)
+        reason = "Let {} be {} with {} in hand. The next bet is won or lost, so {}. {}"
+        w.say(say(reason, f(k), self.meaning, k, relation(f(k), "==", self.after_a_bet(f, self.p)), self.ends))
+        if self.p == _HALF:
+            self.solve_fair(w, f)
+            return
+        biased = self.solve(w, f, self.p, *self.biased(w.let))
+        if self.p.free_symbols:
+            fair = self.solve_fair(w, Quantity.function(f"{letter}_2", k))
+            w.let(self.name, fair.when(sp.Eq(self.p, _HALF), biased), "Put the two cases together.")
+
+    def solve_fair(self, w: Work, f: Formula) -> Quantity:
+        why, formula = self.fair()
+        p = self.p if self.p.free_symbols else sp.Symbol(self.unused("p"))
+        return self.solve(w, f, _HALF, say("With {} = {} {}", p, _HALF, why), formula)
+
+    def solve(self, w: Work, f: Formula, p: sp.Expr, why: str, formula: Formula) -> Quantity:
+        """Offer a closed form for `f`, prove that it meets the recurrence and both ends, and put in the start."""
+        w.let(f(self.k), formula(self.k), why)
+        w.show(
+            "Put it back in: it meets the recurrence and both ends, which only one function can.",
+            relation(self.after_a_bet(f, p), "==", f(self.k)),
+            relation(f(0), "==", 0),
+            relation(f(self.goal), "==", self.at_goal),
+        )
+        return w.let(f(self.start), formula(self.start), say("Play starts with {}.", self.start))
+
+    def after_a_bet(self, f: Formula, p: sp.Expr) -> Quantity:
+        q = Quantity((1 - Quantity(p)).value)
+        return self.per_bet + Quantity(p) * f(self.k + 1) + q * f(self.k - 1)
 
     def odds(self, let: Let) -> Quantity:
-        r, lead = self.letter("r"), say("First take {}. ", sp.Ne(self.p, sp.S.Half)) if self.p.free_symbols else ""
+        r, lead = self.unused("r"), say("First take {}. ", sp.Ne(self.p, _HALF)) if self.p.free_symbols else ""
         return let(r, Quantity(self.q) / self.p, say("{}Let {} be the odds against winning a bet.", lead, sp.Symbol(r)))
 
     def chance(self, odds: Quantity, held: Exact) -> Quantity:
         return (1 - odds**held) / (1 - odds**self.goal)
 
-    def settled(self, value: sp.Expr, reason: str, *, percent: bool = False) -> Derivation:
-        """With p at 0 or 1 nothing is left to chance."""
-        return derive(
-            self.title, value, lambda w: w.let(None, value, reason), assumptions=self.assumptions, percent=percent
+    def unused(self, letters: str) -> str:
+        return _unused(letters, self.p, self.start, self.goal)
+
+
+class _ChanceOfGoal(_Walk):
+    question = meaning = "the chance of reaching the goal"
+    name, letter = "P(goal)", "h"
+    ends, per_bet, at_goal = "It is 0 when broke and 1 at the goal.", 0, 1
+
+    def certain(self) -> tuple[str, sp.Expr]:
+        if self.p == 0:
+            why, reached = "Every bet is lost, so only a start at the goal is there.", sp.Eq(self.start, self.goal)
+        else:
+            why, reached = "Every bet is won, so any stake at all reaches the goal.", self.start > 0
+        return why, sp.Piecewise((1, reached), (0, True))
+
+    def fair(self) -> tuple[str, Formula]:
+        why = "each value is the mean of its neighbours, so the values lie on a line."
+        return why, lambda held: Quantity(held) / self.goal
+
+    def biased(self, let: Let) -> tuple[str, Formula]:
+        r = self.odds(let)
+        why = (
+            "By the recurrence, each rise from one value to the next is {} times the rise before. So the rises form "
+            "a geometric series, and together they must come to 1."
         )
+        return say(why, r), lambda held: self.chance(r, held)
 
-    def solved(self, biased: Argument, fair: Argument, meaning: str, ends: str, *, counts: bool) -> Derivation:
-        """The value of a closed form, with working which proves that the form meets the recurrence and both ends."""
-        k, letter, half = sp.Symbol(self.letter("kjm"), integer=True), self.letter("t" if counts else "h"), sp.S.Half
-        cases = [(biased, self.p, self.q)] * (self.p != half) + [(fair, half, half)] * (
-            self.p == half or not self.p.is_number
+
+class _LengthOfPlay(_Walk):
+    question, meaning = "the mean number of bets", "the mean number of bets to come"
+    name, letter = "E[bets]", "t"
+    ends, per_bet, at_goal = "It is 0 at both ends.", 1, 0
+
+    def certain(self) -> tuple[str, sp.Expr]:
+        why = "Every bet goes the same way, so play runs straight to one end, unless it starts at the other."
+        other_end, bets = (self.goal, self.start) if self.p == 0 else (0, self.goal - self.start)
+        return why, sp.Piecewise((0, sp.Eq(self.start, other_end)), (bets, True))
+
+    def fair(self) -> tuple[str, Formula]:
+        why = "each rise is 2 less than the one before, so the values lie on a parabola."
+        return why, lambda held: Quantity(held) * (Quantity(self.goal) - held)
+
+    def biased(self, let: Let) -> tuple[str, Formula]:
+        r = self.odds(let)
+        d = let(self.unused("d"), Quantity(self.q) - self.p, "On average each bet loses this much.")
+        why = (
+            "The mean loss over all play is {} times the mean number of bets. It is also what is held now, less the "
+            "goal times the chance of reaching it."
         )
-        unknowns = [Quantity.function(name, k) for name in (letter, f"{letter}_2")]
-
-        def after_a_bet(f: Formula, p: sp.Expr, q: sp.Expr) -> Exact:
-            return int(counts) + Quantity(p) * f(k + 1) + Quantity(q) * f(k - 1)
-
-        def write(w: Work) -> None:
-            h, answers, bet = unknowns[0], [], self.p if self.p.free_symbols else sp.Symbol(self.letter("p"))
-            recurrence = relation(h(k), "==", after_a_bet(h, self.p, self.q))
-            reason = "Let {} be {} with {} in hand. The next bet is won or lost, so {}. {}"
-            w.say(say(reason, h(k), meaning, k, recurrence, ends))
-            for f, (argue, p, q) in zip(unknowns, cases, strict=False):
-                why, formula = argue(w.let)
-                w.let(f(k), formula(k), say("With {} = {} {}", bet, half, why) if argue is fair else why)
-                w.show(
-                    "Put it back in: it meets the recurrence and both ends, which only one function can.",
-                    relation(after_a_bet(f, p, q), "==", f(k)),
-                    relation(f(0), "==", 0),
-                    relation(f(self.goal), "==", 0 if counts else 1),
-                )
-                answers.append(
-                    w.let(f(self.start), formula(self.start).in_numbers, say("Play starts with {}.", self.start))
-                )
-            if len(answers) > 1:
-                together = answers[1].when(sp.Eq(self.p, half), answers[0])
-                w.let("E[bets]" if counts else "P(goal)", together, "Put the two cases together.")
-
-        value, *if_fair = (
-            argue(lambda _, constant, __: Quantity(constant.value))[1](self.start).value for argue, _, _ in cases
-        )
-        value = sp.Piecewise((if_fair[0], sp.Eq(self.p, half)), (value, True)) if if_fair else value
-        return derive(self.title, value, write, assumptions=self.assumptions, percent=not counts)
+        return say(why, d), lambda held: (Quantity(held) - Quantity(self.goal) * self.chance(r, held)) / d
 
 
 def _unused(letters: str, *values: sp.Expr) -> str:
@@ -140,28 +219,7 @@ def goal_probability(p: Exact, start: Exact, goal: Exact) -> Derivation:
     >>> goal_probability("2/3", 1, 3).value
     4/7
     """
-    walk = _Walk(p, start, goal, "the chance of reaching the goal")
-    if walk.p in (0, 1):
-        reached = sp.Piecewise((1, sp.Eq(walk.start, walk.goal) if walk.p == 0 else walk.start > 0), (0, True))
-        lost = "Every bet is lost, so only a start at the goal is there."
-        won = "Every bet is won, so any stake at all reaches the goal."
-        return walk.settled(reached, lost if walk.p == 0 else won, percent=True)
-
-    def biased(let: Let) -> tuple[str, Formula]:
-        r = walk.odds(let)
-        why = (
-            "By the recurrence, each rise from one value to the next is {} times the rise before. So the rises form "
-            "a geometric series, and together they must come to 1."
-        )
-        return say(why, r), lambda held: walk.chance(r, held)
-
-    def fair(_: Let) -> tuple[str, Formula]:
-        why = "each value is the mean of its neighbours, so the values lie on a line."
-        return why, lambda held: Quantity(held) / walk.goal
-
-    return walk.solved(
-        biased, fair, "the chance of reaching the goal", "It is 0 when broke and 1 at the goal.", counts=False
-    )
+    return _ChanceOfGoal(p, start, goal).answer()
 
 
 def duration(p: Exact, start: Exact, goal: Exact) -> Derivation:
@@ -170,27 +228,7 @@ def duration(p: Exact, start: Exact, goal: Exact) -> Derivation:
     >>> duration("1/2", 10, 30).value
     200
     """
-    walk = _Walk(p, start, goal, "the mean number of bets")
-    if walk.p in (0, 1):
-        over = sp.Eq(walk.start, walk.goal if walk.p == 0 else 0)
-        bets = sp.Piecewise((0, over), (walk.start if walk.p == 0 else walk.goal - walk.start, True))
-        reason = "Every bet goes the same way, so play runs straight to one end, unless it starts at the other."
-        return walk.settled(bets, reason)
-
-    def biased(let: Let) -> tuple[str, Formula]:
-        r = walk.odds(let)
-        d = let(walk.letter("d"), Quantity(walk.q) - walk.p, "On average each bet loses this much.")
-        why = (
-            "The mean loss over all play is {} times the mean number of bets. It is also what is held now, less the "
-            "goal times the chance of reaching it."
-        )
-        return say(why, d), lambda held: 1 / d * (Quantity(held) - Quantity(walk.goal) * walk.chance(r, held))
-
-    def fair(_: Let) -> tuple[str, Formula]:
-        why = "each rise is 2 less than the one before, so the values lie on a parabola."
-        return why, lambda held: Quantity(held) * (Quantity(walk.goal) - held)
-
-    return walk.solved(biased, fair, "the mean number of bets to come", "It is 0 at both ends.", counts=True)
+    return _LengthOfPlay(p, start, goal).answer()
 
 
 def remaining(return_rate: Exact, rounds: Exact) -> Derivation:
@@ -203,17 +241,17 @@ def remaining(return_rate: Exact, rounds: Exact) -> Derivation:
     rate, count = arguments.money(return_rate, "The return rate"), arguments.size(rounds, "The number of rounds")
     percent = Column.percent(rate)
     is_percent = rate.is_Rational and rate.q > 1 and Quantity(percent) == rate
-    written = Quantity(return_rate if isinstance(return_rate, str) else percent if is_percent else rate)
+    written = Quantity(return_rate if isinstance(return_rate, str | float) else percent if is_percent else rate)
 
     def write(w: Work) -> None:
-        r = w.let(
-            _unused("r", rate, count),
-            written,
-            "On average a round gives back this share of what is staked.",
-            equals=rate,
-        )
+        if rate.is_Symbol:
+            r = Quantity(rate)
+            w.say(say("On average a round gives back the share {} of what is staked.", r))
+        else:
+            reason = "On average a round gives back this share of what is staked."
+            r = w.let(_unused("r", rate, count), written, reason, equals=rate)
         reason = "Each round stakes all that is left and is independent of it, so each multiplies the mean by {}."
         w.let("E[share left]", r**count, say(reason, r))
 
-    title = say("What is left after {} rounds at a return rate of {}", count, written)
+    title = say("What is left after {} {} at a return rate of {}", count, "round" if count == 1 else "rounds", written)
     return derive(title, Quantity(rate) ** count, write, assumptions=arguments.assumptions, percent=True)
