@@ -46,8 +46,9 @@ def cautious_forger(w: Work) -> None:
 )
 def endless_forger(w: Work) -> None:
     miss = 1 - over(1, n)
-    q = w.let("q", miss**n, say("Each of the {} tests misses its box's fake with chance {}.", n, miss))
-    w.let("P(no fake)", q.limit(n), "This is the limit that defines the exponential function.")
+    no_fake = miss**n
+    w.let("q", no_fake, say("Each of the {} tests misses its box's fake with chance {}.", n, miss))
+    w.let("P(no fake)", no_fake.limit(n), "This is the limit that defines the exponential function.")
 
 
 @problem(
@@ -66,7 +67,8 @@ def endless_forger(w: Work) -> None:
 def greedy_forger(w: Work) -> None:
     finds, misses = choose(n, 2) * over(3, n) ** 2, (1 - over(3, n)) ** (n - 2)
     reason = "Choose the 2 boxes whose tests find a fake. Those must, and all the others must not."
-    p = w.let("p", finds * misses, reason)
+    both = finds * misses
+    p = w.let("p", both, reason, equals=both)  # not simplified, as its factors have the limits
     a = w.let("a", finds.limit(n), say("The first two factors settle down as {} grows.", n), equals=_term(3, 2))
     b = w.let("b", misses.limit(n), "So does the last, to an exponential.")
     reason = "The limit of the product is the product of the limits: a Poisson chance."

@@ -86,7 +86,7 @@ def cliff(w: Work) -> None:
         "from one place to the next form a geometric series with ratio {}, and all {} of them come to 1. The "
         "walker's chance is the first rise."
     )
-    h = w.let("h", (1 - odds) / (1 - odds**n), say(reason, odds, n))
+    h = w.let("h", (1 - odds) / (1 - odds**n), say(reason, odds, n), equals=1 / (2 * (1 - over(1, 2) ** n)))
     w.let("P(safe)", h.limit(n), "He never falls just when he reaches every inn, however far off.")
 
 
