@@ -24,11 +24,15 @@ class HandPart(NamedTuple):
     ways: Quantity
     ruled_out: Quantity | None = None
 
+    @property
+    def allowed(self) -> Quantity:
+        return self.ways if self.ruled_out is None else self.ways - self.ruled_out
+
     def explain(self, w: Work) -> Quantity:
         if self.ruled_out is None:
             return w.let(None, self.ways, self.words, equals=self.ways.value)
         left = Quantity(self.ways.value) - self.ruled_out.value
-        return w.let(None, self.ways - self.ruled_out, self.words, equals=[left, left.value])
+        return w.let(None, self.allowed, self.words, equals=[left, left.value])
 
 
 def _group(copies: int, count: int) -> str:
@@ -135,13 +139,12 @@ def _forms(deal: Deal, hand: str, straights: Callable[[int], Quantity]) -> Itera
             yield _describe(shape), list(_few_ranks(deal, shape))
 
 
-def _multiply(w: Work, name: str, parts: list[HandPart], reason: str) -> Quantity:
+def _multiply(w: Work, deal: Deal, name: str, parts: list[HandPart], reason: str) -> Quantity:
     steps = w.part()
     counts = Quantity(math.prod(part.explain(steps) for part in parts))
-    total = Arguments.factored(counts)
-    if any(part.ruled_out is not None for part in parts):  # too long to write out again
-        return w.let(name, counts, reason, equals=total, steps=steps)
-    return w.let(name, math.prod(part.ways for part in parts), reason, equals=[counts, total], steps=steps)
+    is_long = deal.cards > 5 and any(part.ruled_out is not None for part in parts)  # too long to write out again
+    formula = counts if is_long else math.prod(part.allowed for part in parts)
+    return w.let(name, formula, reason, equals=[counts, Arguments.factored(counts)], steps=steps)
 
 
 def explain_count(w: Work, deal: Deal, hand: str) -> Quantity:
@@ -152,9 +155,10 @@ def explain_count(w: Work, deal: Deal, hand: str) -> Quantity:
         words, parts = forms[0]
         if len(parts) == 1:
             return w.let("ways", parts[0].ways, f"{what.capitalize()} is {words}. {parts[0].words}")
-        return _multiply(w, "ways", parts, f"Build {what}: {words}. The choices are independent, so they multiply.")
+        reason = f"Build {what}: {words}. The choices are independent, so they multiply."
+        return _multiply(w, deal, "ways", parts, reason)
     counts: list[Quantity] = []
     for letter, (words, parts) in zip("abcdfgh", forms, strict=False):
         lead = "Next" if counts else f"{what.capitalize()} comes in {NUMBERS[len(forms)]} separate forms. First"
-        counts.append(_multiply(w, letter, parts, f"{lead}, {words}."))
+        counts.append(_multiply(w, deal, letter, parts, f"{lead}, {words}."))
     return w.let("ways", sum(counts), "No deal has two of these forms, so add them.")

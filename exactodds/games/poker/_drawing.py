@@ -59,7 +59,7 @@ class _Redraw:
         better = {WORDS[other]: count for other in _OVERLAPS.get(hand, ()) if (count := self.count(other))}
         total, reason = Quantity(sum(ways)), f"Count the draws for {WORDS[hand]}."
         for count in better.values():
-            total -= count.in_numbers
+            total -= count
         if better:
             reason += f" Take off those that make {listed(list(better), 'or')}."
         return self.w.let(name, total, reason, steps=steps)
