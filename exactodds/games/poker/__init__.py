@@ -66,7 +66,7 @@ def table(*, cards: Exact = 5, ranks: Exact = 13, suits: Exact = 4) -> Table:
     """
     deal = Deal(cards, ranks, suits)
     entries = {hand: _chance(hand, deal) for hand in HANDS}
-    counts = Column("Deals", lambda hand, _: Column.count(deal.count(hand)))
+    counts = Column("Deals", lambda _, chance: Column.count(Arguments.factored(chance.value * deal.deals)))
     columns = [counts, Column("Chance"), Column.PERCENT, Column.ONE_IN]
     title = say("{}: the chance of each hand", deal.title)
     remark = say("There are {} deals.", Column.count(Arguments.factored(deal.deals)))
