@@ -6,6 +6,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cache
 
 import sympy as sp
 
@@ -44,15 +45,17 @@ def _derive(field: Field, ticket: str, value: sp.Expr, rule: str, placings: Sequ
             "By Harville's model, each place goes to a horse still running with chance its strength over the total "
             "strength still running. Before the race that total is:"
         )
-        strengths = field.strengths.values()
-        whole = w.let("S", sum(map(Quantity, strengths)), model, equals=Arguments.factored(sum(strengths))).value
+        strengths = {horse: Quantity(strength) for horse, strength in field.strengths.items()}
+        whole = sum(strengths.values())
+        start = Quantity(w.let("S", whole, model, equals=Arguments.factored(whole)).value)
 
+        @cache
+        def running(placed: Finish) -> Quantity:
+            return running(placed[:-1]) - strengths[placed[-1]] if placed else start
+
+        @cache
         def along(finish: Finish) -> Exact:
-            chance, running = 1, Quantity(whole)
-            for horse in finish:
-                chance *= field.strengths[horse] / running
-                running -= field.strengths[horse]
-            return chance
+            return along(finish[:-1]) * (strengths[finish[-1]] / running(finish[:-1])) if finish else 1
 
         def add_up(w: Work, name: str, placing: Placing, lead: str = "") -> Quantity:
             finishes = [f for f in itertools.product(*(horses for _, horses in placing)) if len(set(f)) == len(f)]
