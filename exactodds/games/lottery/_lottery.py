@@ -94,8 +94,7 @@ class Lottery:
             tickets, ways = self._drums.explain(w), own.explain(w)
             w.let(f"P(prize {own.number})", ways / tickets, "The chance is the winning tickets' share of them all.")
 
-        title = f"{self._name}: the chance of {own.words}"
-        return derive(title, self._drums.chance(own.matches), write, percent=True)
+        return derive(f"{self._name}: the chance of {own.words}", own.chance, write, percent=True)
 
     def _prize_cell(self, number: int, _: Derivation) -> Any:
         prize = self._prizes.get(number)
@@ -109,7 +108,7 @@ class Lottery:
         match = Column("Match", lambda number, _: self._tiers[number].text)
         share = Column("Chance", lambda _, chance: Quantity(chance.value * tickets) / tickets)
         columns = [match, share, Column.PERCENT, Column.ONE_IN, Column("Prize", self._prize_cell)]
-        something = sum(self._drums.chance(tier.matches) for tier in self._tiers.values())
+        something = sum(tier.chance for tier in self._tiers.values())
         remark = say("There are {} tickets, and 1 in {} wins a prize.", Column.count(tickets), Column.one_in(something))
         if self._price and len(self._prizes) == len(self._tiers):
             rate = self.wager().return_rate().value
@@ -135,7 +134,7 @@ class Lottery:
             )
         if price is None:
             raise InputError(f"{self._name} has no price. Give that of one ticket, as in price=2.")
-        endings = [(paid[number], self._drums.chance(tier.matches)) for number, tier in self._tiers.items()]
+        endings = [(paid[number], tier.chance) for number, tier in self._tiers.items()]
         endings.append((0, 1 - sum(chance for _, chance in endings)))
         meaning = "the prize of one ticket"
         return wager(self._name, endings, self._explain_tiers, stake=price, is_profit=False, meaning=meaning)

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import sympy as sp
 
-from exactodds import Work, draw
+from exactodds import Distribution, Work, draw
 from exactodds.authoring import Arguments, Exact, Quantity, choose, counted, listed
 from exactodds.errors import InputError
 
@@ -43,20 +43,26 @@ class Drums:
         return self.balls - self.drawn - self.bonus
 
     @cached_property
-    def _draws(self) -> list[dict[Any, sp.Expr]]:
+    def _draws(self) -> tuple[Distribution, dict[Any, sp.Expr]]:
         """For each drum, the chance of each way that a ticket's numbers can fall among its kinds."""
         main = draw({"winning": self.drawn, "bonus": self.bonus, "other": self.others}, self.picked)
         second = draw({"winning": self.second_drawn, "other": self.second_balls - self.second_drawn}, self.second_drawn)
-        return [dict(main.items()), dict(second.items())]
+        return main, dict(second.items())
 
     def possible(self, hits: int) -> list[Matched]:
         """All that a ticket with so many winning numbers can match."""
-        main, second = self._draws
-        return [Matched(m, b, s) for m, b, _ in main if m == hits for s, _ in second]
+        if hits > self.drawn:
+            return []
+        bonuses = [bonus for bonus in range(self.bonus + 1) if 0 <= self.picked - hits - bonus <= self.others]
+        seconds = range(max(0, 2 * self.second_drawn - self.second_balls), self.second_drawn + 1)
+        return [Matched(hits, bonus, second) for bonus in bonuses for second in seconds]
 
     def chance(self, matches: Sequence[Matched]) -> sp.Expr:
         main, second = self._draws
-        return sum(main[m, b, self.picked - m - b] * second[s, self.second_drawn - s] for m, b, s in matches)
+        return sum(
+            main[hits, bonus, self.picked - hits - bonus] * sum(second[s, self.second_drawn - s] for *_, s in alike)
+            for (hits, bonus), alike in itertools.groupby(matches, key=lambda match: match[:2])
+        )
 
     @property
     def tickets(self) -> Quantity:
@@ -86,6 +92,10 @@ class Tier:
     @property
     def words(self) -> str:
         return f"prize {self.number} (match {self.text})"
+
+    @cached_property
+    def chance(self) -> sp.Expr:
+        return self.drums.chance(self.matches)
 
     def _cases(self) -> list[dict[str, Quantity]]:
         """The separate ways to win. Where any bonus or second-drum matches will do, they are not told apart."""
@@ -125,7 +135,10 @@ class Tier:
         """Count the tickets that win this tier, and say what each factor chooses."""
         cases, steps = self._cases(), w.part()
         if len(cases) > 1:
-            counts = [steps.let(None, math.prod(case.values()), f"Choose {listed(list(case))}.") for case in cases]
+            counts = [
+                steps.let(f"W_{number}", math.prod(case.values()), f"Choose {listed(list(case))}.")
+                for number, case in enumerate(cases, start=1)
+            ]
             reason = f"A ticket wins {self.words} in {len(cases)} separate ways. Count each, and add."
             return w.let("ways", sum(counts), reason, steps=steps)
         (case,) = cases
