@@ -93,7 +93,7 @@ class Tier:
     def words(self) -> str:
         return f"prize {self.number} (match {self.text})"
 
-    @cached_property
+    @property
     def chance(self) -> sp.Expr:
         return self.drums.chance(self.matches)
 
