@@ -22,7 +22,7 @@ from exactodds._steps.step import Borrowed, Step
 from exactodds.errors import DerivationError
 
 _UNDECIDED = "can be neither proved nor refuted. Split it into smaller steps, or state what it assumes"
-_UNWORKABLE = (ArithmeticError, AttributeError, DMError, LookupError, TypeError, ValueError)
+_UNWORKABLE = (ArithmeticError, AttributeError, DMError, LookupError, NotImplementedError, TypeError, ValueError)
 
 
 def is_relation(form: Form) -> bool:
