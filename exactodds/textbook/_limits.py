@@ -46,9 +46,8 @@ def cautious_forger(w: Work) -> None:
 )
 def endless_forger(w: Work) -> None:
     miss = 1 - over(1, n)
-    no_fake = miss**n
-    w.let("q", no_fake, say("Each of the {} tests misses its box's fake with chance {}.", n, miss))
-    w.let("P(no fake)", no_fake.limit(n), "This is the limit that defines the exponential function.")
+    q = w.let("q", miss**n, say("Each of the {} tests misses its box's fake with chance {}.", n, miss))
+    w.let("P(no fake)", q.limit(n), "This is the limit that defines the exponential function.")
 
 
 @problem(

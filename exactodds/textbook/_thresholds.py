@@ -129,11 +129,11 @@ def birthday_holidays(w: Work) -> None:
     def growth(workers: Exact) -> Quantity:
         return over(workers + 1, workers) * over(364, 365)
 
-    best = _least(lambda workers: growth(workers) <= 1)
+    d, best = Quantity.function("d", n), _least(lambda workers: growth(workers) <= 1)
     reason = say("With {} workers, each day gives {} person-days if it is nobody's birthday.", n, n)
-    w.let("days", days(n), reason)
+    w.let(d(n), days(n), reason)
     reason = say("One more worker multiplies that by a factor, which falls as {} grows.", n)
-    w.let(None, days(n + 1) / days(n), reason, equals=growth(n))
+    w.show(reason, relation(d(n + 1) / d(n), "==", days(n + 1) / days(n), "==", growth(n)))
     w.show(
         f"Going from {best - 1} to {best} workers still gains. Going on to {best + 1} changes nothing, and after "
         "that it loses.",
