@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -77,6 +77,12 @@ def shown_forms(step: Step) -> list[Form]:
             if isinstance(form, Exhibit) or text(form) != step.name:
                 forms.append(form)
     return forms
+
+
+def listed_keys(listing: Listing) -> Sequence[Hashable]:
+    """The keys to display: all of them, or some from the start, the middle and the end."""
+    keys, middle = listing.keys, len(listing.keys) // 2
+    return keys if len(keys) <= _LISTED_UP_TO else [*keys[:3], ELISION, *keys[middle : middle + 2], ELISION, keys[-1]]
 
 
 def _is_abridged(form: Form) -> bool:
@@ -203,12 +209,9 @@ class Layout:
         ]
 
     def _listing(self, listing: Listing, room: int) -> Iterator[Lines | Array]:
-        keys, count = listing.keys, len(listing.keys)
-        middle = count // 2
-        places = range(count) if count <= _LISTED_UP_TO else [0, 1, 2, -1, middle, middle + 1, -1, count - 1]
         pairs = [
-            [ELISION, ELISION] if place < 0 else [Label(keys[place]), table_cell(listing.entry(keys[place]))]
-            for place in places
+            [ELISION, ELISION] if key is ELISION else [Label(key), table_cell(listing.entry(key))]
+            for key in listed_keys(listing)
         ]
         if max(self._whole(cell).width for pair in pairs for cell in pair) <= room // 3:
             rows = [list(row) for row in zip(listing.heads, *pairs, strict=True)]
