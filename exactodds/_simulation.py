@@ -17,6 +17,7 @@ from exactodds._kernels.progress import Progress
 from exactodds._notation.decimals import decimal_for
 from exactodds._notation.phrase import counted, say
 from exactodds._render import as_json
+from exactodds._render.extras import needed
 from exactodds._render.page import TablePage
 from exactodds._render.rendered import Rendered
 from exactodds.errors import InputError
@@ -171,8 +172,7 @@ def simulate(play: Callable[[random.Random], Any], *, trials: Exact = TRIALS, se
     >>> simulate(lambda rng: rng.randint(1, 6), trials=10_000, seed=1).agrees_with("7/2")
     True
     """
-    import numpy as np
-
+    np = needed("numpy", "Simulations")
     if not callable(play):
         raise InputError(f"The game must be a function, not {brief(play)}. Write lambda rng: rng.randint(1, 6).")
     count, rng = read_trials(trials, seed), random.Random(None if seed is None else int(seed))

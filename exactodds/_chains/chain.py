@@ -26,6 +26,7 @@ from exactodds._kernels.field import ONE, Number, ratio, total
 from exactodds._kernels.progress import Progress
 from exactodds._notation.exhibits import Label
 from exactodds._notation.phrase import counted, say
+from exactodds._render.extras import needed
 from exactodds._simulation import TRIALS, Estimate, estimate, read_trials
 from exactodds.errors import InputError
 
@@ -231,6 +232,7 @@ class MarkovChain:
         self, event: EventLike, *, trials: Exact = TRIALS, seed: int | None = None, start: Start = None
     ) -> Estimate:
         """Estimate the chance of reaching the event by playing. A seed repeats it within one version."""
+        needed("numpy", "Simulations")
         from exactodds._chains.sampling import Sampler  # NumPy is slow to load
 
         count, (read, goals) = read_trials(trials, seed), self._event(event)

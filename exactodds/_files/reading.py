@@ -8,6 +8,7 @@ from exactodds._files.grid import Fits, Grid
 from exactodds._files.text import read_text
 from exactodds._kernels import limits
 from exactodds._kernels.digits import brief
+from exactodds._render.extras import needed
 from exactodds.errors import InputError
 
 Path = str | os.PathLike[str]
@@ -27,6 +28,7 @@ def read_grid(path: Path, fits: Fits, wanted: str, *, worksheet: str | None, enc
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{name} is an old or encrypted Excel file. Save it as xlsx with no password, or as CSV.")
     if data.startswith(b"PK\x03\x04"):
+        needed("openpyxl", "Workbooks")
         from exactodds._files.workbook import read_workbook  # openpyxl is slow to load
 
         grid = read_workbook(data, name, fits, worksheet)

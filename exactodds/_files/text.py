@@ -24,12 +24,18 @@ _CODE_PAGES = ("cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "gb1803
 _NAME_IT = "give its encoding, as in --encoding cp932 or encoding='cp932', or save it as UTF-8"
 
 
+def _detected(data: bytes) -> str:
+    try:
+        import chardet  # slow to load
+    except ImportError:
+        return "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
+    options: dict[str, Any] = {"include_encodings": _UNICODE + _CODE_PAGES, "prefer_superset": True}
+    return chardet.detect(data, max_bytes=len(data) + 1, **options)["encoding"] or "utf-8"
+
+
 def _decoded(data: bytes, name: str, given: str | None) -> tuple[str, str]:
     """The text, and Python's name for its encoding."""
-    import chardet  # slow to load
-
-    options: dict[str, Any] = {"include_encodings": _UNICODE + _CODE_PAGES, "prefer_superset": True}
-    encoding = given or chardet.detect(data, max_bytes=len(data) + 1, **options)["encoding"] or "utf-8"
+    encoding = given or _detected(data)
     not_text = InputError(f"{name} is not text in {encoding}. If it is a CSV file, {_NAME_IT}.")
     try:
         text, codec = data.decode(encoding), codecs.lookup(encoding).name

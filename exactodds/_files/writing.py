@@ -17,6 +17,7 @@ from exactodds._files.grid import Cell, Grid
 from exactodds._files.reading import Path
 from exactodds._kernels import limits
 from exactodds._kernels.digits import brief
+from exactodds._render.extras import needed
 from exactodds.errors import InputError
 
 _CELL_LENGTH = 32_767  # Excel's
@@ -54,7 +55,7 @@ def _as_text(grid: Grid, delimiter: str) -> bytes:
 
 
 def _as_workbook(grid: Grid) -> bytes:
-    import openpyxl
+    openpyxl = needed("openpyxl", "Workbooks")
     from openpyxl.utils import get_column_letter
     from openpyxl.worksheet.cell_range import CellRange
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import sys
 import time
 from typing import Any
@@ -33,8 +34,12 @@ class Progress:
             self._bar.update(self._task, completed=done, refresh=True)
 
     def _open(self) -> None:
-        from rich import progress
-        from rich.console import Console
+        try:
+            from rich import progress
+            from rich.console import Console
+        except ImportError:
+            self._due = math.inf
+            return
 
         columns = progress.TextColumn(self.what), progress.BarColumn(), progress.MofNCompleteColumn()
         self._bar = progress.Progress(
