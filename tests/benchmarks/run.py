@@ -18,7 +18,7 @@ RACES = {
     "ruin 100, symbolic": (("ours.symbolic_ruin",), [("storm.symbolic_ruin", "TOPOLOGICAL")], 20),
     "tennis match, symbolic": (("ours.tennis",), [("storm.tennis", "TOPOLOGICAL")], 20),
     "grid 30": (("ours.grid",), [("storm.grid", "TOPOLOGICAL")], 50),
-    "grid 100": (("ours.grid", 100), [("storm.grid", "TOPOLOGICAL")], 2),
+    "grid 100": (("ours.grid", 100), [], None),
     "coupons": (("ours.coupons",), [("storm.coupons", "TOPOLOGICAL")], 5),
     "pity": (("ours.pity",), [("storm.pity", "TOPOLOGICAL")], 1),
     "1000d6": (("ours.many_dice",), [("peers.dyce_dice",), ("peers.icepool_dice",)], 200),
@@ -43,8 +43,8 @@ SIZES = {
 }
 
 
-def measure_once(name, *arguments, with_working=False):
-    command = [sys.executable, str(Path(__file__).with_name("worker.py")), json.dumps([name, arguments, with_working])]
+def measure_once(name, *arguments):
+    command = [sys.executable, str(Path(__file__).with_name("worker.py")), json.dumps([name, arguments])]
     # Idle BLAS threads spin, and would count as CPU time.
     done = subprocess.run(command, stdout=subprocess.PIPE, check=True, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"})
     return json.loads(done.stdout.splitlines()[-1])
@@ -52,15 +52,13 @@ def measure_once(name, *arguments, with_working=False):
 
 @cache
 def measure(*call):
-    """The best of three fresh processes, or one run if that takes over five seconds."""
+    """Each figure's best in three fresh processes, or in one if the value takes over five seconds."""
     runs = [measure_once(*call)]
     runs += [measure_once(*call) for _ in range(2 * (runs[0]["seconds"] < 5))]
-    return min(runs, key=lambda run: run["seconds"])
+    return {key: min(run[key] for run in runs) for key in runs[0]}
 
 
 def agreement(name, ours, theirs):
-    if name == "grid 100":
-        return "other size"
     if name == "craps simulation":
         return "close" if abs(float(ours[0]) - float(theirs[0])) < 0.003 else "DIFFER"
     numbers = ([to_number(sp.sympify(answer)) for answer in answers] for answers in (ours, theirs))
@@ -79,27 +77,43 @@ def heads(*names):
 
 
 def race(names):
-    heads("Workload", "Seconds", "MB", "Peer", "Seconds", "MB", "Ratio", "Target", "Answers")
+    heads(
+        "Workload",
+        "Value, s",
+        "With working and check, s",
+        "MB",
+        "Peer",
+        "Value, s",
+        "MB",
+        "Ratio",
+        "Target",
+        "Answers",
+    )
     passed = True
     for name in names or RACES:
         call, peers, target = RACES[name]
+        ours = measure(*call)
+        own = name, ours["seconds"], ours.get("in all", ""), round(ours["megabytes"])
+        if not peers:
+            row(*own, *[""] * 6)
         for peer in peers:
-            ours, theirs = measure(*call), measure(*peer)
+            theirs = measure(*peer)
             ratio, same = theirs["seconds"] / ours["seconds"], agreement(name, ours["answers"], theirs["answers"])
             who = "Storm" if peer[0].startswith("storm") else peer[0].removeprefix("peers.").split("_")[0]
-            sides = [(run["seconds"], round(run["megabytes"])) for run in (ours, theirs)]
-            row(name, *sides[0], who, *sides[1], f"{ratio:,.{int(ratio < 10)}f}×", f"{target}×", same)
+            other = who, theirs["seconds"], round(theirs["megabytes"])
+            row(*own, *other, f"{ratio:,.{int(ratio < 10)}f}×", f"{target}×", same)
             passed &= ratio >= target and same != "DIFFER"
     return passed
 
 
 def scale(names):
-    heads("Workload", "Size", "Answer, characters", "Seconds", "MB", "Lines printed", "Printing, s", "Check, s")
+    parts = "Lines printed", "Printing, s", "Check, s", "With working and check, s"
+    heads("Workload", "Size", "Answer, characters", "Value, s", "MB", *parts)
     for name in names or SIZES:
         unit, sizes = SIZES[name]
         for size in sizes:
-            run = measure_once(f"ours.{name}", size, with_working=True)
-            working = (run.get(key, "") for key in ("lines", "printing", "checking"))
+            run = measure_once(f"ours.{name}", size)
+            working = (run.get(key, "") for key in ("lines", "printing", "checking", "in all"))
             length = f"{max(map(len, run['answers'])):,}"
             row(name.replace("_", " "), f"{size:,} {unit}", length, run["seconds"], round(run["megabytes"]), *working)
     return True

@@ -13,7 +13,7 @@ def timed(work):
     return result, time.process_time() - began
 
 
-def main(name, arguments, with_working):
+def main(name, arguments):
     module, function = name.split(".")
     workload = getattr(importlib.import_module(module), function)
     if module == "ours":
@@ -24,9 +24,10 @@ def main(name, arguments, with_working):
     record = {"seconds": seconds, "megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024}
     if sys.platform == "darwin":
         record["megabytes"] /= 1024
-    if with_working and hasattr(answers[0], "check"):
+    if hasattr(answers[0], "check"):
         record["lines"], record["printing"] = timed(lambda: max(len(str(d).splitlines()) for d in answers))
         _, record["checking"] = timed(lambda: [d.check() for d in answers])
+        record["in all"] = seconds + record["printing"] + record["checking"]
     sys.set_int_max_str_digits(0)
     record["answers"] = [str(getattr(answer, "value", answer)) for answer in answers]
     print(json.dumps(record))
