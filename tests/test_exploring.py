@@ -16,7 +16,6 @@ from exactodds._chains.reading import MovesReader
 from exactodds._kernels import limits
 from exactodds._kernels.bulk import Gauge
 from exactodds._kernels.exploring import Excess, Explorer
-from exactodds._kernels.metering import metered
 from exactodds.errors import InputError, LimitError
 
 
@@ -37,7 +36,6 @@ ENDLESS = {
     "symbolic chance": (1, lambda x: {x + 1: p / x, 1: 1 - p / x}),
     "same symbolic chance": (0, lambda x: {x + 1: p, x - 1: 1 - p}),
     "mapped dice": (0, lambda x: eo.dice("2d6").map(lambda total: x + total)),
-    "long loop": (0, lambda x: {x + sum(1 for _ in range(1_000)): 1}),
 }
 
 
@@ -50,19 +48,15 @@ def refusal(start, rule):
 @pytest.mark.parametrize("name", ENDLESS)
 def test_a_refusal_depends_on_no_clock_cache_or_size_of_object(name, monkeypatch):
     monkeypatch.setattr(limits, "RULE_WORK", 10**7)
-    start, rule = ENDLESS[name]
-
-    def refusal_calling(before_each_state):
-        return refusal(start, lambda state: (before_each_state(), rule(state))[1])
-
-    usual = refusal_calling(sp.Dummy)  # also one call of sympy, so charged alike
+    usual = refusal(*ENDLESS[name])
     assert "10,000,000 operations" in usual and "max_states" in usual
     hours = itertools.count(step=3_600)
     for clock in ("monotonic", "perf_counter", "process_time"):
         monkeypatch.setattr(time, clock, lambda: next(hours))
     monkeypatch.delattr(time, "thread_time", raising=False)
     monkeypatch.delattr(sys, "getsizeof")
-    assert refusal_calling(sp.core.cache.clear_cache) == usual
+    start, rule = ENDLESS[name]
+    assert refusal(start, lambda state: sp.core.cache.clear_cache() or rule(state)) == usual
 
 
 def work_of(rule, states=20):
@@ -76,28 +70,6 @@ def test_a_distribution_costs_what_went_into_it():
     d100, ready = eo.die(100), [eo.die(1) + x for x in range(20)]
     assert work_of(lambda x: d100.map(lambda _: x + 1)) > 2 * work_of(lambda x: d6.map(lambda _: x + 1))
     assert work_of(ready.__getitem__) > work_of(lambda x: {x + 1: 1})
-
-
-def busy(times):
-    return sum(1 for _ in range(times))
-
-
-def test_a_rule_is_charged_for_its_own_lines_and_fractions():
-    plain = work_of(lambda x: {x + 1: 1}, 500)
-    assert work_of(lambda x: busy(5_000) and {x + 1: 1}, 500) > 10 * plain
-    assert work_of(lambda x: sum([F(1, 3)] * 200) and {x + 1: 1}, 500) > 10 * plain
-
-
-def test_one_dear_call_is_not_charged_to_the_states_after_it():
-    dear = work_of(lambda x: busy(50_000 if x == 32 else 1) and {x + 1: 1}, 100)
-    assert dear == work_of(lambda x: busy(1) and {x + 1: 1}, 100)
-
-
-def test_metering_hands_tracing_back_after_an_error():
-    before = sys.gettrace()
-    with pytest.raises(ZeroDivisionError):
-        metered(lambda x: 1 / x, 0)
-    assert sys.gettrace() is before
 
 
 def test_a_board_that_all_states_share_is_counted_once():

@@ -18,7 +18,7 @@ _LARGE = 100  # bytes, or items
 _SCALARS = frozenset({int, str, bool, type(None)})
 
 _GROUP, _ITEM, _ITEM_IN_OBJECT, _ITEM_MOVED, _OBJECT = 600, 65, 20, 5, 300
-_FRACTION, _FRACTION_BIT, _FRACTION_MOVED = 7_000, 22, 6_000
+_FRACTION, _FRACTION_BIT = 7_000, 22
 _NODE, _NODE_INSIDE = 15_000, 1_000  # of a formula, which is read afresh only if it is the whole state
 
 
@@ -73,7 +73,6 @@ class Gauge:
             elif type(part) is Fraction:
                 top, bottom = part.numerator.bit_length(), part.denominator.bit_length()
                 once += _FRACTION + _FRACTION_BIT * (top + bottom) + top * bottom // 256  # the last for reducing it
-                moved += _FRACTION_MOVED
             elif isinstance(part, sp.Basic):
                 once += _NODE if isinstance(state, sp.Expr) else _NODE_INSIDE
                 pending += [(inner, in_object) for inner in part.args]

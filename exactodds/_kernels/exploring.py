@@ -10,13 +10,11 @@ from typing import Any, Literal
 from exactodds._kernels import limits
 from exactodds._kernels.bulk import Gauge, bytes_of
 from exactodds._kernels.elimination import Row
-from exactodds._kernels.metering import metered
 from exactodds._kernels.progress import Progress
 
 _STATE_WORK, _MOVE_WORK, _MOVE_BYTES = 3_000, 150, 60
 _SMALL = 2**60
 _ALL_GAUGED, _GAUGED_EVERY = 256, 13  # gauging a state is as dear as handling it, so later ones go by a sample
-_METERED_GAP = 32  # metering is dearer still, so the gap grows with the states
 
 
 @dataclass(frozen=True)
@@ -31,8 +29,7 @@ class Excess:
 class Explorer:
     """Numbers states in the order that they are met. `refuse` words the error for a limit.
 
-    It counts the work of the states, the moves and the rule's own lines. Whoever reads the moves adds the rest with
-    `spend`.
+    It counts the work of the states and moves themselves. Whoever reads a rule adds the rest with `spend`.
     """
 
     def __init__(self, refuse: Callable[[Excess], Exception]) -> None:
@@ -69,7 +66,6 @@ class Explorer:
         # Raising max_states says that the game is known to be large, so it lifts the other two limits.
         work, room = (limits.RULE_WORK, limits.RULE_BYTES) if max_states <= limits.STATES else (math.inf, math.inf)
         states, found, once, each_move = self.states, [], 0, 0
-        due, last_metered, inside = _METERED_GAP, 0, 0
         with Progress("Finding the states", None) as progress:
             for here, state in enumerate(states):
                 if len(states) > max_states:
@@ -80,17 +76,11 @@ class Explorer:
                     raise self._refuse(Excess("operations", limits.RULE_WORK, states[-1]))
                 if not here % 16:
                     progress.reach(here)
-                if here < due:
-                    rows = expand(here, state)
-                else:
-                    rows, now_metered = metered(expand, here, state)
-                    # One dear call, as when a rule fills its cache, must not be charged to the states after it.
-                    inside, last_metered = min(now_metered, last_metered), now_metered
-                    due += _METERED_GAP + here // _METERED_GAP
+                rows = expand(here, state)
                 found.append(rows)
                 moves = sum(map(len, rows))
                 self.bytes += _MOVE_BYTES * moves
                 if here < _ALL_GAUGED or not here % _GAUGED_EVERY:
                     once, each_move = self._gauge.work(state)
-                self.work += _STATE_WORK + inside + once + (_MOVE_WORK + each_move) * moves
+                self.work += _STATE_WORK + once + (_MOVE_WORK + each_move) * moves
         return found
