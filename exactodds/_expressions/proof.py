@@ -44,7 +44,7 @@ def _trial_points(expression: sp.Expr, assumptions: Assumptions) -> Iterator[dic
 
 def _is_allowed(point: dict[sp.Symbol, sp.Expr], assumptions: Assumptions) -> bool:
     declared = all(fits(symbol, value) for symbol, value in point.items())
-    return declared and all(assumption.subs(point) is sp.true for assumption in assumptions)
+    return declared and all(assumption.xreplace(point) is sp.true for assumption in assumptions)
 
 
 def fits(symbol: sp.Symbol, value: sp.Expr) -> bool:

@@ -54,8 +54,8 @@ def brief(value: object, width: int = 60) -> str:
     return text if len(text) <= width else f"{text[: width - 12]}…{text[-8:]}"
 
 
-# A binomial coefficient of a fraction comes out in gamma functions.
-_ON_BALLS = {sp.exp: arb.exp, sp.log: arb.log, sp.gamma: arb.gamma}
+# A binomial coefficient of a fraction comes out in gamma functions, and every other term of a series in cosh or sinh.
+_ON_BALLS = {sp.exp: arb.exp, sp.log: arb.log, sp.gamma: arb.gamma, sp.cosh: arb.cosh, sp.sinh: arb.sinh}
 
 
 def _ball(value: sp.Expr) -> arb | None:
