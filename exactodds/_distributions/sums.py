@@ -9,6 +9,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+import sympy as sp
+
 from exactodds._arguments.events import as_form
 from exactodds._distributions.law import Law
 from exactodds._distributions.methods import MEAN, VARIANCE, Answer, by_its_table, letter_of
@@ -64,8 +66,9 @@ class Sum(Law):
             sign = (" - " if text else "-") if term.factor < 0 else " + " * bool(text)
             text += sign + f"{brief(abs(term.factor))}·" * (abs(term.factor) != 1) + code
         if self.constant != 0:
-            is_loss = as_form(self.constant).could_extract_minus_sign() and not as_form(self.constant).is_Add
-            text += f" - {Label(-self.constant)}" if is_loss else f" + {Label(self.constant)}"
+            shift = self.constant
+            is_loss = shift.could_extract_minus_sign() and not shift.is_Add if isinstance(shift, sp.Expr) else shift < 0
+            text += f" - {Label(-shift)}" if is_loss else f" + {Label(shift)}"
         return Code(text)
 
     def _end(self, *, top: bool) -> Any:
