@@ -113,7 +113,7 @@ def test_a_larger_max_states_lifts_the_limit_on_work(monkeypatch):
 
 
 def test_every_limit_is_documented():
-    page = (Path(__file__).parents[1] / "docs" / "limits.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "limits.md").read_text(encoding="utf-8")
     stated = [int(figure.replace(",", "")) for figure in re.findall(r"\| ([\d,]+) \|$", page, re.MULTILINE)]
     assert sorted(stated) == sorted(
         value for name, value in vars(limits).items() if name.isupper() and type(value) is int
