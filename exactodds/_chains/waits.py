@@ -179,8 +179,7 @@ def bounded_rounding(wait: Wait, outcome: int, level: sp.Expr) -> Answer | None:
         else:
             reason = f"Pass each state's chance on along its moves, {counted(moves, 'time')}, and add up what arrives."
         why = " The exact fractions are too long, so use decimals with a proved bound on their error."
-        reason = say("{}{}", reason, why * (not draft.has((wait.identity, "bounds"))))
-        draft.once((wait.identity, "bounds"), bool)
+        reason = say("{}{}", reason, why * draft.is_first((wait.identity, "bounds")))
         return Line(reason, wait.long.enclosure(letter_of(draft, wait), moves, *bounds))
 
     return None if bounds is None else Answer(bounds, argue)

@@ -104,7 +104,7 @@ def explained(
         taken = {symbol.name for condition in family.assumptions for symbol in condition.free_symbols}
         count = sp.Dummy(next(name for name in ("k", "j", "x", "k_1") if name not in taken))
         general = compare(Mass(family, letter_of(draft, family), count), "==", formula(count))
-        opened = "" if draft.has((family.identity, "opening")) else say("{} ", opening(draft, family))
+        opened = say("{} ", opening(draft, family)) if draft.is_first((family.identity, "opening")) else ""
         draft.add(say("{}{}", opened, reason(count, general)))
 
     draft.once((family.identity, "formula"), write)

@@ -92,8 +92,9 @@ def _(law: Hypergeometric, draft: Draft) -> Callable[[Any], Form]:
 def symmetry_of_draws(law: Hypergeometric) -> Answer:
     def argue(draft: Draft) -> Line:
         introduce(draft, law)
-        reason = say("Each of the {} is equally likely to be any of the {}, and means add.", law.drawn, law.stock)
-        return Line(reason, Factors(law.drawn, Ratio(law.good, law.stock)), *by_its_table(law))
+        share = Ratio(law.good, law.stock)
+        reason = "Each of the {} is equally likely to be any of the {}, so it adds {} on average. Means add."
+        return Line(say(reason, law.drawn, law.stock, share), Factors(law.drawn, share), *by_its_table(law))
 
     return Answer(tidy(law.drawn * law.good / law.stock), argue)
 

@@ -52,14 +52,18 @@ class RandomSum(Law):
         return self.single.is_whole
 
 
-def _definition(draft: Draft, law: RandomSum) -> str:
-    letters = (letter_of(draft, each) for each in (law, law.single, law.number))
-    return say("Let {} be the sum of independent copies of {}, as many as {} says.", *letters)
+def _defined(draft: Draft, law: RandomSum, reason: str) -> str:
+    """A reason, after the sentence that says what the sum is, if this working has not said so yet."""
+    own, single, number = (letter_of(draft, each) for each in (law, law.single, law.number))
+    if not draft.is_first((law.identity, "opening")):
+        return reason
+    count = say("one more throw of {}", number) if number == single else number
+    return say("Let {} be the sum of independent copies of {}, as many as {} says. {}", own, single, count, reason)
 
 
 def means_multiply(law: RandomSum) -> Answer:
     def argue(draft: Draft) -> Line:
-        reason = say("{} Each copy adds the same on average, so the means multiply.", _definition(draft, law))
+        reason = _defined(draft, law, "Each copy adds the same on average, so the means multiply.")
         return Line(reason, Factors(MEAN.shown(draft, law.number), MEAN.shown(draft, law.single)), *by_its_table(law))
 
     return Answer(to_sympy(to_number(MEAN(law.number).value) * to_number(MEAN(law.single).value)), argue)
@@ -67,10 +71,11 @@ def means_multiply(law: RandomSum) -> Answer:
 
 def total_variance(law: RandomSum) -> Answer:
     def argue(draft: Draft) -> Line:
-        reason = say(
-            "{} By the law of total variance, add the spread within a fixed number of copies to the spread that "
-            "comes from their number.",
-            _definition(draft, law),
+        reason = _defined(
+            draft,
+            law,
+            "By the law of total variance, add the spread within a fixed number of copies to the spread that comes "
+            "from their number.",
         )
         (number, spread), (single, own) = ((MEAN.shown(draft, p), VARIANCE.shown(draft, p)) for p in law.parts)
         formula = Terms(Factors(number, own), Factors(spread, Power(single, 2)))
@@ -123,7 +128,7 @@ def _(law: FiniteRandomSum, draft: Draft) -> Line:
                 values[outcome] = values.get(outcome, 0) + number.value(count) * repeated.value(outcome)
         return Weights.of(values)
 
-    reason = say("{} Weight the totals of each number of copies by its chance.", _definition(draft, law))
+    reason = _defined(draft, law, "Weight the totals of each number of copies by its chance.")
     return Line(reason, Recomputed(again))
 
 
@@ -151,6 +156,6 @@ class EndlessRandomSum(RandomSum, Endless):
 
 @generating_line.register
 def _(law: EndlessRandomSum, draft: Draft) -> Line:
-    reason = say("{} Its generating function is the one put into the other.", _definition(draft, law))
+    reason = _defined(draft, law, "Its generating function is the one put into the other.")
     outer, inner = (shown_generating(draft, part) for part in law.parts)
     return Line(reason, outer(Reference(inner.name)))

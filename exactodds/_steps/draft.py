@@ -68,6 +68,12 @@ class Draft:
             self._done[key] = write()
         return self._done[key]
 
+    def is_first(self, key: Hashable) -> bool:
+        """Whether something is yet to be said. From now on it is not."""
+        first = key not in self._done
+        self._done.setdefault(key, None)
+        return first
+
     def has(self, key: Hashable) -> bool:
         return key in self._done
 
