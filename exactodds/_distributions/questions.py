@@ -22,7 +22,8 @@ from exactodds._expressions import operations
 from exactodds._expressions.reader import Exact, read, read_form
 from exactodds._expressions.written import Root
 from exactodds._kernels.digits import brief
-from exactodds._kernels.field import is_symbolic, ratio, to_sympy
+from exactodds._kernels.field import is_symbolic, ratio, to_number, to_sympy
+from exactodds._notation.exhibits import fraction
 from exactodds._notation.phrase import Name, capitalised, say
 from exactodds._steps.draft import Draft
 from exactodds.errors import InputError
@@ -100,7 +101,9 @@ def _at_least(law: Finite) -> list[Column]:
 @singledispatch
 def table(whole: Law) -> Table:
     law = whole.tabled("A table")
-    columns = [Column("Chance", lambda key, _: law.written(key)), Column.PERCENT, Column.ONE_IN, *_at_least(law)]
+    scale = law.table.scale
+    chance = Column("Chance", lambda _, row: fraction(to_number(row.value) * scale, scale, reduced=law.reduced))
+    columns = [chance, Column.PERCENT, Column.ONE_IN, *_at_least(law)]
     return _tabulated(law, law.outcomes, Event.of_known, columns)
 
 
