@@ -130,8 +130,8 @@ def birthday_holidays(w: Work) -> None:
         return over(workers + 1, workers) * over(364, 365)
 
     d, best = Quantity.function("d", n), _least(lambda workers: growth(workers) <= 1)
-    reason = say("With {} workers, each day gives {} person-days if it is nobody's birthday.", n, n)
-    w.let(d(n), days(n), reason)
+    reason = "With {} workers, each day gives {} person-days if it is nobody's birthday. For a lone worker, {}."
+    w.let(d(n), days(n), say(reason, n, n, relation(d(1), "==", 364)))
     reason = say("One more worker multiplies that by a factor, which falls as {} grows.", n)
     w.show(reason, relation(d(n + 1) / d(n), "==", days(n + 1) / days(n), "==", growth(n)))
     w.show(
