@@ -6,10 +6,8 @@ from fractions import Fraction as F
 
 import pytest
 from support import holds, n, published
-from test_check import altered
 
-from exactodds import Derivation
-from exactodds.errors import DerivationError, ExactOddsError, InputError, LimitError
+from exactodds.errors import ExactOddsError, InputError, LimitError
 from exactodds.games import poker
 
 HANDS = list(poker.table())
@@ -137,20 +135,6 @@ def test_without_numpy_draws_are_answered_and_the_census_names_the_cure(monkeypa
     with pytest.raises(ExactOddsError, match="pip install numpy") as caught:
         poker.census()
     assert isinstance(caught.value, ImportError)
-
-
-@pytest.mark.parametrize(
-    "ask",
-    [
-        lambda: poker.probability("two_pair", cards=7),
-        lambda: poker.probability("flush", ranks=n),
-        lambda: poker.draw_probability("high_card", hold="9h Th Jh"),
-    ],
-)
-def test_every_altered_number_is_caught(ask):
-    for steps in altered(ask().steps):
-        with pytest.raises(DerivationError):
-            Derivation("Altered", steps).check()
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from exactodds.games import gacha
 def test_the_median_of_a_long_ruin():
     median = ruin(500, 1_000, F(18, 37)).time_to().quantile("50%")
     holds(median, 17_844)  # as following the exact fractions gives
-    assert "0.49994 < P(T < 17844) < 0.49995" in str(median)
+    assert "0.49994 < P(T ≤ 17843) < 0.49995" in str(median)
 
 
 def leaky_rows(rng, size):

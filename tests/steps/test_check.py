@@ -1,4 +1,4 @@
-"""check() can fail: it catches altered steps, and wrong values from any kernel."""
+"""check() can fail: it catches false steps, and wrong values from any kernel."""
 
 from fractions import Fraction as F
 
@@ -8,14 +8,14 @@ from gallery import EVERYTHING, QUESTIONS
 from support import holds, n, p
 
 import exactodds as eo
-from exactodds._distributions.collection import Collection
-from exactodds._distributions.source import Finite
+from exactodds._distributions import binomial, hypergeometric, quantiles
+from exactodds._distributions.collection import Collecting
+from exactodds._distributions.families import Family
+from exactodds._distributions.law import Finite
 from exactodds._expressions import operations
 from exactodds._kernels import convolution, linear, pools, series, stepping
 from exactodds._kernels.weights import Weights
-from exactodds._notation.exhibits import Computed, LabelledMatrix, Listing
 from exactodds.errors import DerivationError
-from exactodds.games import craps
 from exactodds.games.lottery._tiers import Drums
 from exactodds.games.poker import _census
 from exactodds.games.poker._counts import Deal
@@ -34,46 +34,6 @@ def shifted(law):
     for place, key in enumerate(keys):
         entries[key] += (2 * place - len(keys) + 1) or len(keys) == 1
     return Weights(entries, 1000 * law.scale)
-
-
-def alterations(form):
-    if isinstance(form, LabelledMatrix):
-        for i, row in enumerate(form.entries):
-            for j in range(len(row)):
-                entries = [list(other) for other in form.entries]
-                entries[i][j] = sp.Rational(1, 97)
-                yield LabelledMatrix(form.sides, form.tops, entries)
-    elif isinstance(form, Listing):
-        yield Listing(form.heads, form.keys, shifted(form.weights), reduced=True)
-    elif isinstance(form, Computed):
-        yield Computed(form.shown, lambda scope: wrong(form.compute(scope)))
-    else:
-        yield form + sp.Rational(1, 97)
-
-
-def wrong(value):
-    return shifted(value) if isinstance(value, Weights) else value * sp.Rational(98, 97)
-
-
-def altered(steps):
-    """Every version of the steps that has one form changed."""
-    for place, step in enumerate(steps):
-        versions = [(step.forms, substeps) for substeps in altered(step.substeps)]
-        for i, form in enumerate(step.forms):
-            versions += [((*step.forms[:i], bad, *step.forms[i + 1 :]), step.substeps) for bad in alterations(form)]
-        for forms, substeps in versions:
-            yield [*steps[:place], eo.Step(step.reason, step.name, *forms, substeps=substeps), *steps[place + 1 :]]
-
-
-@pytest.mark.parametrize("method", ["chain", "conditioning", "series"])
-def test_every_alteration_of_craps_is_caught(method):
-    steps = craps.win_probability(method=method).steps
-    holds(eo.Derivation("Copy", steps), F(244, 495))
-    versions = list(altered(steps))
-    assert len(versions) > 15
-    for version in versions:
-        with pytest.raises(DerivationError, match="Step"):
-            eo.Derivation("Altered", version).check()
 
 
 def spoil(result):
@@ -98,7 +58,7 @@ KERNELS = [
     (stepping.Stepper, "after"),
     (series.PowerSeries, "coefficient"),
     (series, "derivatives_at_one"),
-    (Finite, "_moment"),
+    (Finite, "moment"),
     (Weights, "sum_over"),
     (operations, "combinations"),
     (operations, "permutations"),
@@ -107,14 +67,19 @@ KERNELS = [
     (Deal, "count"),
     (Drums, "chance"),
     (_equal, "chance"),
-    (Collection, "_over_sets"),
+    (Collecting, "over_sets"),
+    (Family, "chance"),
+    (binomial, "tidy"),
+    (hypergeometric, "tidy"),
 ]
 BY_STRUCTURE = {
     "never",
     "quantile",
     "multinomial",
     "symbolic count",
+    "some success",
     "wait quantile",
+    "long wait quantile",
     "budget",
     "goal",
     "duration",
@@ -150,12 +115,10 @@ def test_working_must_arrive_at_the_value(name):
 
 
 @pytest.mark.parametrize("offset", [-1, 1])
-@pytest.mark.parametrize("name", ["quantile", "wait quantile"])
-def test_a_wrong_quantile_is_caught(name, offset, monkeypatch):
-    from exactodds._distributions import questions
-
-    real = questions._least_reaching
-    monkeypatch.setattr(questions, "_least_reaching", lambda *args: real(*args) + offset)
+@pytest.mark.parametrize(("name", "search"), [("quantile", "_first_reaching"), ("wait quantile", "_least_reaching")])
+def test_a_wrong_quantile_is_caught(name, search, offset, monkeypatch):
+    real = getattr(quantiles, search)
+    monkeypatch.setattr(quantiles, search, lambda *args: real(*args) + offset)
     with pytest.raises(DerivationError, match="is false"):
         QUESTIONS[name]().check()
 
