@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from numpy.typing import NDArray
 
-TRIALS = 100_000
+USUAL_TRIALS = 100_000
 _Z = 1.959963984540054  # standard errors to each side of a 95% interval
 _BATCH = 2_000
 
@@ -164,7 +164,9 @@ def _score(result: Any) -> float:
     return score
 
 
-def simulate(play: Callable[[random.Random], Any], *, trials: Exact = TRIALS, seed: int | None = None) -> Estimate:
+def simulate(
+    play: Callable[[random.Random], Any], *, trials: Exact = USUAL_TRIALS, seed: int | None = None
+) -> Estimate:
     """Estimate the mean of `play(rng)`, which plays one game and returns a number, or True or False.
 
     A seed repeats a simulation within one version of the library.

@@ -158,7 +158,7 @@ class Event:
             if event and not _has_numbers(known) and not any(isinstance(key, bool) for key in known):
                 raise _lacking(what, event, known)
             symbolic = [key for key in known if isinstance(key, sp.Expr) and key.free_symbols]
-            for number in event[: limits.RUNS] if symbolic else ():
+            for number in event[: limits.SEPARATE_OUTCOMES] if symbolic else ():
                 _require_settled(number, symbolic, assumptions)
             self.members = event
         elif isinstance(event, list):

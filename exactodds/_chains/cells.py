@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 
-from exactodds._files.grid import Cell, Line
+from exactodds._files.grid import Cell, Record
 
 BLANK = ("", "-", "–", "—")
 
@@ -16,7 +16,7 @@ def name_of(cell: Cell) -> str:
     return " ".join(cell.text.split())
 
 
-def value_of(cell: Cell) -> str:
+def text_in(cell: Cell) -> str:
     """A state as it is stored, so that 2, 2.0 and a 2 that is displayed as $2 are one. 02 stays a label."""
     name = repr(cell.value) if type(cell.value) in (int, float) else name_of(cell)
     if name.isalnum():
@@ -38,10 +38,10 @@ def is_about_one(rough: float | None) -> bool:
     return rough is not None and abs(rough - 1) < 0.02
 
 
-def margin_of(rows: Sequence[Line]) -> int:
+def margin_of(rows: Sequence[Record]) -> int:
     """How many empty columns stand before a table."""
     return min((place for row in rows for place, cell in enumerate(row.cells) if cell.text or cell.fault), default=0)
 
 
 def keys_of(cells: Sequence[Cell]) -> Counter[str]:
-    return Counter(value_of(cell).casefold() for cell in cells)
+    return Counter(text_in(cell).casefold() for cell in cells)

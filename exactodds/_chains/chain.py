@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from exactodds._arguments.callbacks import exactly
 from exactodds._arguments.events import Event, EventLike, Outcome, canonical, unknown
-from exactodds._chains import questions, reading, waits
+from exactodds._chains import questions, reading, waiting
 from exactodds._chains.conditioning import Conditioning
 from exactodds._chains.diagram import diagram
 from exactodds._chains.moves import Moves, Wording
@@ -27,7 +27,7 @@ from exactodds._kernels.progress import Progress
 from exactodds._notation.exhibits import Label
 from exactodds._notation.phrase import counted, say
 from exactodds._render.extras import needed
-from exactodds._simulation import TRIALS, Estimate, estimate, read_trials
+from exactodds._simulation import USUAL_TRIALS, Estimate, estimate, read_trials
 from exactodds.errors import InputError
 
 Start: TypeAlias = Any
@@ -165,7 +165,7 @@ class MarkovChain:
         """The number of moves until the event, or until any ending. A wait that never ends is the outcome `oo`."""
         read, goals = (None, self._endings()) if event is None else self._event(event)
         subject = say("the {}s until {}", self._moves.wording.move, "the end" if read is None else read.words)
-        return of(waits.Wait(self._until(goals, start), self._subject(subject)))
+        return of(waiting.Wait(self._until(goals, start), self._subject(subject)))
 
     def absorption(self, *, start: Start = None) -> Distribution:
         """The state in which the game ends. It is an error if the game may never end."""
@@ -213,7 +213,7 @@ class MarkovChain:
         rows[home] = rows[home] or {back: ONE}
         split = replace(moves, states=[*moves.states, _Back(moves.states[home])], rows=[*rows, {}], throws={})
         subject = say("the {}s to return to {}", moves.wording.move, moves.label(home))
-        return of(waits.Wait(Play(split, {home: ONE}, moves.assumptions, {back}), self._subject(subject)))
+        return of(waiting.Wait(Play(split, {home: ONE}, moves.assumptions, {back}), self._subject(subject)))
 
     def fundamental_matrix(self) -> MatrixDerivation:
         """N = (I - Q)⁻¹: the expected visits among the states that play leaves for good, in the order of `.states`."""
@@ -229,7 +229,7 @@ class MarkovChain:
         return questions.fundamental_matrix(Play(replace(moves, sorts=False), everywhere, moves.assumptions, settled))
 
     def simulate(
-        self, event: EventLike, *, trials: Exact = TRIALS, seed: int | None = None, start: Start = None
+        self, event: EventLike, *, trials: Exact = USUAL_TRIALS, seed: int | None = None, start: Start = None
     ) -> Estimate:
         """Estimate the chance of reaching the event by playing. A seed repeats it within one version."""
         needed("numpy", "Simulations")

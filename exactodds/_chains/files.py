@@ -8,14 +8,14 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from exactodds._arguments.chances import is_one, not_one
-from exactodds._chains.cells import BLANK, name_of, value_of
+from exactodds._chains.cells import BLANK, name_of, text_in
 from exactodds._chains.layouts import FileLayout, find_layout
 from exactodds._chains.margins import is_total
 from exactodds._chains.moves import Moves
 from exactodds._chains.reading import from_mapping
 from exactodds._expressions.reader import read, read_form, stored_chance
 from exactodds._expressions.written import Figure
-from exactodds._files.grid import Cell, DecimalMarks, Line, spill
+from exactodds._files.grid import Cell, DecimalMarks, Record, spill
 from exactodds._files.reading import Path, read_grid
 from exactodds._kernels.digits import brief
 from exactodds._kernels.field import ZERO, Number, is_symbolic, to_number, to_sympy, total
@@ -30,7 +30,7 @@ _FAULTS_SHOWN = 10
 
 @dataclass(frozen=True)
 class _Entry:
-    line: Line
+    line: Record
     source: str
     target: str
     chance: Cell
@@ -43,16 +43,16 @@ def label_of(text: str) -> Hashable:
 
 def _naming(sources: Sequence[Cell], targets: Sequence[Cell]) -> Callable[[Cell], str]:
     """A display such as $10 names a state only if no state is a bare number or looks like another."""
-    pairs = {(name_of(cell), value_of(cell)) for cell in (*sources, *targets)}
+    pairs = {(name_of(cell), text_in(cell)) for cell in (*sources, *targets)}
     shown, stored = ({pair[side] for pair in pairs} for side in (0, 1))
     if len(shown) == len(stored) == len(pairs) and all(isinstance(label_of(name), str) for name in shown):
         return name_of
     # 1.1 and 1.10 are two labels if each has moves of its own.
-    spellings = Counter(value for _, value in {(name_of(c), value_of(c)) for c in sources if c.value is None})
+    spellings = Counter(value for _, value in {(name_of(c), text_in(c)) for c in sources if c.value is None})
     shared = Counter(value for _, value in pairs)
 
     def name(cell: Cell) -> str:
-        value = value_of(cell)
+        value = text_in(cell)
         keeps_spelling = cell.value is None and "." in value and (spellings[value] > 1 or shared[value] == 1)
         return name_of(cell) if keeps_spelling else value
 

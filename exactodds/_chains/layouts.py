@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from exactodds._chains.cells import BLANK, is_about_one, keys_of, margin_of, name_of, roughly, value_of
+from exactodds._chains.cells import BLANK, is_about_one, keys_of, margin_of, name_of, roughly, text_in
 from exactodds._chains.margins import tidied, without_totals
-from exactodds._files.grid import HEADER_WITHIN, Cell, Line, find_header, heading
+from exactodds._files.grid import HEADER_WITHIN, Cell, Record, find_header, heading
 
 _COLUMNS = {
     "from": ("from", "fromstate", "source", "state"),
@@ -25,7 +25,7 @@ class FileLayout:
     A matrix also has the names of those columns, `tops`, and of its rows, `sides`.
     """
 
-    rows: Sequence[Line]
+    rows: Sequence[Record]
     width: int
     columns: Sequence[int]
     tops: Sequence[Cell] = ()
@@ -34,7 +34,7 @@ class FileLayout:
 
 def _only_count(cells: Sequence[Cell]) -> bool:
     """Whether these are a program's own names: 0, 1, 2 or 1, 2, 3, or R's V1, V2, V3 and the like."""
-    numbers = [re.sub(r"^(?:V|X|Var|Column ?)(?=\d)", "", value_of(cell)) for cell in cells]
+    numbers = [re.sub(r"^(?:V|X|Var|Column ?)(?=\d)", "", text_in(cell)) for cell in cells]
     return any(numbers == list(map(str, range(first, first + len(cells)))) for first in (0, 1))
 
 
@@ -53,7 +53,7 @@ def _renamings(tops: Sequence[Cell], sides: Sequence[Cell]) -> Iterator[tuple[Se
         yield from [(sides, sides)] * _only_count(tops) + [(tops, tops)] * _only_count(sides)
 
 
-def _labelled(header: Line, rows: Sequence[Line], *, strict: bool) -> FileLayout | None:
+def _labelled(header: Record, rows: Sequence[Record], *, strict: bool) -> FileLayout | None:
     """A matrix with names along its top and side. Unless `strict`, some rows may be missing or misnamed."""
     margin, widest = margin_of(rows), max(len(row.cells) for row in rows)
     sides, heads = [row[margin] for row in rows], header.cells[margin:]
@@ -66,7 +66,7 @@ def _labelled(header: Line, rows: Sequence[Line], *, strict: bool) -> FileLayout
         like_a_list = len(tops) == 2 and heading(corner) not in ("", "row")
         loose = not (strict or (corner.text and len(tops) == 2) or len(tops) == len(heads))
         named, shown = keys_of(tops), {name_of(top).casefold() for top in tops}
-        matched = sum(value_of(side).casefold() in named or name_of(side).casefold() in shown for side in sides)
+        matched = sum(text_in(side).casefold() in named or name_of(side).casefold() in shown for side in sides)
         if named == keys_of(sides) or (loose and 2 * matched > len(sides)):
             return layout
         for new_tops, new_sides in _renamings(tops, sides) if len(tops) == len(sides) > 1 else ():
@@ -79,7 +79,7 @@ def _is_fractional(cell: Cell) -> bool:
     return not (roughly(cell) or 0.0).is_integer()
 
 
-def _bare(lines: Sequence[Line]) -> FileLayout | None:
+def _bare(lines: Sequence[Record]) -> FileLayout | None:
     """A square of numbers, perhaps with names above it or beside it."""
     columns = range(margin_of(lines[-1:] if len(lines) < 3 else lines[1:]), max(len(line.cells) for line in lines))
     if len(columns) == len(lines) + 1:
@@ -103,11 +103,11 @@ def _bare(lines: Sequence[Line]) -> FileLayout | None:
     return FileLayout(rows, columns.stop, columns, names, names)
 
 
-def _first_wide(lines: Sequence[Line]) -> int:
+def _first_wide(lines: Sequence[Record]) -> int:
     return next((place for place, line in enumerate(lines[:HEADER_WITHIN]) if len(line.cells) > 2), 0)
 
 
-def _matrix(lines: Sequence[Line]) -> FileLayout | None:
+def _matrix(lines: Sequence[Record]) -> FileLayout | None:
     first = _first_wide(lines)
     for place in range(min(first + _WIDE_TITLES, len(lines) - 1)):
         if matrix := _labelled(*tidied(lines[place], lines[place + 1 :]), strict=place > first):
@@ -115,17 +115,17 @@ def _matrix(lines: Sequence[Line]) -> FileLayout | None:
     return _bare(lines[first:]) if lines else None
 
 
-def _list_without_header(lines: Sequence[Line]) -> FileLayout | None:
+def _list_without_header(lines: Sequence[Record]) -> FileLayout | None:
     rows = lines[_first_wide(lines) :]
     if rows and not (rows[0][0].text or rows[0][1].text):
         rows = rows[1:]  # pandas heads a stacked matrix with ,,0
     if 2 * sum(len(row.cells) == 3 for row in rows) <= len(rows) or not rows[0][0].text:
         return None
-    starts_with_chances = any(re.fullmatch(r"\d*[.,/]\d+|[\d.,]+%", value_of(row[0])) for row in rows)
+    starts_with_chances = any(re.fullmatch(r"\d*[.,/]\d+|[\d.,]+%", text_in(row[0])) for row in rows)
     return None if starts_with_chances else FileLayout(rows, 3, range(3))
 
 
-def find_layout(lines: Sequence[Line]) -> FileLayout | None:
+def find_layout(lines: Sequence[Record]) -> FileLayout | None:
     header = find_header(lines, _COLUMNS)
     if header is None:
         return _matrix(without_totals(lines)) or _list_without_header(lines)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from exactodds._chains.cells import is_about_one, keys_of, margin_of, roughly, value_of
-from exactodds._files.grid import HEADER_WITHIN, Cell, Line, heading
+from exactodds._chains.cells import is_about_one, keys_of, margin_of, roughly, text_in
+from exactodds._files.grid import HEADER_WITHIN, Cell, Record, heading
 
 _TOTALS = ("total", "totals", "sum", "rowsum", "rowtotal", "summe", "合計", "計")
 
@@ -15,7 +15,7 @@ def is_total(cell: Cell) -> bool:
     return heading(cell) in _TOTALS
 
 
-def without_totals(lines: Sequence[Line]) -> Sequence[Line]:
+def without_totals(lines: Sequence[Record]) -> Sequence[Record]:
     """A last column named Total is no state if it holds a 1 beside other chances."""
     place = next((n for n, line in enumerate(lines[:HEADER_WITHIN]) if is_total(line.cells[-1])), len(lines))
     rows = lines[place + 1 :]
@@ -38,11 +38,11 @@ def _is_word(cell: Cell) -> bool:
     return not cell.text or (cell.text[0].isalpha() and not cell.fault)
 
 
-def _picked(line: Line, columns: Sequence[int]) -> Line:
+def _picked(line: Record, columns: Sequence[int]) -> Record:
     return replace(line, cells=[line[column] for column in columns])
 
 
-def tidied(header: Line, rows: Sequence[Line]) -> tuple[Line, Sequence[Line]]:
+def tidied(header: Record, rows: Sequence[Record]) -> tuple[Record, Sequence[Record]]:
     """A matrix with its row names first, and without a row of totals or a column of notes."""
     if len(rows) > 1 and is_total(rows[-1][margin_of(rows)]) and not any(map(is_total, header.cells)):
         rows = rows[:-1]
@@ -51,7 +51,7 @@ def tidied(header: Line, rows: Sequence[Line]) -> tuple[Line, Sequence[Line]]:
         return header, rows
     worded = [c for c in columns if any(row[c].text for row in rows) and all(_is_word(row[c]) for row in rows)]
     tops = keys_of(header.cells)
-    side = next((c for c in columns if all(value_of(row[c]).casefold() in tops for row in rows)), None)
+    side = next((c for c in columns if all(text_in(row[c]).casefold() in tops for row in rows)), None)
     if side is None or len(columns) - len({side, *worded}) < 2 or (side == columns[0] and not set(worded) - {side}):
         return header, rows
     chances = [c for c in columns if c != side and c not in worded]

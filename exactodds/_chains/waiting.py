@@ -1,141 +1,231 @@
-"""The number of moves until an event, as a whole distribution."""
+"""The methods for a chain's wait: its mean, its variance and its chances."""
 
 from __future__ import annotations
 
-from functools import cached_property
+import itertools
+from collections.abc import Sequence
+from functools import partial
+
+import sympy as sp
 
 from exactodds._chains import questions
-from exactodds._chains.long_waits import LongWait
-from exactodds._chains.matrices import Matrices
-from exactodds._chains.play import Play
-from exactodds._chains.system import System
-from exactodds._distributions.endless import Endless
-from exactodds._kernels import graphs, limits, linear, series
-from exactodds._kernels.elimination import Row
-from exactodds._kernels.field import ONE, ZERO, Number, total
-from exactodds._kernels.stepping import Stepper
+from exactodds._chains.system import from_the_start, shown_system, verified
+from exactodds._chains.wait import Wait as Wait  # importing it from here brings its methods
+from exactodds._distributions.endless import Stretch
+from exactodds._distributions.generating import ending_line, generating_line, shown_ending, window_line
+from exactodds._distributions.methods import MEAN, VARIANCE, Answer, letter_of, mean_square_less_square, square_name
+from exactodds._distributions.quantiles import BOUNDS
+from exactodds._distributions.stretches import STRETCHES, chance_of_stretches, still_waiting
+from exactodds._expressions.written import Factors, Form, Power, Ratio, Scope, Terms, compare, minus, product_of, raised
+from exactodds._kernels import linear
+from exactodds._kernels.field import ZERO, Number, to_sympy
+from exactodds._kernels.stepping import after_again
+from exactodds._kernels.weights import Weights
+from exactodds._notation.entries import Entries
+from exactodds._notation.exhibits import Listing, Notation, Recomputed
+from exactodds._notation.phrase import Name, counted, say
+from exactodds._notation.references import Reference
+from exactodds._steps.draft import Draft, Line
+from exactodds.errors import InputError
 
 
-class Wait(Endless):
-    """The moves that a play takes to reach its goals."""
+class _Missed:
+    def __str__(self) -> str:
+        return "missed for good"
 
-    wish = "T"
 
-    def __init__(self, play: Play, subject: str) -> None:
-        super().__init__(subject, (), play.assumptions)
-        self.play, self.move, self.matrices = play, play.moves.wording.move, Matrices(play)
+def _introduce(draft: Draft, wait: Wait) -> None:
+    play, letter = wait.play, letter_of(draft, wait)
+    if wait.is_memoryless:
+        chance = say("Each {} ends the wait with chance {}.", wait.move, to_sympy(wait.arrivals[0]))
+        rule = "{} Let {} be the number of {}s up to the first that does."
+        reason = say(rule, play.moves.wording.rules or chance, letter, wait.move)
+    else:
+        play.introduce(draft)
+        goals = [state for state in play.exits if state in play.goals]
+        reaches = say("it reaches {}", play.names(goals, "or") if goals else "the event")
+        reason = say(
+            "Let {} be the number of {}s until {}.", letter, wait.move, reaches if wait.may_never_end else "play stops"
+        )
+    draft.once((wait.identity, "opening"), lambda: draft.add(reason))
 
-    @property
-    def may_never_end(self) -> bool:  # type: ignore[override]
-        return self.play.may_miss
 
-    @cached_property
-    def reaching(self) -> System:
-        return questions.reaching(self.play)
+def _time_left(wait: Wait) -> str:
+    return say("the number of {}s still expected in state {}, counting the next one", wait.move, Notation("s"))
 
-    @cached_property
-    def never(self) -> Number:
-        return 1 - self.reaching.value if self.may_never_end else ZERO
 
-    @cached_property
-    def arrivals(self) -> list[Number]:
-        """For each live state, the chance that the next move ends the wait."""
-        rows, goals = self.play.moves.rows, self.play.goals
-        return [total(p for j, p in rows[state].items() if j in goals) for state in self.play.live]
+def _by_equations(wait: Wait, draft: Draft) -> Line:
+    _introduce(draft, wait)
+    return from_the_start(draft, wait.times, "t", _time_left(wait))
 
-    @cached_property
-    def at_once(self) -> Number:
-        return total(chance for state, chance in self.play.start.items() if state in self.play.goals)
 
-    @cached_property
-    def low(self) -> int:
-        level, seen, moves = set(self.play.entry), set(self.play.entry), 1
-        while level and all(self.arrivals[i] == 0 for i in level):
-            level = {j for i in level for j in self.play.rows[i]} - seen
-            seen, moves = seen | level, moves + 1
-        return moves if level and self.at_once == 0 else 0
+def chance_of_no_end(wait: Wait) -> Answer | None:
+    def argue(draft: Draft) -> Line:
+        name, ends = Name("P({} = ∞)", letter_of(draft, wait)), shown_ending(draft, wait)
+        never = draft.let("Otherwise it never ends.", name, minus(1, ends), to_sympy(wait.never))
+        return questions.endless_total("An endless wait with any chance makes the mean infinite.", never, sp.oo)
 
-    @cached_property
-    def high(self) -> int | None:
-        rows = self.play.rows
-        longest: dict[int, int] = {}
-        for members in self.play.components:
-            if len(members) > 1 or members[0] in rows[members[0]]:
-                return None
-            longest[members[0]] = 1 + max((longest[j] for j in rows[members[0]]), default=0)
-        return max((longest[i] for i in self.play.entry), default=0)
+    return Answer(sp.oo, argue) if wait.may_never_end else None
 
-    @cached_property
-    def waiting(self) -> tuple[list[Row], Row]:
-        """The moves and the start among the live states, and one more for having missed for good."""
-        play = self.play
-        if not play.may_miss:
-            return play.rows, play.entry
-        missed = len(play.live)
 
-        def with_misses(row: Row, arrival: Number) -> Row:
-            lost = 1 - arrival - total(row.values())
-            return {**row, missed: lost} if lost != 0 else row
+def starting_afresh(wait: Wait) -> Answer | None:
+    def argue(draft: Draft) -> Line:
+        _introduce(draft, wait)
+        mean, stays = Reference(MEAN.name(draft, wait)), wait.play.moves.written(wait.play.rows[0].get(0, ZERO))
+        equation = compare(mean, "==", Terms(1, Factors(stays, mean)))
+        reason = say("The first {} always counts, and after a miss the wait starts afresh, so {}.", wait.move, equation)
+        return Line(reason, Ratio(1, minus(1, stays)))
 
-        rows = [with_misses(row, arrival) for row, arrival in zip(play.rows, self.arrivals, strict=True)]
-        return [*rows, {missed: ONE}], with_misses(play.entry, self.at_once)
+    return Answer(to_sympy(wait.times.value), argue) if wait.is_memoryless else None
 
-    @cached_property
-    def stepper(self) -> Stepper:
-        return Stepper(*self.waiting)
 
-    def beyond(self, moves: int) -> Number:
-        return ONE if moves < 0 else self.stepper.remaining(self.capped(moves))
+def first_step(wait: Wait) -> Answer:
+    def argue(draft: Draft) -> Line:
+        if not wait.matrices.suit:
+            return _by_equations(wait, draft)
+        _introduce(draft, wait)
+        reason = f"Each visit to a live state takes one {wait.move}. Play starts at {{}}, so add up that row."
+        return wait.matrices.visits_to(draft, reason, wait.play.live)
 
-    def up_to(self, outcome: int) -> Number:
-        return 1 - self.beyond(outcome)
+    return Answer(to_sympy(wait.times.value), argue)
 
-    @cached_property
-    def long(self) -> LongWait:
-        return LongWait(*self.waiting)
 
-    def chance(self, outcome: int) -> Number:
-        return self.beyond(outcome - 1) - self.beyond(outcome)
+def first_step_of_squares(wait: Wait) -> Answer:
+    if wait.may_never_end:
+        raise InputError(
+            "The wait may never end, so it has no variance. Condition the chain on the event with .given() first."
+        )
 
-    @cached_property
-    def times(self) -> System:
-        return System(self.play, gain=lambda _: ONE)
+    def argue(draft: Draft) -> Line:
+        mean, n = MEAN.shown(draft, wait, Answer(MEAN(wait).value, partial(_by_equations, wait))), Notation("n")
+        waits = shown_system(draft, wait.times, "t", _time_left(wait)) if wait.play.live else None
 
-    @cached_property
-    def squares(self) -> System:
-        return System(self.play, gain=lambda state: 2 * self.times.at(state) - 1)
+        def gain(state: int) -> Form:
+            assert waits is not None
+            return minus(Factors(2, waits(wait.play.moves.states[state])), 1)
 
-    def tagged(self) -> tuple[list[Row], Row]:
-        """The system for the generating function, in which every move brings a factor z."""
-        play = self.play
-        size = len(play.live) * max(graphs.breadth(play.rows, range(len(play.live))), 1) if play.live else 0
-        cure = "Ask about each wait alone, or build one chain for the whole game."
-        limits.require(size, limits.STATES_IN_A_SUM, "Adding this wait needs a formula in {} states and moves", cure)
-        rows = [{j: chance * series.Z for j, chance in row.items()} for row in play.rows]
-        return rows, {i: arrival * series.Z for i, arrival in enumerate(self.arrivals) if arrival != 0}
+        meaning = say(
+            "the mean square of the wait from state {}. One {} takes a wait of {} to {}, and {}",
+            Notation("s"),
+            wait.move,
+            n,
+            Notation("n - 1"),
+            Notation("{} = 2n - 1 + {}", Power(n, 2), Power(minus(n, 1), 2)),
+        )
+        line = from_the_start(draft, wait.squares, "m", meaning, gain)
+        return mean_square_less_square(
+            mean, draft.conclude(square_name(draft, wait), line, to_sympy(wait.squares.value))
+        )
 
-    @cached_property
-    def _generating(self) -> Number:
-        rows, constants = self.tagged()
-        exits = [{0: constants[i]} if i in constants else {} for i in range(len(rows))]
-        return linear.outflow(rows, exits, self.play.entry).get(0, ZERO) + self.at_once
+    return Answer(to_sympy(wait.squares.value - wait.times.value**2), argue)
 
-    def generating(self, variable: Number = series.Z) -> Number:
-        return self._generating if variable is series.Z else series.compose(self._generating, variable)
 
-    @cached_property
-    def is_memoryless(self) -> bool:
-        """Whether every move is the same plain trial, which needs no talk of states."""
-        play = self.play
-        plain = play.throw is None and play.moves.preface is None and not self.may_never_end
-        return plain and len(play.live) == 1 and play.only_start is not None
+def _along_the_path(wait: Wait, moves: int) -> Form:
+    rows, (state,) = wait.waiting
+    chances: list[tuple[Number, int]] = []
+    while moves and rows[state]:
+        ((following, chance),) = rows[state].items()
+        repeats = moves if following == state else 1
+        chances.append((chance, repeats))
+        state, moves = following, moves - repeats
+    runs = itertools.groupby(chances, key=lambda pair: pair[0])
+    factors = [raised(wait.play.moves.written(chance), sum(n for _, n in run)) for chance, run in runs]
+    return product_of(factors + [0] * bool(moves))
 
-    @cached_property
-    def is_one_path(self) -> bool:
-        """Whether there is only one way to be still waiting after each move, as with a plain or rising rate."""
-        rows, start = self.waiting
-        return list(start.values()) == [1] and all(len(row) <= 1 for row in rows) and not self.may_never_end
 
-    def capped(self, moves: int) -> int:
-        """So many moves, or the most that the wait can take."""
-        return moves if self.high is None else min(moves, self.high)
+def _beyond(wait: Wait, draft: Draft, moves: int) -> Line:
+    moves = wait.capped(moves)
+    if wait.is_one_path:
+        reason = f"To be still waiting after {counted(moves, wait.move)}, every one of them must miss."
+        return Line(reason, _along_the_path(wait, moves))
+    keys = [*wait.play.keys(wait.play.live), _Missed()]
+
+    def labelled(vector: Weights) -> Weights:
+        return Weights({keys[i]: vector.weight(i) for i in sorted(vector.entries)}, vector.scale)
+
+    if wait.matrices.can_show_moves and not wait.may_never_end:
+        how = say("Multiply the start by {}", Power(wait.matrices.shown_moves(draft), moves))
+    else:
+        how = say("Pass each state's chance on along its moves, {}", counted(moves, "time"))
+    table, chances = Entries(Name(draft.fresh("u"))), labelled(wait.stepper.after(moves))
+    listing = Listing(table.heads("s"), list(chances.entries), chances, reduced=True)
+    again = Recomputed(lambda _: labelled(after_again(*wait.waiting, moves)))
+    reason = say("{}, to find the chance of being in each state with the wait not yet over.", how)
+    draft.add(reason, table.name, again, listing if chances.entries else Recomputed(lambda _: chances))
+    reason = f"Together they are the chance of still waiting after {counted(moves, wait.move)}."
+    return Line(reason, table.sum(list(chances.entries), table))
+
+
+def not_yet_over(wait: Wait, stretches: Sequence[Stretch]) -> Answer:
+    def argue(draft: Draft) -> Line:
+        _introduce(draft, wait)
+        return still_waiting(draft, wait, stretches, wait.move, partial(_beyond, wait))
+
+    return chance_of_stretches(wait, stretches, argue)
+
+
+def bounded_rounding(wait: Wait, outcome: int, level: sp.Expr) -> Answer | None:
+    moves = wait.capped(outcome)
+    is_worth_it = moves > 0 and level.is_Rational and not wait.stepper.symbolic and wait.stepper.is_slow(moves)
+    bounds = wait.long.bounds(moves, level) if is_worth_it else None
+
+    def argue(draft: Draft) -> Line:
+        assert bounds is not None
+        _introduce(draft, wait)
+        if wait.is_one_path:
+            reason = say(
+                "The wait outlasts {} with chance {}.", counted(moves, wait.move), _along_the_path(wait, moves)
+            )
+        else:
+            reason = f"Pass each state's chance on along its moves, {counted(moves, 'time')}, and add up what arrives."
+        why = " The exact fractions are too long, so use decimals with a proved bound on their error."
+        reason = say("{}{}", reason, why * draft.is_first((wait.identity, "bounds")))
+        return Line(reason, wait.long.enclosure(letter_of(draft, wait), moves, *bounds))
+
+    return None if bounds is None else Answer(bounds, argue)
+
+
+MEAN.tries(Wait, chance_of_no_end, starting_afresh, first_step)
+VARIANCE.tries(Wait, first_step_of_squares)
+STRETCHES.tries(Wait, not_yet_over)
+BOUNDS.tries(Wait, bounded_rounding)
+
+
+@ending_line.register
+def _(wait: Wait, draft: Draft) -> Line:
+    _introduce(draft, wait)
+    return questions.chance_of_reaching(draft, wait.reaching)
+
+
+@generating_line.register
+def _(wait: Wait, draft: Draft) -> Line:
+    _introduce(draft, wait)
+
+    def again(_: Scope) -> sp.Expr:
+        return to_sympy(verified(*wait.tagged()).combined(wait.play.entry) + wait.at_once)
+
+    reason = say(
+        "Its generating function is the mean of {}. Each {} brings one factor {}, so from a live state it is {}, "
+        "with 1 once the wait is over. Solve these {}.",
+        Power(Notation("z"), letter_of(draft, wait)),
+        wait.move,
+        Notation("z"),
+        Notation("g(s) = z·Σ P(s → t)·g(t)"),
+        counted(len(wait.play.live), "equation"),
+    )
+    return Line(reason, Recomputed(again))
+
+
+@window_line.register
+def _(wait: Wait, draft: Draft, outcomes: Sequence[int]) -> Line:
+    _introduce(draft, wait)
+
+    def again(_: Scope) -> Weights:
+        position, chances, wanted = Weights.of(wait.play.entry), {0: wait.at_once}, set(outcomes)
+        for moves in range(1, max(outcomes) + 1):
+            chances[moves] = position.combined({i: wait.arrivals[i] for i in position.entries})
+            position = Weights(linear.through(position.entries, wait.play.rows), position.scale)
+        return Weights.of({moves: chance for moves, chance in chances.items() if moves in wanted})
+
+    reason = f"Pass each state's chance on, one {wait.move} at a time, and note how much arrives with each."
+    return Line(reason, Recomputed(again))

@@ -10,7 +10,7 @@ from typing import Any
 from exactodds._claims.claim import STATUSES
 from exactodds._claims.problems import solve_problem
 from exactodds._claims.verdict import judge
-from exactodds._files.grid import Cell, DecimalMarks, Grid, Line, find_header, heading, spill
+from exactodds._files.grid import Cell, DecimalMarks, Grid, Record, find_header, heading, spill
 from exactodds._files.reading import Path, read_grid
 from exactodds._kernels.digits import in_full
 from exactodds._kernels.progress import Progress
@@ -29,7 +29,7 @@ _WANTED = "has no header with the columns problem and answer. Add one above the 
 
 @dataclass(frozen=True)
 class Marked:
-    line: Line
+    line: Record
     status: str
     explanation: str
     accepted: bool = False
@@ -59,12 +59,12 @@ class Report(Rendered):
                 self.findings.append(self._judge(row))
                 progress.reach(len(self.findings))
 
-    def _is_row(self, line: Line, heads: list[str]) -> bool:
+    def _is_row(self, line: Record, heads: list[str]) -> bool:
         """A repeated header is no row, nor is a note that stands only in other columns."""
         repeated = all(heading(line[column]) == heads[column] for column in (self.problem, self.answer))
         return not repeated and bool(line.fault or line[self.problem].text or line[self.answer].text)
 
-    def _judge(self, row: Line) -> Marked:
+    def _judge(self, row: Record) -> Marked:
         problem, answer = row[self.problem], row[self.answer]
         missing = "problem" if not problem.text else "answer" if not answer.text else ""
         fault = spill(row, len(self.header.cells), self.grid.delimiter) or problem.fault or answer.fault
@@ -131,7 +131,7 @@ class Report(Rendered):
         added = {f.line.number: (f.status, str(f.explanation)) for f in self.findings}
         added[self.header.number] = tuple(f"exactodds {name}" if name in heads[:width] else name for name in _ADDED)  # type: ignore[assignment]
 
-        def extended(line: Line) -> Line:
+        def extended(line: Record) -> Record:
             cells = [*(line[column] for column in range(width)), *map(Cell, added.get(line.number, ()))]
             if as_text and line[self.answer].value is not None:
                 cells[self.answer] = Cell(line[self.answer].text)

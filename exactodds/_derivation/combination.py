@@ -7,7 +7,7 @@ import operator
 import string
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import sympy as sp
 
@@ -21,9 +21,6 @@ from exactodds._notation.references import Reference
 from exactodds._steps.step import Borrowed, Folded, Step
 from exactodds.errors import InputError
 
-if TYPE_CHECKING:
-    from exactodds._derivation.derivation import Derivation
-
 _OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "+": lambda a, b: add_values([a, b]),
     "-": lambda a, b: add_values([a, -b]),
@@ -35,6 +32,21 @@ _OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
 _RUNS = {"+": Terms, "-": Terms, "*": Factors}
 _DEEPEST, _LARGEST = 20, 40  # past these, an operand is quoted whole and not opened up
 _OPERANDS_SHOWN = 12
+
+
+class Operand(Protocol):
+    """What arithmetic needs of a derivation."""
+
+    _formula: Form | None
+
+    @property
+    def value(self) -> sp.Basic: ...
+
+    @property
+    def title(self) -> str: ...
+
+    @property
+    def steps(self) -> tuple[Step, ...]: ...
 
 
 def apply(sign: str, left: Any, right: Any) -> sp.Basic:
@@ -74,14 +86,14 @@ class Combination:
             node = node.left
         return [("+", node), *reversed(operands)]
 
-    def operands(self) -> Iterator[Derivation]:
+    def operands(self) -> Iterator[Operand]:
         for _, side in self._run():
             if isinstance(side, Combination):
                 yield from side.operands()
             elif not isinstance(side, sp.Basic):
                 yield side
 
-    def form(self, write: Callable[[Derivation], Form]) -> Form:
+    def form(self, write: Callable[[Operand], Form]) -> Form:
         def side_form(side: Any) -> Form:
             return (
                 side.form(write)
@@ -113,10 +125,10 @@ class CombinedWorking:
         self.formula = combination.form(self._written)
 
     @staticmethod
-    def _identity(operand: Derivation) -> Any:
+    def _identity(operand: Operand) -> Any:
         return id(operand) if operand._formula is None else operand._formula
 
-    def _written(self, operand: Derivation) -> Form:
+    def _written(self, operand: Operand) -> Form:
         return Reference(self.names[id(operand)]) if operand._formula is None else operand._formula
 
     def title(self) -> str:
@@ -124,7 +136,7 @@ class CombinedWorking:
             return f"A formula in {counted(len(self.operands), 'result')}"
         return say("The value of {}", self.formula)
 
-    def _operand_steps(self, operand: Derivation) -> list[Step]:
+    def _operand_steps(self, operand: Operand) -> list[Step]:
         if operand._formula is not None:
             return list(operand.steps)
         name = self.names[id(operand)]

@@ -217,13 +217,6 @@ def deferred(
     return derivation
 
 
-def retitled(derivation: Derivation, title: str, *, opening: Iterable[Step] = ()) -> Derivation:
-    """The same working under a game's own title, after its own first steps."""
-    result = deferred(title, derivation.value, lambda: (*opening, *derivation.steps), derivation._needs)
-    result._percent, result._premises = derivation._percent, derivation._premises
-    return result
-
-
 def read_assumptions(conditions: Iterable[Exact]) -> Assumptions:
     relations: list[sp.Basic] = []
     for condition in [conditions] if isinstance(conditions, str | sp.Basic) else conditions:

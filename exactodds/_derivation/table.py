@@ -75,9 +75,8 @@ class Column:
         return f"{to_places(odds, 0 if odds.q == 1 else 2):,f}"
 
 
-Column.PERCENT = PERCENT = Column("Percent", lambda _, derivation: Column.percent(derivation.value))
-Column.ONE_IN = ONE_IN = Column("1 in", lambda _, derivation: Column.one_in(derivation.value))
-value_column, one_in = Column, Column.one_in
+Column.PERCENT = Column("Percent", lambda _, derivation: Column.percent(derivation.value))
+Column.ONE_IN = Column("1 in", lambda _, derivation: Column.one_in(derivation.value))
 
 
 def as_csv_text(text: str) -> str:
@@ -102,7 +101,7 @@ class Table(Rendered, Mapping[Any, Derivation]):
             raise InputError("A table maps keys to derivations. Write Table(title, {key: derivation, ...}).")
         entries = dict(entries)
         decimal = Column("Decimal", lambda _, d: decimal_cell(d.value, percent=d._percent))
-        self._begin(title, list(entries), entries.__getitem__, "", [value_column("Value"), decimal])
+        self._begin(title, list(entries), entries.__getitem__, "", [Column("Value"), decimal])
 
     def _begin(
         self,

@@ -138,7 +138,9 @@ class Lattice:
                 ends = sorted(Fraction(end - self.shift, self.unit) for end in (members[0], members[-1]))
                 return [(math.ceil(ends[0]), math.floor(ends[1]))]
             size = (members.stop - members.start) // members.step
-            limits.require(size, limits.RUNS, "The event has {} separate outcomes", "Use a range with step 1.")
+            limits.require(
+                size, limits.SEPARATE_OUTCOMES, "The event has {} separate outcomes", "Use a range with step 1."
+            )
         found = (self.index(member) for member in members)
         stretches: list[Stretch] = []
         for index in sorted(int(index) for index in found if index is not None and index.denominator == 1):

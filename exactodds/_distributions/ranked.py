@@ -13,7 +13,7 @@ from exactodds._distributions.law import Finite
 from exactodds._distributions.methods import CHANCE, MEAN, Answer, letter_of
 from exactodds._distributions.tables import example_line, share, shown_table, table_line, weighting
 from exactodds._expressions.written import Choose, Factors, Form, Power, Scope, evaluate, minus, sum_over, times
-from exactodds._kernels import convolution, limits, pools
+from exactodds._kernels import convolution, limits, ranking
 from exactodds._kernels.convolution import as_key
 from exactodds._kernels.field import to_sympy
 from exactodds._kernels.weights import Weights
@@ -41,7 +41,7 @@ class Ranked(Finite):
 
     @cached_property
     def table(self) -> Weights:  # type: ignore[override]
-        return pools.keep_best(self.single.table, self.size, self.keep, highest=self.highest)
+        return ranking.keep_best(self.single.table, self.size, self.keep, highest=self.highest)
 
     @property
     def low(self) -> Any:
@@ -123,7 +123,7 @@ def faces_reached(law: Ranked) -> Answer:
     """The value needs no table, though a small pool's table makes the plainer working."""
     faces = len(law.single.table)
     is_small = 1 in (law.keep, faces) or law.keep * faces <= _TABLED_UP_TO
-    value = to_sympy(pools.mean_of_best(law.single.table, law.size, law.keep, highest=law.highest))
+    value = to_sympy(ranking.mean_of_best(law.single.table, law.size, law.keep, highest=law.highest))
     return Answer(value, partial(weighting if is_small else _face_by_face, law))
 
 
@@ -161,7 +161,7 @@ def _(law: Ranked, draft: Draft) -> Line:
             "ordinary dice, and that value fills the remaining places."
         )
     again = Recomputed(
-        lambda scope: pools.keep_best_again(single.value(scope), law.size, law.keep, highest=law.highest)
+        lambda scope: ranking.keep_best_again(single.value(scope), law.size, law.keep, highest=law.highest)
     )
     return Line(say("{}. {}", _throws(draft, law), how), again)
 

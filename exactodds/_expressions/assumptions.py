@@ -86,8 +86,8 @@ def essential(conditions: Assumptions) -> Assumptions:
         difference = condition.lhs - condition.rhs
         return not isinstance(condition, sp.Lt) or (difference.is_polynomial() and sp.total_degree(difference) < 2)
 
-    linear = [condition for condition in conditions if is_linear(condition)]
-    return tuple(c for c in conditions if c in linear or not (linear and proof.holds(c, linear)))
+    plain = [condition for condition in conditions if is_linear(condition)]
+    return tuple(c for c in conditions if c in plain or not (plain and proof.holds(c, plain)))
 
 
 def as_forms(conditions: Assumptions) -> list[Form]:

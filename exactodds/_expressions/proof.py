@@ -12,7 +12,7 @@ from exactodds._kernels.digits import enclose
 from exactodds._kernels.field import is_symbolic, to_number, to_sympy
 from exactodds.errors import ExactOddsError
 
-Assumptions = Sequence[sp.Basic]
+Conditions = Sequence[sp.Basic]
 
 _TRIAL_VALUES = [sp.Rational(1, 7), sp.Integer(5), sp.Rational(3, 5), sp.Integer(12), sp.Rational(1, 23)]
 _SIGNS = {"<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}, "==": {0}, "!=": {-1, 1}}
@@ -33,7 +33,7 @@ def sign(constant: sp.Expr) -> int | None:
     return None
 
 
-def _trial_points(expression: sp.Expr, assumptions: Assumptions) -> Iterator[dict[sp.Symbol, sp.Expr]]:
+def _trial_points(expression: sp.Expr, assumptions: Conditions) -> Iterator[dict[sp.Symbol, sp.Expr]]:
     """A few values of the symbols that the assumptions allow."""
     symbols = sorted(set(expression.free_symbols).union(*(a.free_symbols for a in assumptions)), key=str)
     for values in itertools.islice(itertools.product(_TRIAL_VALUES, repeat=len(symbols)), 130):
@@ -42,7 +42,7 @@ def _trial_points(expression: sp.Expr, assumptions: Assumptions) -> Iterator[dic
             yield point
 
 
-def _is_allowed(point: dict[sp.Symbol, sp.Expr], assumptions: Assumptions) -> bool:
+def _is_allowed(point: dict[sp.Symbol, sp.Expr], assumptions: Conditions) -> bool:
     declared = all(fits(symbol, value) for symbol, value in point.items())
     return declared and all(assumption.xreplace(point) is sp.true for assumption in assumptions)
 
@@ -56,7 +56,7 @@ def _is_broken(count: sp.Expr) -> bool:
     return bool(count.is_Rational and not count.is_Integer)
 
 
-def _trial_signs(expression: sp.Expr, assumptions: Assumptions) -> set[int]:
+def _trial_signs(expression: sp.Expr, assumptions: Conditions) -> set[int]:
     signs = set()
     lengths = [high - low for series in expression.atoms(sp.Sum, sp.Product) for _, low, high in series.limits]
     points = (p for p in _trial_points(expression, assumptions) if not any(_is_broken(n.subs(p)) for n in lengths))
@@ -87,7 +87,7 @@ def _rewritings(difference: sp.Expr) -> Iterator[sp.Expr]:
         yield sp.simplify(sp.combsimp(difference))
 
 
-def _by_cases(difference: sp.Expr, assumptions: Assumptions) -> bool | None:
+def _by_cases(difference: sp.Expr, assumptions: Conditions) -> bool | None:
     """Prove a difference zero on each piece of its Piecewise parts."""
     folded = sp.piecewise_fold(difference)
     if not isinstance(folded, sp.Piecewise):
@@ -115,7 +115,7 @@ def _alternating_sum(n: sp.Expr) -> sp.Expr:
     return sp.factorial(n) * sp.Sum((-1) ** k / sp.factorial(k), (k, 0, n))
 
 
-def equal(left: sp.Expr, right: sp.Expr, assumptions: Assumptions = ()) -> bool | None:
+def equal(left: sp.Expr, right: sp.Expr, assumptions: Conditions = ()) -> bool | None:
     if left.has(sp.nan, sp.zoo) or right.has(sp.nan, sp.zoo):
         return False
     if left == right or (left.is_Rational and right.is_Rational):
@@ -143,7 +143,7 @@ def equal(left: sp.Expr, right: sp.Expr, assumptions: Assumptions = ()) -> bool 
         return None
 
 
-def _sign_on_simplex(expression: sp.Expr, assumptions: Assumptions) -> int | None:
+def _sign_on_simplex(expression: sp.Expr, assumptions: Conditions) -> int | None:
     """The sign of a rational function, if it shows once the symbols are written in positive quantities.
 
     With 0 < p and 0 < 1 - p, put p = a/(a + b): then 1 - p + p² is (a² + ab + b²)/(a + b)².
@@ -151,13 +151,13 @@ def _sign_on_simplex(expression: sp.Expr, assumptions: Assumptions) -> int | Non
     symbols = sorted(expression.free_symbols, key=str)
     positives = [a.gts - a.lts for a in assumptions if isinstance(a, sp.StrictLessThan | sp.StrictGreaterThan)]
     positives += [symbol for symbol in symbols if symbol.is_positive]
-    linear = [
+    planes = [
         form
         for form in positives
         if form.free_symbols <= set(symbols) and form.is_polynomial() and sp.total_degree(form) == 1
     ]
     shares = [sp.Dummy() for _ in range(len(symbols) + 1)]
-    for basis in itertools.islice(itertools.combinations([*linear, sp.S.One], len(shares)), 20):
+    for basis in itertools.islice(itertools.combinations([*planes, sp.S.One], len(shares)), 20):
         matrix, constants = sp.linear_eq_to_matrix(basis, symbols)
         matrix = matrix.row_join(-constants)
         if matrix.det() == 0:
@@ -172,7 +172,7 @@ def _sign_on_simplex(expression: sp.Expr, assumptions: Assumptions) -> int | Non
     return None
 
 
-def _holds_on_the_line(relation: sp.Basic, assumptions: Assumptions) -> bool | None:
+def _holds_on_the_line(relation: sp.Basic, assumptions: Conditions) -> bool | None:
     """Prove a relation in one symbol by solving it."""
     (symbol,) = relation.free_symbols
     known = [a for a in assumptions if a.free_symbols == {symbol} and not a.has(sp.floor)]
@@ -189,7 +189,7 @@ def _holds_on_the_line(relation: sp.Basic, assumptions: Assumptions) -> bool | N
         return None
 
 
-def holds(relation: sp.Basic, assumptions: Assumptions = ()) -> bool | None:
+def holds(relation: sp.Basic, assumptions: Conditions = ()) -> bool | None:
     """Whether a relation is true wherever the assumptions are."""
     if relation is sp.true or relation is sp.false:
         return bool(relation)

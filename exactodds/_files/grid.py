@@ -31,7 +31,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Line:
+class Record:
     """A row that is not blank, without its empty cells at the end."""
 
     number: int
@@ -46,32 +46,32 @@ class Line:
 class Grid:
     """`delimiter` is empty for a workbook, and `merged` holds its merged ranges, such as A2:A4."""
 
-    lines: Sequence[Line]
+    lines: Sequence[Record]
     delimiter: str = ""
     encoding: str = ""
     merged: Sequence[str] = ()
 
 
-Fits = Callable[[Sequence[Line]], bool]
+Fits = Callable[[Sequence[Record]], bool]
 """Whether lines hold the kind of table that is wanted. It settles the delimiter, and the worksheet."""
 
 
-def tidy(text: str) -> str:
+def trimmed(text: str) -> str:
     return re.sub(r"[\u200b\u2060\ufeff]", "", unicodedata.normalize("NFC", text)).strip()
 
 
-def line_of(number: int, cells: list[Cell], fault: str = "") -> list[Line]:
+def line_of(number: int, cells: list[Cell], fault: str = "") -> list[Record]:
     """The line, or nothing if it is blank."""
     while cells and not (cells[-1].text or cells[-1].fault):
         cells.pop()
-    return [Line(number, cells, fault)] if cells else []
+    return [Record(number, cells, fault)] if cells else []
 
 
 def heading(cell: Cell) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", cell.text).casefold())
 
 
-def find_header(lines: Sequence[Line], names: Mapping[str, Sequence[str]]) -> tuple[int, dict[str, int]] | None:
+def find_header(lines: Sequence[Record], names: Mapping[str, Sequence[str]]) -> tuple[int, dict[str, int]] | None:
     """The place of the first line that has every column, under any of its spellings, and where each one is."""
     for place, line in enumerate(lines[:HEADER_WITHIN]):
         heads = [heading(cell) for cell in line.cells]
@@ -84,7 +84,7 @@ def find_header(lines: Sequence[Line], names: Mapping[str, Sequence[str]]) -> tu
     return None
 
 
-def spill(line: Line, width: int, delimiter: str) -> str:
+def spill(line: Record, width: int, delimiter: str) -> str:
     """The fault of a text line that is wider than its header, which means that a cell was split."""
     if line.fault or len(line.cells) <= width or not delimiter:
         return line.fault

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from exactodds._files.grid import Cell, Fits, Grid, Line, line_of, tidy
+from exactodds._files.grid import Cell, Fits, Grid, Record, line_of, trimmed
 from exactodds._kernels import limits
 from exactodds._kernels.digits import brief
 from exactodds.errors import InputError
@@ -70,12 +70,12 @@ def _record(rows: list[str], start: int, delimiter: str) -> tuple[list[str], int
         return trimmed.split(delimiter), 1, fault
 
 
-def _lines(rows: list[str], start: int, delimiter: str) -> Iterator[Line]:
+def _lines(rows: list[str], start: int, delimiter: str) -> Iterator[Record]:
     while start < len(rows):
         cells, taken, fault = _record(rows, start, delimiter)
         bare = (_APOSTROPHE.sub("", cell) for cell in cells)
         if not _FENCE.fullmatch(rows[start]):
-            yield from line_of(start + 1, [Cell(tidy(cell), saved=cell) for cell in bare], fault)
+            yield from line_of(start + 1, [Cell(trimmed(cell), saved=cell) for cell in bare], fault)
         start += taken
 
 

@@ -21,7 +21,7 @@ from openpyxl.utils.datetime import from_excel
 
 from exactodds._expressions.typography import DATE_ADVICE
 from exactodds._files.formats import displayed
-from exactodds._files.grid import Cell, Fits, Grid, Line, line_of, tidy
+from exactodds._files.grid import Cell, Fits, Grid, Record, line_of, trimmed
 from exactodds._kernels import limits
 from exactodds._kernels.digits import brief
 from exactodds.errors import ExactOddsError, InputError
@@ -41,7 +41,7 @@ def _shown(value: Any, number_format: str) -> Cell:
         fault = f"The cell holds the time {text}: a spreadsheet takes 5:1 for one. Format it as text and type it again."
         return Cell(text, value, fault=fault)
     if type(value) not in (int, float) or not math.isfinite(value):
-        return Cell("" if value is None else tidy(str(value)))
+        return Cell("" if value is None else trimmed(str(value)))
     try:
         return Cell(displayed(value, number_format), value)
     except InputError as error:
@@ -68,7 +68,7 @@ def _cell(cell: Any, source: Any, *, stale: bool) -> Cell:
     return replace(shown, number_format=number_format, formula=formula, saved=value, data_type=kind)
 
 
-def _lines(results: Any, sources: Any, *, stale: bool) -> Iterator[Line]:
+def _lines(results: Any, sources: Any, *, stale: bool) -> Iterator[Record]:
     cells = 0
     for worksheet in (results, sources):
         worksheet.reset_dimensions()  # a file may misstate them
@@ -78,7 +78,7 @@ def _lines(results: Any, sources: Any, *, stale: bool) -> Iterator[Line]:
         yield from line_of(number, [_cell(cell, source, stale=stale) for cell, source in zip(*rows, strict=False)])
 
 
-def _filled_down(lines: list[Line], merged: list[str]) -> list[Line]:
+def _filled_down(lines: list[Record], merged: list[str]) -> list[Record]:
     """A cell that is merged over several rows counts in each. One merged across, as a title is, counts once."""
     numbers, filled = [line.number for line in lines], 0
     for column, top, _, bottom in map(range_boundaries, merged):

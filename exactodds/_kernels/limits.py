@@ -30,7 +30,7 @@ BOUNDING = 5 * 10**9
 
 FUNDAMENTAL_SIDE = 300
 STATES_IN_A_SUM = 400
-RUNS = 2_000
+SEPARATE_OUTCOMES = 2_000
 """Rows of a fundamental matrix, states of a wait that is added to another, and pieces of an endless event."""
 MATRIX_SIDE = 5_000
 """States of a chain that is given as a matrix."""

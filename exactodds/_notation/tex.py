@@ -10,7 +10,7 @@ from exactodds._expressions.written import Form, Holder, Written
 from exactodds._notation.plain import TextPrinter, rough_length
 from exactodds._notation.printer import GREEK_NAMES, Printer
 
-SIGNS = {letter: f"\\{name} " for letter, name in GREEK_NAMES.items()} | {
+COMMANDS = {letter: f"\\{name} " for letter, name in GREEK_NAMES.items()} | {
     "≤": r"\le ",
     "≥": r"\ge ",
     "≠": r"\ne ",
@@ -45,7 +45,7 @@ SIGNS = {letter: f"\\{name} " for letter, name in GREEK_NAMES.items()} | {
     "<": "< ",
     ">": "> ",
 }
-_SPECIAL = re.compile("([" + re.escape("".join(SIGNS)) + "])")
+_SPECIAL = re.compile("([" + re.escape("".join(COMMANDS)) + "])")
 _TALL = re.compile(r"\\(d?frac|d?binom|sum|prod|left)")
 
 
@@ -53,14 +53,14 @@ class TexPrinter(Printer):
     def words(self, text: str) -> str:
         pieces = _SPECIAL.split(text.replace("`", "'"))
         return "".join(
-            f"{{{SIGNS[piece].strip()}}}" if place % 2 else rf"\text{{{piece}}}"
+            f"{{{COMMANDS[piece].strip()}}}" if place % 2 else rf"\text{{{piece}}}"
             for place, piece in enumerate(pieces)
             if piece
         )
 
     def sign(self, sign: str) -> str:
-        if sign in SIGNS:
-            return SIGNS[sign]
+        if sign in COMMANDS:
+            return COMMANDS[sign]
         return sign if re.fullmatch(r"[A-Za-z0-9 +\-=/()\[\],.:;!?*]", sign) else self._odd(sign)
 
     def _odd(self, sign: str) -> str:
@@ -98,7 +98,7 @@ class TexPrinter(Printer):
         return rf"\begin{{cases}} {rows} \end{{cases}}"
 
     def big_operator(self, name: str, below: str, above: str) -> str:
-        return rf"\lim_{{{below}}} " if name == "lim" else f"{SIGNS[name].strip()}_{{{below}}}^{{{above}}} "
+        return rf"\lim_{{{below}}} " if name == "lim" else f"{COMMANDS[name].strip()}_{{{below}}}^{{{above}}} "
 
     def other(self, form: sp.Basic) -> str:
         if isinstance(form, Holder):

@@ -6,11 +6,11 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from exactodds._notation.tex import SIGNS
+from exactodds._notation.tex import COMMANDS
 from exactodds._render.page import Page, Shown, TablePage
 from exactodds._render.typeset import Typesetter
 
-_IN_TEXT = {sign: f"${command.strip()}$" for sign, command in SIGNS.items()} | {
+_IN_TEXT = {sign: f"${command.strip()}$" for sign, command in COMMANDS.items()} | {
     **{sign: "\\" + sign for sign in "{}$&#%_"},
     "^": r"\^{}",
     "~": r"\~{}",

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from exactodds._render.tex_signs import ACCENTS, CHARACTERS, FUNCTIONS, ROLES, SPACES, WITH_LIMITS, Role
+from exactodds._render.tex_signs import ACCENTS, CHARACTERS, FUNCTION_NAMES, ROLES, SPACES, WITH_LIMITS, Role
 
 _TOKEN = re.compile(
     r"\\(?:text|operatorname|mathrm|mathbb|begin|end)\{[^{}\\]*\}|\\[A-Za-z]+|\\.|[0-9]+(?:\.[0-9]+)?|\S", re.DOTALL
@@ -216,7 +216,7 @@ class _TexReader:
             return _Atom(Role.ORDINARY, f"<mn>{token}</mn>")
         if token in SPACES:
             return _Atom(Role.SPACE, _space(SPACES[token]))
-        if token in FUNCTIONS:
+        if token in FUNCTION_NAMES:
             return _Atom(Role.OPERATOR, _upright(token[1:]), has_limits=token in WITH_LIMITS)
         if token in CHARACTERS or (len(token) == 1 and token not in "\\_^&}"):
             return _character(CHARACTERS.get(token, token))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from enum import Enum, auto
 
-from exactodds._notation.tex import SIGNS
+from exactodds._notation.tex import COMMANDS
 
 
 class Role(Enum):
@@ -26,7 +26,7 @@ def _pairs(listing: str) -> dict[str, str]:
 
 
 CHARACTERS = (
-    {command.strip(): sign for sign, command in SIGNS.items() if re.fullmatch(r"\\([A-Za-z]+ ?|.)", command)}
+    {command.strip(): sign for sign, command in COMMANDS.items() if re.fullmatch(r"\\([A-Za-z]+ ?|.)", command)}
     | {"-": "−", "*": "∗", "'": "′"}
     | _pairs("cdot⋅ mid∣ sim∼ sum∑ prod∏ wedge∧ |‖")
     # sympy writes the rest.
@@ -49,7 +49,7 @@ ROLES = {
 SPACES = {r"\,": 0.1667, r"\:": 0.2222, r"\;": 0.2778, "\\ ": 0.25, r"\!": 0, r"\quad": 1, r"\qquad": 2}
 """In ems."""
 WITH_LIMITS = {r"\lim", r"\min", r"\max"}
-FUNCTIONS = WITH_LIMITS | set(
+FUNCTION_NAMES = WITH_LIMITS | set(
     re.findall(r"\S+", r"\sin \cos \tan \cot \sec \csc \sinh \cosh \tanh \coth \arcsin \arccos \arctan")
     + re.findall(r"\S+", r"\exp \log \ln \arg \det \gcd")
 )

@@ -36,7 +36,7 @@ def _describe(form: Form) -> str:
     return text if len(text) <= 90 else text[:80] + "…"
 
 
-def _mismatch(left: Any, right: Any, assumptions: proof.Assumptions) -> str | None:
+def _mismatch(left: Any, right: Any, assumptions: proof.Conditions) -> str | None:
     """How two values differ, or None if they are proved equal."""
     if isinstance(left, Weights) and isinstance(right, Weights):
         for key in () if left is right else left.differences(right):
@@ -59,7 +59,7 @@ def _mismatch(left: Any, right: Any, assumptions: proof.Assumptions) -> str | No
     return None if verdict else _UNDECIDED if verdict is None else f"{brief(left)} is not {brief(right)}"
 
 
-def _require_equal(claim: str, left: Any, right: Any, assumptions: proof.Assumptions) -> None:
+def _require_equal(claim: str, left: Any, right: Any, assumptions: proof.Conditions) -> None:
     fault = _mismatch(left, right, assumptions)
     if fault:
         raise DerivationError(f"{claim} {fault}" if fault == _UNDECIDED else f"{claim} is false: {fault}")
@@ -79,7 +79,7 @@ def _blaming(step: Step, place: str) -> Iterator[None]:
 
 
 class _Checker:
-    def __init__(self, assumptions: proof.Assumptions, borrowed: dict[int, Any]) -> None:
+    def __init__(self, assumptions: proof.Conditions, borrowed: dict[int, Any]) -> None:
         self.assumptions, self.borrowed = tuple(assumptions), borrowed
         self.names: dict[Any, Any] = {}
         self.ledger = Ledger(self.assumptions)
@@ -165,7 +165,7 @@ class _Checker:
         self.ledger.enter(name, value, place)
 
 
-def check(steps: Sequence[Step], value: Any, assumptions: proof.Assumptions) -> None:
+def check(steps: Sequence[Step], value: Any, assumptions: proof.Conditions) -> None:
     """Raise `DerivationError` unless every step holds and the last one arrives at `value`."""
     reached = _Checker(assumptions, {}).whole(steps, "")
     if not isinstance(reached, sp.Expr | sp.MatrixBase):

@@ -72,7 +72,7 @@ def _sides(name: str) -> list[Form]:
 class Ledger:
     """A name has one value in the whole working, which does not rest on itself and meets the assumptions."""
 
-    def __init__(self, assumptions: proof.Assumptions) -> None:
+    def __init__(self, assumptions: proof.Conditions) -> None:
         self.assumptions = assumptions
         self.values: dict[str, Any] = {}
         self.library: dict[str, Any] = {}  # the library reuses its own names, but a user may not overrule one

@@ -9,7 +9,7 @@ from gallery import ODD
 from support import NASTY
 
 import exactodds as eo
-from exactodds._notation.tex import SIGNS
+from exactodds._notation.tex import COMMANDS
 from exactodds._render.mathml import UnknownTex, mathml, verbatim
 
 x = sp.Symbol("x")
@@ -59,7 +59,7 @@ def test_a_table_has_its_rules():
 
 
 def test_every_sign_that_is_printed_is_one_character():
-    shown = ["".join(ElementTree.fromstring(mathml(command)).itertext()) for command in SIGNS.values()]
+    shown = ["".join(ElementTree.fromstring(mathml(command)).itertext()) for command in COMMANDS.values()]
     assert {len(sign) for sign in shown} == {1}
 
 

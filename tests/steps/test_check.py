@@ -13,7 +13,7 @@ from exactodds._distributions.collection import Collecting
 from exactodds._distributions.families import Family
 from exactodds._distributions.law import Finite
 from exactodds._expressions import operations
-from exactodds._kernels import convolution, linear, pools, series, stepping
+from exactodds._kernels import convolution, linear, ranking, series, stepping
 from exactodds._kernels.weights import Weights
 from exactodds.errors import DerivationError
 from exactodds.games.lottery._tiers import Drums
@@ -50,8 +50,8 @@ KERNELS = [
     (convolution, "add"),
     (convolution, "repeat"),
     (convolution, "mix"),
-    (pools, "keep_best"),
-    (pools, "mean_of_best"),
+    (ranking, "keep_best"),
+    (ranking, "mean_of_best"),
     (linear, "outflow"),
     (linear, "solve"),
     (stepping.Stepper, "remaining"),

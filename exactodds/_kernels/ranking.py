@@ -32,7 +32,7 @@ class _Tally(dict[Any, Number]):
 
 
 Monomial = Callable[[Any, Number], Any]
-Method = Callable[[list[tuple[Any, Number]], int, int, Monomial], Any]
+Tally = Callable[[list[tuple[Any, Number]], int, int, Monomial], Any]
 
 
 def _by_threshold(faces: list[tuple[Any, Number]], size: int, keep: int, term: Monomial) -> Any:
@@ -72,7 +72,7 @@ def _face_by_face(faces: list[tuple[Any, Number]], size: int, keep: int, term: M
     return result
 
 
-def _keep(law: Weights, size: int, keep: int, highest: bool, method: Method) -> Weights:
+def _keep(law: Weights, size: int, keep: int, highest: bool, method: Tally) -> Weights:
     dense = law.dense
     totals = keep * (len(law) if dense is None else dense.polynomial.length())
     require_table(totals, scale_digits(law, size))
