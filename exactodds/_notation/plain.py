@@ -84,6 +84,21 @@ def rough_length(form: Form, digits: int) -> int:
     return len(_Unmeasured(digits)(form))
 
 
+class _Abridging(TextPrinter):
+    has_abridged = False
+
+    def abridged(self, start: str, end: str, length: int) -> str:
+        self.has_abridged = True
+        return super().abridged(start, end, length)
+
+
+def is_abridged(form: Form) -> bool:
+    """Whether it displays a number with its middle digits left out."""
+    printer = _Abridging()
+    printer(form)
+    return printer.has_abridged
+
+
 class Ruler(TextPrinter):
     """Prints a text about as long as the typeset form is wide, in digits."""
 

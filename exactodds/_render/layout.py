@@ -25,7 +25,7 @@ from exactodds._notation.decimals import decimal_for
 from exactodds._notation.entries import Equations
 from exactodds._notation.exhibits import Exhibit, Label, LabelledMatrix, Listing, Notation, Shorthand
 from exactodds._notation.phrase import Name
-from exactodds._notation.plain import TextPrinter, cells
+from exactodds._notation.plain import TextPrinter, cells, is_abridged
 from exactodds._notation.printer import ANSWER_DIGITS, ELISION, POWER, PRODUCT, SIGNS, Printer, unwrap
 from exactodds._steps.check import is_relation
 from exactodds._steps.step import Step
@@ -86,7 +86,7 @@ def listed_keys(listing: Listing) -> Sequence[Hashable]:
 
 
 def _is_abridged(form: Form) -> bool:
-    return not isinstance(form, Exhibit) and " digits]" in TextPrinter()(form)
+    return not isinstance(form, Exhibit) and is_abridged(form)
 
 
 def table_cell(form: Form) -> Form:
