@@ -106,7 +106,7 @@ class Estimate(Rendered):
             deviation = max(deviation, math.sqrt(value * (1 - value)))
         return math.isclose(self._mean, value, rel_tol=1e-12, abs_tol=4 * deviation / math.sqrt(self._trials))
 
-    def plot(self, *, ax: Axes | None = None, exact: Exact = None) -> Axes:
+    def plot(self, *, ax: Axes | None = None, exact: Exact | None = None) -> Axes:
         """The estimate as the trials mount up. A chain's exact value is drawn too, or give one as `exact`."""
         from exactodds._distributions import plots
 

@@ -43,7 +43,7 @@ class ChanceReader:
     def require_positive(self, number: Number, place: Place) -> None:
         """Zero is let through too."""
         if type(number) is fmpq:
-            if number >= 0:
+            if number.numerator >= 0:
                 return
         elif id(number) in self._seen:
             return

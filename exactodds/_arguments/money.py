@@ -71,7 +71,7 @@ def read_amount(value: Exact, what: str) -> sp.Expr:
         amount = read(bare)
     except InputError as error:
         raise InputError(f"{what}: {error}") from None
-    if isinstance(value, str):
+    if isinstance(value, str) and isinstance(bare, str):
         _require_one_sum(value, bare, what)
         _require_no_prose(value, bare, amount, what)
     return amount

@@ -109,7 +109,7 @@ def _chance(cell: Cell, marks: DecimalMarks) -> tuple[Number, Number]:
         raise InputError(f"{brief(cell.text)} is not a probability. Give a number, or 0 for no move.")
     text, comma = cell.text if cell.value is None else repr(cell.value), marks.comma_in(cell)
     chance = to_number(read(text, decimal_comma=comma))
-    if not is_symbolic(chance) and chance < 0:
+    if not is_symbolic(chance) and chance.numerator < 0:
         raise InputError(f"The probability {brief(to_sympy(chance))} is negative. Give 0 or more.")
     form = read_form(text, decimal_comma=comma) if len(text) > 12 else None
     if not isinstance(form, Figure):

@@ -24,7 +24,7 @@ def _as_float(chance: Number) -> float:
     number = approximation(to_sympy(chance)) if is_symbolic(chance) else chance
     if number is None:
         raise InputError("A chain with symbols cannot be played. Build it with numbers in their place.")
-    return int(number.p) / int(number.q)
+    return int(number.numerator) / int(number.denominator)
 
 
 def _slots(chances: dict[int, float]) -> Iterator[tuple[float, int, int]]:

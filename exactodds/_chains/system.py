@@ -97,7 +97,7 @@ class _Solved(Weights):
         return self._whole.entries
 
     @property
-    def scale(self) -> Number:
+    def scale(self) -> Number:  # type: ignore[override]
         return self._whole.scale
 
     def value(self, key: Hashable) -> Number:

@@ -28,7 +28,7 @@ class Substitution:
         if not isinstance(values, Mapping):
             raise InputError(f"subs() takes a mapping, not {brief(values)}. Write subs({{p: '1/2'}}).")
         symbols = {s.name: s for part in (formula, *assumptions) for s in part.free_symbols}
-        given = {getattr(key, "name", key): read(value) for key, value in values.items()}
+        given: dict[Any, sp.Expr] = {getattr(key, "name", key): read(value) for key, value in values.items()}
         self.numbers = {name: value for name, value in given.items() if name in symbols}
         if symbols and given and not self.numbers:
             known = ", ".join(sorted(symbols))

@@ -54,8 +54,8 @@ class Hypergeometric(Family):
         )
 
     @cached_property
-    def scale(self) -> Number | None:
-        return to_number(operations.combinations(self.stock, self.drawn)).p if self.is_counted else None
+    def scale(self) -> fmpz | None:
+        return fmpz(operations.combinations(self.stock, self.drawn).p) if self.is_counted else None
 
     def require_size(self, outcomes: int) -> None:
         convolution.require_table(

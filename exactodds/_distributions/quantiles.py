@@ -17,7 +17,7 @@ from exactodds._distributions.stretches import restate
 from exactodds._distributions.tables import entry, has_table
 from exactodds._expressions import proof
 from exactodds._expressions.written import Form, Terms, compare
-from exactodds._kernels.field import Number, is_symbolic, to_number, to_sympy
+from exactodds._kernels.field import Number, is_symbolic, to_number, to_rational, to_sympy
 from exactodds._notation.exhibits import Label, Notation
 from exactodds._notation.phrase import say
 from exactodds._steps.draft import Draft, Line
@@ -31,7 +31,7 @@ BOUNDS = Question("A quantile")
 
 def _reaches(chance: Number, level: sp.Expr, law: Law) -> bool:
     if not is_symbolic(chance) and level.is_Rational:
-        return bool(chance >= to_number(level))
+        return bool(chance >= to_rational(level))
     for verdict, sign in ((True, ">="), (False, "<")):
         if proof.holds(sp.Rel(to_sympy(chance), level, sign, evaluate=False), law.assumptions):
             return verdict

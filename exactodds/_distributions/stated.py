@@ -14,7 +14,7 @@ from exactodds._distributions.tables import by_formula, formula_for, is_said_in_
 from exactodds._expressions.assumptions import Assumptions
 from exactodds._expressions.written import Choose, Form, Ratio, evaluate, product_of
 from exactodds._kernels import convolution, limits
-from exactodds._kernels.field import to_number, to_sympy
+from exactodds._kernels.field import to_sympy
 from exactodds._kernels.weights import DenseWeights, Weights
 from exactodds._notation.exhibits import Label, Recomputed
 from exactodds._notation.phrase import Code, listed, say
@@ -70,7 +70,7 @@ class Draw(Finite):
         self.stock, self.size, self.whole = stock, size, sum(stock.values())
         self.contents = listed([say("{} {}", count, Label(kind)) for kind, count in stock.items()])
         super().__init__(say("{} drawn from {}", size, self.contents))
-        scale = to_number(evaluate(Choose(self.whole, size))).p
+        scale = fmpz(evaluate(Choose(self.whole, size)).p)
         convolution.require_table(
             _selections(stock.values(), min(size, self.whole - size)), limits.digits_of_power(scale, 1)
         )

@@ -115,8 +115,8 @@ class ByRates(FirstHit):
             convolution.require_table(len(rates) ** 2, len(rates))
             hits, scales = list(rates), [ONE] * len(rates)
         else:
-            convolution.require_table(len(rates), sum(math.log10(int(rate.q)) for rate in rates))
-            hits, scales = [rate.p for rate in rates], [rate.q for rate in rates]
+            convolution.require_table(len(rates), sum(math.log10(int(rate.denominator)) for rate in rates))
+            hits, scales = [rate.numerator for rate in rates], [rate.denominator for rate in rates]
         waiting = scale = math.prod(scales)
         entries = {}
         for number, (hit, own) in enumerate(zip(hits, scales, strict=True), 1):
@@ -201,7 +201,7 @@ class WithoutReplacement(FirstHit):
     def __init__(self, trial: str, size: int, wanted: int) -> None:
         super().__init__(trial)
         self.size, self.wanted = size, wanted
-        scale = to_number(operations.combinations(sp.Integer(size), sp.Integer(wanted))).p
+        scale = fmpz(operations.combinations(sp.Integer(size), sp.Integer(wanted)).p)
         convolution.require_table(size - wanted + 1, operations.digits_in(to_sympy(scale)))
         places = range(1, size - wanted + 2)
         self.table = Weights({place: fmpz.bin_uiui(size - place, wanted - 1) for place in places}, scale)

@@ -11,7 +11,7 @@ from flint import fmpz
 
 from exactodds._kernels import limits
 from exactodds._kernels.digits import LongRoot, brief
-from exactodds._kernels.field import add_values, fold, multiply_values, to_number, to_sympy
+from exactodds._kernels.field import add_values, fold, multiply_values, to_number, to_rational, to_sympy
 from exactodds.errors import InputError
 
 
@@ -70,7 +70,7 @@ def square_root(value: sp.Expr) -> sp.Expr:
         # Hunting for square factors in a long number takes sympy minutes.
         top, bottom = (fmpz(part) for part in (value.p, value.q))
         if top.is_square() and bottom.is_square():
-            return to_sympy(to_number(value).sqrt())
+            return to_sympy(to_rational(value).sqrt())
         return LongRoot(value) if digits_in(value) > limits.ROOT_DIGITS else sp.Pow(value, sp.S.Half, evaluate=False)
     return power(value, sp.S.Half)
 

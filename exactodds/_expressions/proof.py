@@ -9,7 +9,7 @@ import sympy as sp
 
 from exactodds._expressions.reader import unify
 from exactodds._kernels.digits import enclose
-from exactodds._kernels.field import is_symbolic, to_number, to_sympy
+from exactodds._kernels.field import is_symbolic, to_number, to_rational, to_sympy
 from exactodds.errors import ExactOddsError
 
 Conditions = Sequence[sp.Basic]
@@ -210,7 +210,7 @@ def holds(relation: sp.Basic, assumptions: Conditions = ()) -> bool | None:
     if wanted == {0}:
         return equal(left, right, assumptions)
     if left.is_Rational and right.is_Rational:
-        return (1 if to_number(left) > to_number(right) else -1) in wanted
+        return (1 if to_rational(left) > to_rational(right) else -1) in wanted
     difference = (left - right).doit()
     if not difference.free_symbols:
         found = sign(difference)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import sympy as sp
 from flint import fmpq, fmpz
@@ -22,7 +22,14 @@ from exactodds._kernels.field import Number, to_number, to_sympy
 from exactodds._kernels.functions import RationalFunction
 from exactodds.errors import InputError
 
-Exact: TypeAlias = Any
+
+class HasValue(Protocol):
+    """A derivation or a quantity."""
+
+    def _sympy_(self) -> sp.Basic: ...
+
+
+Exact: TypeAlias = int | float | str | Fraction | Decimal | numbers.Real | sp.Basic | HasValue
 """Whatever `read` takes: a number of any common type, a sympy expression, a derivation or text."""
 
 _SIGNIFICANT = 12
@@ -160,12 +167,12 @@ def _read_hashable(value: Exact) -> Number:
 
 def read_number(value: Exact) -> Number:
     """A value as a kernel number. This is the inner loop of building a model."""
-    kind = type(value)
-    if kind is Fraction or kind is int:
+    if type(value) is Fraction or type(value) is int:
         return fmpq(value.numerator, value.denominator)
+    kind = type(value)
     if kind is fmpq or kind is RationalFunction:
         return value
-    if kind is str or isinstance(value, float | sp.Expr):
+    if isinstance(value, str | float | sp.Expr):
         return _read_hashable(value)
     return to_number(read(value))
 

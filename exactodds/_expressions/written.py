@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any
+from typing import Any, TypeAlias
 
 import sympy as sp
 
@@ -16,8 +16,8 @@ from exactodds._expressions import operations
 from exactodds._kernels.digits import from_decimal
 from exactodds._kernels.field import add_values, to_sympy
 
-Form = Any
-"""One side of an equation: a sympy expression, written or plain. Builders take an `int` too."""
+Form: TypeAlias = sp.Basic
+"""One side of an equation: a sympy expression or relation, written or plain. Builders take an `int` too."""
 
 
 @dataclass(frozen=True)

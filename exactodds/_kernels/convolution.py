@@ -36,7 +36,7 @@ def require_table(outcomes: float, digits: float) -> None:
 
 def scale_digits(law: Weights, copies: int = 1) -> float:
     """About how long the weights of `copies` independent copies are."""
-    return limits.digits_of_power(law.scale if law.is_whole else 10**6, copies)
+    return limits.digits_of_power(law.scale.numerator if law.is_whole else 10**6, copies)
 
 
 def _require_terms(first: Weights, second: Weights, doublings: int = 0) -> None:
@@ -127,7 +127,9 @@ def add_again(first: Weights, second: Weights) -> Weights:
     packed, low, length = fmpz(1), 0, 1
     for law in (first, second):
         keys = range(min(law.entries), max(law.entries) + 1)
-        packed *= int.from_bytes(b"".join(int(law.weight(k)).to_bytes(width, "little") for k in keys), "little")
+        packed *= int.from_bytes(
+            b"".join(int(law.weight(k).numerator).to_bytes(width, "little") for k in keys), "little"
+        )
         low, length = low + keys[0], length + len(keys) - 1
     data = int(packed).to_bytes(width * length, "little")
     weights = (int.from_bytes(data[i * width : (i + 1) * width], "little") for i in range(length))
@@ -157,7 +159,7 @@ def repeat_again(law: Weights, copies: int) -> Weights:
 
 def mix(parts: list[tuple[Number, Weights]], scale: Number) -> Weights:
     """Pick one of the laws, each with its weight over `scale`, and take an outcome of that."""
-    shared: Number = fmpz(1)
+    shared = fmpz(1)
     for _, law in parts:
         if law.is_whole:
             shared = shared.lcm(law.scale)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from operator import add, mul
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeGuard, TypeVar
 
 import sympy as sp
 from flint import fmpq, fmpz, fmpz_mpoly
@@ -13,15 +13,15 @@ from flint import fmpq, fmpz, fmpz_mpoly
 from exactodds._kernels.functions import RationalFunction, Variables
 from exactodds.errors import InputError
 
-Number: TypeAlias = Any
-"""An `int`, `fmpz`, `fmpq` or `RationalFunction`. They mix freely, which FLINT's stubs cannot express."""
+Number: TypeAlias = fmpz | fmpq | RationalFunction
+"""The kernels' numbers, which mix freely with each other and with `int`."""
 T = TypeVar("T")
 
 ZERO, ONE = fmpq(0), fmpq(1)
 _FULLY_FACTORED = 60  # terms; past this only repeated factors are pulled out, which is quick
 
 
-def is_symbolic(number: Number) -> bool:
+def is_symbolic(number: Number) -> TypeGuard[RationalFunction]:
     return type(number) is RationalFunction
 
 
@@ -49,9 +49,13 @@ def common_denominator(numbers: Iterable[Number]) -> fmpz:
     """The least whole number that clears the fractions among `numbers`."""
     shared = fmpz(1)
     for number in numbers:
-        if type(number) is fmpq and shared % number.q:
-            shared = shared.lcm(number.q)
+        if type(number) is fmpq and shared % number.denominator:
+            shared = shared.lcm(number.denominator)
     return shared
+
+
+def to_rational(value: sp.Rational) -> fmpq:
+    return fmpq(value.p, value.q)
 
 
 def to_number(value: Any) -> Number:

@@ -140,7 +140,7 @@ def lift(
     determinant = product(
         (scale * (ONE - row.get(i, 0))).p for i, (row, scale) in enumerate(zip(rows, own, strict=True))
     )
-    needed = 2 * determinant.bit_length() + error.bit_length() + 2
+    needed = 2 * determinant.numerator.bit_length() + error.bit_length() + 2
     for bits in (bits for bits in (40, 32, 24, 16, 8) if bits <= lifter.room):
         rounds = -(-needed // bits)
         work = rounds * (lifter.factors.nnz + 500 * len(rows) * wide)

@@ -177,7 +177,7 @@ def fraction(weight: Number, scale: Number, *, reduced: bool = False) -> Form:
     countable = not (is_symbolic(weight) or is_symbolic(scale)) and weight.denominator == scale.denominator == 1
     if reduced or not countable or weight == 0 or scale == 1:
         return to_sympy(ratio(weight, scale))
-    return Ratio(int(weight), int(scale))
+    return Ratio(int(weight.numerator), int(scale.numerator))
 
 
 class Exhibit(Holder):

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
+import sympy as sp
+
 from exactodds._expressions.reader import Exact, read_form
 from exactodds._expressions.written import Comparison, Form
 from exactodds._kernels.digits import brief
@@ -38,7 +40,9 @@ class Step:
     forms: tuple[Form, ...]
     substeps: tuple[Step, ...]
 
-    def __init__(self, reason: str, name: Exact = None, *forms: Exact, substeps: Iterable[Step] = ()) -> None:
+    def __init__(
+        self, reason: str, name: str | sp.Symbol | None = None, *forms: Exact, substeps: Iterable[Step] = ()
+    ) -> None:
         if not isinstance(reason, str):
             raise InputError(f"A step starts with its reason, a sentence, not {brief(reason)}. Put that first.")
         name = name if name is None or isinstance(name, str) else getattr(name, "name", name)

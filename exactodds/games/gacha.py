@@ -30,7 +30,7 @@ def _rates(base: sp.Expr, pity: int | None, first: int, rise: sp.Expr) -> list[s
     return [*rates, sp.S.One]
 
 
-def _one_hit(rate: Exact, pity: Exact, soft_pity: tuple[Exact, Exact] | None) -> Distribution:
+def _one_hit(rate: Exact, pity: Exact | None, soft_pity: tuple[Exact, Exact] | None) -> Distribution:
     arguments = Arguments()
     base, first, rise = arguments.chance(rate, "The rate"), 1, sp.S.Zero
     hard = None if pity is None else arguments.count(pity, "The pity", least=1)
@@ -57,7 +57,7 @@ def _one_hit(rate: Exact, pity: Exact, soft_pity: tuple[Exact, Exact] | None) ->
 def pulls(
     rate: Exact,
     *,
-    pity: Exact = None,
+    pity: Exact | None = None,
     soft_pity: tuple[Exact, Exact] | None = None,
     featured: Exact = 1,
     copies: Exact = 1,

@@ -126,7 +126,7 @@ def birthday_holidays(w: Work) -> None:
     def days(workers: Exact) -> Quantity:
         return Quantity(365) * workers * over(364, 365) ** workers
 
-    def growth(workers: Exact) -> Quantity:
+    def growth(workers: int | sp.Expr) -> Quantity:
         return over(workers + 1, workers) * over(364, 365)
 
     d, best = Quantity.function("d", n), _least(lambda workers: growth(workers) <= 1)

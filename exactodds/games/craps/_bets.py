@@ -175,7 +175,7 @@ def _total(value: Exact, name: str, known: Collection[int]) -> int:
     return int(Arguments().number(value))
 
 
-def _read_bet(name: str, number: Exact) -> tuple[str, list[int]]:
+def _read_bet(name: str, number: Exact | None) -> tuple[str, list[int]]:
     spelled = re.fullmatch(r"(.*?)[\s_-]*([0-9]{1,2})\s*", name[:100]) if isinstance(name, str) else None
     if spelled and number is None:
         name, number = spelled[1], int(spelled[2])
@@ -187,7 +187,7 @@ def _read_bet(name: str, number: Exact) -> tuple[str, list[int]]:
     return name, list(PAYS[name]) if number is None else [_total(number, name, PAYS[name])]
 
 
-def bet(name: str, number: Exact = None, *, pays: Exact | Mapping[int, Exact] = None) -> Wager:
+def bet(name: str, number: Exact | None = None, *, pays: Exact | Mapping[int, Exact] | None = None) -> Wager:
     """A bet of 1, run to its end. The stake of `buy` and `lay` includes their fee.
 
     `name` is `pass`, `come`, `dont_pass`, `dont_come`, `field`, `any_seven` or `any_craps`, or with

@@ -70,8 +70,8 @@ class Lottery:
 
     def _number(self, tier: Exact) -> int:
         by_text = {own.text: number for number, own in self._tiers.items()}
-        is_match = isinstance(tier, str) and "+" in tier
-        number = by_text.get(tier.replace(" ", "").upper()) if is_match else Arguments().number(tier)
+        match = tier.replace(" ", "").upper() if isinstance(tier, str) else ""
+        number = by_text.get(match) if "+" in match else Arguments().number(tier)
         if number not in list(self._tiers):
             choices = listed([f"{number} ({text})" for text, number in by_text.items()], most=20)
             raise InputError(f"{self._name} has no tier {Arguments.quote(tier)}. Give a tier's number: {choices}.")

@@ -18,7 +18,7 @@ Shape = tuple[int, ...]
 _SEQUENCED = ("royal_flush", "straight_flush", "flush", "straight", "high_card")
 
 
-def _choose(items: sp.Expr, taken: int) -> Exact:
+def _choose(items: sp.Expr, taken: int) -> int | sp.Expr:
     if taken < 0:
         return 0
     if items.is_Integer and items >= 0:
@@ -62,14 +62,14 @@ class Deal:
                 arguments.size(size, "The size of the deck", least=least)
         return arguments.assumptions
 
-    def _with_run(self, size: int) -> Exact:
+    def _with_run(self, size: int) -> int | sp.Expr:
         """The sets of ranks that hold five in a row: count each five, then take off each six."""
         if size < 5 or not self.has_ranks(size):
             return 0
         sixes = self.lower_runs
         return (sixes + 1) * _choose(self.ranks - 5, size - 5) - sixes * _choose(self.ranks - 6, size - 6)
 
-    def _with_shape(self, hand: str, shape: Shape) -> Exact:
+    def _with_shape(self, hand: str, shape: Shape) -> int | sp.Expr:
         """The deals of one shape that make the hand. Straight flushes count as flushes here."""
         layouts = math.factorial(len(shape)) // math.prod(map(math.factorial, Counter(shape).values()))
         showing = [1]  # the ways to give the ranks their suits, by how many of them show one given suit

@@ -26,10 +26,10 @@ def _chance(field: Field, judge: Callable[[Finish], Finish | str]) -> sp.Expr:
     """Run the race as a chain. `judge` gives "win" or "lose" once a finish settles the bet, and else the finish."""
     strengths = {horse: Fraction(s.p, s.q) if s.is_Rational else s for horse, s in field.strengths.items()}
 
-    def rule(placed: Finish | str) -> dict[Finish | str, Exact] | None:
+    def rule(placed: Finish | str) -> dict[Finish | str, Fraction | sp.Expr] | None:
         if isinstance(placed, str):
             return None
-        behind: dict[Finish | str, Exact] = defaultdict(int)
+        behind: dict[Finish | str, Fraction | sp.Expr] = defaultdict(int)
         for horse, strength in strengths.items():
             if horse not in placed:
                 behind[judge((*placed, horse))] += strength
