@@ -10,7 +10,9 @@ import sympy as sp
 from flint import fmpz
 
 from exactodds._distributions.families import Family, explained, less
+from exactodds._distributions.law import Law
 from exactodds._distributions.methods import MEAN, VARIANCE, Answer, by_its_table, introduce
+from exactodds._distributions.stated import Stated
 from exactodds._distributions.tables import formula_for
 from exactodds._expressions import operations
 from exactodds._expressions.assumptions import Assumptions
@@ -75,6 +77,12 @@ class Binomial(Family):
             return convolution.repeat(self._trial, int(self.trials)) if self.trials.is_Integer else Weights({0: 1})
         self.require_size(int(self.trials))
         return Weights({count: self.weight(count) for count in range(int(self.trials) + 1)})
+
+
+def successes(trials: sp.Expr, chance: sp.Expr, assumptions: Assumptions) -> Law:
+    law = Binomial(trials, chance, assumptions)
+    # With no trials, the formula would raise 0 to a negative power.
+    return law if trials != 0 else Stated(law.subject, law.meaning, Weights({0: 1}), assumptions)
 
 
 @formula_for.register

@@ -15,7 +15,7 @@ from exactodds._arguments.events import Bound, Event, EventLike, Outcome, canoni
 from exactodds._derivation.derivation import Derivation
 from exactodds._derivation.table import Table
 from exactodds._distributions import arithmetic, questions
-from exactodds._distributions.binomial import Binomial
+from exactodds._distributions.binomial import successes
 from exactodds._distributions.conditions import conditioned
 from exactodds._distributions.hypergeometric import Hypergeometric
 from exactodds._distributions.law import Law
@@ -142,7 +142,7 @@ class Distribution:
             read_size(trials, "The number of trials"), to_sympy(reader.rate(p, "The chance of success"))
         )
         reader.assume(whole_number(count))
-        return of(Binomial(count, chance, reader.assumptions))
+        return of(successes(count, chance, reader.assumptions))
 
     @classmethod
     def hypergeometric(cls, *, good: Exact, bad: Exact, drawn: Exact) -> Distribution:
