@@ -58,6 +58,7 @@ markdown_extensions:
 nav:
   - Home: index.md
   - Model your own game: tutorial.md
+  - Write your own working: authoring.md
   - Games:
       - craps.md
       - expected-value.md
