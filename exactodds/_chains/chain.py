@@ -252,6 +252,8 @@ class MarkovChain:
 
 
 class _Back:
+    """A state when play has come back to it, as an ending of its own."""
+
     def __init__(self, state: Hashable) -> None:
         self.state = state
 

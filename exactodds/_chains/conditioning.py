@@ -21,6 +21,8 @@ from exactodds._steps.draft import Draft
 
 
 class Conditioning:
+    """Works out the moves of a chain that is known to reach an event."""
+
     def __init__(self, moves: Moves, event: Event, goals: Collection[int]) -> None:
         self.before, self.event = moves, event
         everywhere = dict.fromkeys(range(len(moves.states)), ONE)

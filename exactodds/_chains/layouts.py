@@ -20,7 +20,9 @@ _WIDE_TITLES = 4  # lines above a matrix that may have as many cells as its rows
 
 @dataclass(frozen=True)
 class FileLayout:
-    """`columns` are a list's from, to and probability, or a matrix's columns of chances.
+    """Where a chain stands in its file.
+
+    `columns` are a list's from, to and probability, or a matrix's columns of chances.
 
     A matrix also has the names of those columns, `tops`, and of its rows, `sides`.
     """

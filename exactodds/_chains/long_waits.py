@@ -24,6 +24,8 @@ _PLACES = range(4, 17)
 
 
 class LongWait:
+    """Proved bounds on the chance that a wait is over after so many moves."""
+
     def __init__(self, rows: Sequence[Row], start: Row) -> None:
         self.rows, self.start = rows, start
 

@@ -29,6 +29,8 @@ def _fits(rows: Sequence[Sequence[Form]]) -> bool:
 
 
 class Matrices:
+    """The matrices Q, R, N and B of one play, and the steps that show them."""
+
     def __init__(self, play: Play) -> None:
         self.play, self.moves = play, play.moves
 

@@ -39,7 +39,7 @@ class Again:
 
 @dataclass(eq=False)
 class Moves:
-    """States by number. An ending has an empty row, and no row holds a zero."""
+    """A chain's transitions. States by number. An ending has an empty row, and no row holds a zero."""
 
     states: list[Hashable] = field(default_factory=list)
     index: dict[Hashable, int] = field(default_factory=dict)

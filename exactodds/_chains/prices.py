@@ -1,4 +1,4 @@
-"""The work of the chances that a rule gives, in the operations of `_kernels.bulk`."""
+"""What the explorer is charged for reading a rule's chances. The unit is the operation of `_kernels.bulk`."""
 
 from __future__ import annotations
 

@@ -39,6 +39,8 @@ def _slots(chances: dict[int, float]) -> Iterator[tuple[float, int, int]]:
 
 
 class Sampler:
+    """Plays many games of a chain at once."""
+
     def __init__(self, play: Play) -> None:
         def chances(row: Row, here: int | None) -> dict[int, float]:
             # Staying put changes no outcome, so only the moves that leave are played.

@@ -38,7 +38,10 @@ def by_state(play: Play, solution: Weights) -> Weights:
 
 
 class System:
-    """x(s) = gain(s) + the sum over moves of P(s, t)·(reward(s, t) + x(t)), where x is `final` once play stops."""
+    """A linear system with one unknown for each live state.
+
+    x(s) = gain(s) + the sum over moves of P(s, t)·(reward(s, t) + x(t)), where x is `final` once play stops.
+    """
 
     def __init__(
         self,

@@ -30,6 +30,8 @@ from exactodds.errors import InputError
 
 
 class _Missed:
+    """The label for all the states from which the event can no longer happen."""
+
     def __str__(self) -> str:
         return "missed for good"
 

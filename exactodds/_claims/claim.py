@@ -106,7 +106,9 @@ class Printed:
 
 @dataclass(frozen=True)
 class Claim:
-    """`value` is the claim taken at its word. If it holds a `figure`, that may be rounded.
+    """What a printed answer asserts.
+
+    `value` is the claim taken at its word. If it holds a `figure`, that may be rounded.
 
     The figure stands for `meant(truth)`, as the N of "1 in N" stands for 1/truth, and `wording` puts
     the claim's other words around it. `shown` is the claim as text or as a form.
@@ -170,6 +172,8 @@ class Claim:
 
 @dataclass(frozen=True)
 class Finding:
+    """The status of a claim, with the slip that would explain it."""
+
     status: str
     claim: Claim
     slip: str = ""

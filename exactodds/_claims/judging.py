@@ -33,7 +33,10 @@ def _gives(source: Claim, result: Claim) -> bool:
 
 
 class LineJudge:
-    """`typed` is false if a program wrote the text, so that its points and commas are beyond doubt."""
+    """Judges one printed line against the truth.
+
+    `typed` is false if a program wrote the text, so that its points and commas are beyond doubt.
+    """
 
     def __init__(self, text: str, truth: sp.Expr, assumptions: Assumptions, *, decimal_comma: bool, typed: bool):
         self.text, self.truth, self.assumptions = text, truth, assumptions

@@ -36,7 +36,10 @@ _SCIENTIFIC = re.compile(
 
 
 class _Formulas(FormBuilder):
-    """Only the answer's own symbols may be words, so that stray text is refused and not judged wrong."""
+    """Builds the formula of an answer from its parse tree.
+
+    Only the answer's own symbols may be words, so that stray text is refused and not judged wrong.
+    """
 
     def __init__(self, symbols: Collection[str], *, decimal_comma: bool) -> None:
         super().__init__(decimal_comma=decimal_comma)
@@ -73,7 +76,10 @@ class Run(Factors):
 
 
 class ClaimReader:
-    """`text` is the whole answer as it was given, for errors to quote."""
+    """Reads one statement of a printed answer as a claim.
+
+    `text` is the whole answer as it was given, for errors to quote.
+    """
 
     def __init__(self, text: str, symbols: Collection[str], *, decimal_comma: bool) -> None:
         self.text, self.decimal_comma = text, decimal_comma

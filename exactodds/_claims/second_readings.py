@@ -30,7 +30,10 @@ _REPEATING = re.compile(r"(?<![\d.,])(\d++[.,]\d++)\((\d+)\)")
 
 @dataclass(frozen=True)
 class Reading:
-    """`doubt` names two readings. If it is given and only this one is right, the answer is refused."""
+    """One way to read a statement.
+
+    `doubt` names two readings. If it is given and only this one is right, the answer is refused.
+    """
 
     text: str
     doubt: str = ""

@@ -29,6 +29,8 @@ _WANTED = "has no header with the columns problem and answer. Add one above the 
 
 @dataclass(frozen=True)
 class Marked:
+    """One row of a sheet, with its verdict."""
+
     line: Record
     status: str
     explanation: str
@@ -41,6 +43,8 @@ def _short(text: str, width: int) -> Label:
 
 
 class Report(Rendered):
+    """The verdicts on a whole sheet."""
+
     def __init__(self, path: Path, *, lenient: bool, worksheet: str | None, encoding: str | None) -> None:
         self.grid = read_grid(
             path, lambda lines: bool(find_header(lines, _COLUMNS)), _WANTED, worksheet=worksheet, encoding=encoding

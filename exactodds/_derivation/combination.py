@@ -115,6 +115,8 @@ def _letters(taken: set[str]) -> Iterator[str]:
 
 
 class CombinedWorking:
+    """The title and steps of arithmetic on derivations."""
+
     def __init__(self, combination: Combination, value: sp.Basic) -> None:
         self.combination, self.value = combination, value
         self.operands = {self._identity(operand): operand for operand in combination.operands()}

@@ -15,6 +15,8 @@ from exactodds.errors import InputError
 
 
 class StandIn:
+    """The conversions and comparisons by which a derivation acts as its value."""
+
     value: Any
     assumptions: Any
 

@@ -24,6 +24,8 @@ _LONGEST_FORMULA = 160  # characters; a longer one teaches nothing with its numb
 
 
 class Substitution:
+    """Values for some symbols of a derivation, with the result and the step that puts them in."""
+
     def __init__(self, formula: sp.Basic, assumptions: Assumptions, values: Mapping[Any, Exact]) -> None:
         if not isinstance(values, Mapping):
             raise InputError(f"subs() takes a mapping, not {brief(values)}. Write subs({{p: '1/2'}}).")

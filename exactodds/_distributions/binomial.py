@@ -33,6 +33,8 @@ def _trials(count: sp.Expr, noun: str) -> str:
 
 
 class Binomial(Family):
+    """The number of successes in so many independent trials with one chance."""
+
     def __init__(self, trials: sp.Expr, chance: sp.Expr, assumptions: Assumptions) -> None:
         super().__init__(say("successes in {} at {}", _trials(trials, "trial"), chance), (), assumptions)
         self.trials, self.hit, self.miss = trials, chance, to_sympy(1 - to_number(chance))

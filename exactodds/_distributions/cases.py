@@ -30,7 +30,10 @@ class Case:
 
 
 class Cases(Finite):
-    """`explain` writes the working of the chances, and gives the form that stands for each."""
+    """A law that is given as a list of cases.
+
+    `explain` writes the working of the chances, and gives the form that stands for each.
+    """
 
     reduced = True
 

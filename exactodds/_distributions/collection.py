@@ -22,7 +22,10 @@ _CURE = "Collect fewer items, or round their rates so that more of them are equa
 
 
 class Collecting(Endless):
-    """`forms` are the rates as they are shown. `trial` is the game's word for one try."""
+    """The number of trials until every item has come.
+
+    `forms` are the rates as they are shown. `trial` is the game's word for one try.
+    """
 
     wish = "T"
 

@@ -27,6 +27,8 @@ def _subject(law: Law, event: Event) -> str:
 
 
 class Given(Finite):
+    """A finite law, knowing that an event has happened."""
+
     def __init__(self, base: Finite, event: Event) -> None:
         super().__init__(_subject(base, event), (base,))
         self.base, self.event, self.kept = base, event, base.members(event)

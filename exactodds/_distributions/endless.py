@@ -25,7 +25,10 @@ Stretch = tuple[int | None, int | None]
 
 
 class Endless(Law):
-    """Outcomes that are evenly spaced, from `low` to `high`. The chances below are for whole numbers."""
+    """A law with a rational generating function, which need have no last outcome.
+
+    Outcomes that are evenly spaced, from `low` to `high`. The chances below are for whole numbers.
+    """
 
     has_series = True
 
@@ -87,7 +90,7 @@ class Endless(Law):
 
 
 class EndlessTable(View):
-    """A wait that has a last outcome after all."""
+    """The table of an `Endless` law that has a first and a last outcome, as some waits do."""
 
     whole: Endless
     reduced = True

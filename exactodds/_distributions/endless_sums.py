@@ -24,6 +24,8 @@ from exactodds.errors import InputError, LimitError
 
 
 class EndlessSum(Sum, Endless):
+    """A sum of independent laws, at least one of which is endless."""
+
     finite = None
 
     def __init__(self, terms: Sequence[Term], constant: Any) -> None:

@@ -22,6 +22,8 @@ _Z = series.VARIABLE
 
 
 class Exploding(Endless):
+    """The total of a die that is thrown again whenever it shows its top face."""
+
     low = 1
     is_one_die = True
 

@@ -67,6 +67,8 @@ class Family(Law, ABC):
 
 
 class FamilyTable(View):
+    """The table of a family, which is built when it is first read."""
+
     whole: Family
 
     def __init__(self, family: Family) -> None:

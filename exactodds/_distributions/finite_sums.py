@@ -42,7 +42,10 @@ def stretched(table: Weights, factor: Any, shift: Any) -> Weights:
 
 
 class FiniteSum(Sum, Finite):
-    """`shortcut` builds its table from those of the operands, where they are built already."""
+    """A sum of independent finite laws.
+
+    `shortcut` builds its table from those of the operands, where they are built already.
+    """
 
     is_numeric = True
 

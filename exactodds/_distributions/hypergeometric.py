@@ -34,6 +34,8 @@ from exactodds._steps.draft import Draft, Line
 
 
 class Hypergeometric(Family):
+    """The number of good items in a draw without replacement."""
+
     reduced = True
 
     def __init__(self, good: sp.Expr, bad: sp.Expr, drawn: sp.Expr, assumptions: Assumptions) -> None:

@@ -34,6 +34,8 @@ Method = Callable[..., Answer | None]
 
 
 class Question:
+    """A question that laws are asked, with the methods that each kind tries. `words` names it in errors."""
+
     def __init__(self, words: str) -> None:
         self.words = words
         self._methods: dict[type, tuple[Method, ...]] = {}

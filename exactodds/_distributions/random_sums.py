@@ -25,7 +25,7 @@ from exactodds.errors import LimitError
 
 
 class RandomSum(Law):
-    """As many copies of `single` as `number` says."""
+    """A sum of a random number of independent copies. As many copies of `single` as `number` says."""
 
     def __init__(self, number: Law, single: Law) -> None:
         code = f"({number.code}){single.code}" if number.code and single.code else ""
@@ -90,6 +90,8 @@ VARIANCE.tries(RandomSum, total_variance)
 
 
 class FiniteRandomSum(RandomSum, Finite):
+    """A random sum whose number and copies are both finite."""
+
     number: Finite
     single: Finite
     is_numeric = True
@@ -141,6 +143,8 @@ def _(law: FiniteRandomSum, draft: Draft, outcome: Hashable) -> tuple[Hashable, 
 
 
 class EndlessRandomSum(RandomSum, Endless):
+    """A random sum whose number or copies are endless."""
+
     high = finite = None
 
     def __init__(self, number: Law, single: Law) -> None:

@@ -26,6 +26,8 @@ _TABLED_UP_TO = 60  # about so many totals; the mean of more is explained withou
 
 
 class Ranked(Finite):
+    """The total of the `keep` highest or lowest among `size` throws."""
+
     is_numeric, has_small_table = True, False
 
     def __init__(self, single: Finite, size: int, keep: int, *, highest: bool) -> None:

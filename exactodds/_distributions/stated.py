@@ -22,6 +22,8 @@ from exactodds._steps.draft import Draft, Line
 
 
 class Stated(Finite):
+    """A finite law whose chances were given."""
+
     def __init__(
         self, subject: str, meaning: str, table: Weights, assumptions: Assumptions = (), *, reduced: bool = False
     ) -> None:
@@ -30,6 +32,8 @@ class Stated(Finite):
 
 
 class Die(Finite):
+    """One fair die."""
+
     wish = "D"
     is_one_die = True
 

@@ -35,7 +35,7 @@ class Term:
 
 
 class Sum(Law):
-    """Terms and a constant."""
+    """A sum of independent laws and a constant."""
 
     def __init__(self, terms: Sequence[Term], constant: Any) -> None:
         merged: dict[Hashable, Term] = {}

@@ -21,7 +21,7 @@ from exactodds._steps.draft import Draft, Line
 
 
 class Mapped(Finite):
-    """Each outcome of `base` leads to an outcome, or to a further law."""
+    """A function of a finite law. Each outcome of `base` leads to an outcome, or to a further law."""
 
     def __init__(self, base: Finite, images: Mapping[Hashable, Hashable | Finite], subject: str = "") -> None:
         self.base, self.images = base, images

@@ -45,7 +45,7 @@ from exactodds._steps.draft import Draft, Line
 
 
 class FirstHit(Finite, ABC):
-    """`trial` is the game's word for one try."""
+    """The number of trials up to the first hit. `trial` is the game's word for one try."""
 
     wish = "T"
     reduced = True
@@ -105,7 +105,10 @@ def _(law: FirstHit, draft: Draft) -> Line:
 
 
 class ByRates(FirstHit):
-    """Each trial has its own chance, and the last one's is 1. The first `flat` have the same."""
+    """A wait whose trials have chances that are given one by one.
+
+    Each trial has its own chance, and the last one's is 1. The first `flat` have the same.
+    """
 
     def __init__(self, trial: str, rates: Sequence[Number], assumptions: Assumptions) -> None:
         super().__init__(trial, assumptions)
@@ -196,7 +199,10 @@ def chances_of_each_trial(law: ByRates) -> Answer:
 
 
 class WithoutReplacement(FirstHit):
-    """Items are drawn in random order, and `wanted` of them are hits."""
+    """A wait for the first hit among items that are not put back.
+
+    Items are drawn in random order, and `wanted` of them are hits.
+    """
 
     def __init__(self, trial: str, size: int, wanted: int) -> None:
         super().__init__(trial)

@@ -16,7 +16,9 @@ HEADER_WITHIN = 50  # lines; titles and notes may come first
 
 @dataclass(frozen=True)
 class Cell:
-    """`text` is what a person sees. A workbook's number or date also has its `value` and `number_format`.
+    """One cell of a file.
+
+    `text` is what a person sees. A workbook's number or date also has its `value` and `number_format`.
 
     `saved` is the cell just as the file has it, to be written back, and `data_type` is openpyxl's letter for that.
     """
@@ -44,7 +46,10 @@ class Record:
 
 @dataclass(frozen=True)
 class Grid:
-    """`delimiter` is empty for a workbook, and `merged` holds its merged ranges, such as A2:A4."""
+    """The rows of a file or of one worksheet.
+
+    `delimiter` is empty for a workbook, and `merged` holds its merged ranges, such as A2:A4.
+    """
 
     lines: Sequence[Record]
     delimiter: str = ""

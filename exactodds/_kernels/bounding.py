@@ -33,7 +33,10 @@ def _matrix(rows: Sequence[dict[int, float]]) -> Doubles:
 
 
 class Bounder:
-    """start·Qᵏ·1, multiplied out from the start or, with `backward`, from the other end."""
+    """Bounds, in doubles, on the chance that a chain is still going.
+
+    start·Qᵏ·1, multiplied out from the start or, with `backward`, from the other end.
+    """
 
     def __init__(self, rows: Sequence[Row], start: Row, *, backward: bool = False) -> None:
         self.powers = [(_matrix(list(map(_rounded, rows if backward else transposed(rows)))), 1)]

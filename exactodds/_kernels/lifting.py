@@ -29,7 +29,10 @@ Vector = NDArray[Any]
 
 
 class _Lifter:
-    """A x = b for a nonsingular M-matrix A of integers that fit in a machine word."""
+    """Solves a linear system exactly, by refining a solution in floats.
+
+    A x = b for a nonsingular M-matrix A of integers that fit in a machine word.
+    """
 
     kind: Any = np.int64
 
@@ -87,7 +90,10 @@ class _Lifter:
 
 
 class _WideLifter(_Lifter):
-    """The same for longer integers. Python multiplies those, which is some twenty times slower."""
+    """A `_Lifter` for integers that do not fit in a machine word.
+
+    Python multiplies those, which is some twenty times slower.
+    """
 
     kind = object
     room = _SAFE_BITS - 1

@@ -18,7 +18,10 @@ _QUICK = 3 * 10**9  # operations; about a third of a second
 
 
 class Stepper:
-    """start·Qᵏ. Fractions are cleared first, so that no step has to reduce one."""
+    """Finds where a chain stands after k moves.
+
+    start·Qᵏ. Fractions are cleared first, so that no step has to reduce one.
+    """
 
     def __init__(self, rows: Sequence[Row], start: Row) -> None:
         entries = [entry for row in (*rows, start) for entry in row.values()]

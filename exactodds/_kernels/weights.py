@@ -12,7 +12,10 @@ from exactodds._kernels.field import Number, common_denominator, is_symbolic, ra
 
 
 class Weights:
-    """The value of a key is its weight over `scale`, unreduced, so that 6/36 can be shown as such."""
+    """Exact values by key.
+
+    The value of a key is its weight over `scale`, unreduced, so that 6/36 can be shown as such.
+    """
 
     def __init__(self, entries: Mapping[Any, Number], scale: Number = 1) -> None:
         self._entries, self.scale = entries, scale

@@ -61,6 +61,8 @@ class Entries:
 
 
 class Entry(Shorthand):
+    """One entry of a named table, such as h(3)."""
+
     def __init__(self, table: Entries, key: Hashable, figure: Form | None) -> None:
         self.table, self.key, self.figure = table, key, figure
 
@@ -115,6 +117,8 @@ class MatrixEntry(Shorthand):
 
 
 class IdentityMatrix(Shorthand):
+    """The matrix I."""
+
     shown = Notation("I")
 
     def __init__(self, size: int) -> None:

@@ -1,4 +1,4 @@
-"""Forms that only working needs: notation, references to earlier steps, tables and matrices."""
+"""Forms that only working needs: labels, notation, second routes, tables and matrices."""
 
 from __future__ import annotations
 

@@ -13,6 +13,8 @@ from exactodds._notation.plain import TextPrinter
 
 
 class Phrase(str):
+    """A sentence that remembers which of its parts are mathematics."""
+
     parts: list[Any]
 
 

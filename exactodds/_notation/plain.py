@@ -23,6 +23,8 @@ def cells(text: str) -> int:
 
 
 class TextPrinter(Printer):
+    """Spells forms as plain text."""
+
     def words(self, text: str) -> str:
         return text
 

@@ -48,6 +48,8 @@ def _is_scientific(digits: Decimal) -> bool:
 
 
 class Printer(ABC):
+    """Spells forms in one notation. A subclass supplies the signs."""
+
     def __init__(self, digits: int = WORKING_DIGITS) -> None:
         self.digits = digits
 

@@ -1,4 +1,4 @@
-"""Forms that stand for what earlier steps have named: a number, an entry of a table, a function's value."""
+"""Forms that stand for what earlier steps have named: a number or a function's value."""
 
 from __future__ import annotations
 

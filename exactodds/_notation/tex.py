@@ -50,6 +50,8 @@ _TALL = re.compile(r"\\(d?frac|d?binom|sum|prod|left)")
 
 
 class TexPrinter(Printer):
+    """Spells forms as LaTeX."""
+
     def words(self, text: str) -> str:
         pieces = _SPECIAL.split(text.replace("`", "'"))
         return "".join(

@@ -98,6 +98,8 @@ def table_cell(form: Form) -> Form:
 
 
 class Layout:
+    """Breaks the mathematics of a step into lines and tables."""
+
     def __init__(
         self, printer: Callable[[int], Printer], ruler: Callable[[int], Printer], mark: Callable[[str], str]
     ) -> None:

@@ -38,7 +38,10 @@ class UnknownTex(ValueError):
 
 @dataclass(frozen=True)
 class _Atom:
-    """`markup` is finished. A bare `sign` is not, since its spacing waits on its neighbours."""
+    """One item in a row of MathML.
+
+    `markup` is finished. A bare `sign` is not, since its spacing waits on its neighbours.
+    """
 
     role: Role
     markup: str = ""

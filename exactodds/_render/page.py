@@ -48,6 +48,8 @@ def premise(assumptions: Assumptions) -> str:
 
 @dataclass(frozen=True)
 class StepsPage:
+    """The title and steps of a derivation, ready for a renderer."""
+
     title: str
     note: str
     steps: Sequence[Step]

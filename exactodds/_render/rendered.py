@@ -10,6 +10,8 @@ from exactodds._render.page import Page
 
 
 class Rendered(ABC):
+    """A result that can be given as text, LaTeX, Markdown and HTML."""
+
     @abstractmethod
     def _page(self) -> Page: ...
 

@@ -19,6 +19,8 @@ _RUN_ON = r"\quad {}"
 
 
 class Typesetter:
+    """Sets mathematics and prose for the LaTeX, Markdown and HTML pages."""
+
     def __init__(
         self,
         escape: Callable[[str], str],

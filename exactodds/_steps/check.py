@@ -79,6 +79,8 @@ def _blaming(step: Step, place: str) -> Iterator[None]:
 
 
 class _Checker:
+    """Goes through the steps of one derivation, keeping the values of their names."""
+
     def __init__(self, assumptions: proof.Conditions, borrowed: dict[int, Any]) -> None:
         self.assumptions, self.borrowed = tuple(assumptions), borrowed
         self.names: dict[Any, Any] = {}

@@ -70,7 +70,10 @@ def _sides(name: str) -> list[Form]:
 
 
 class Ledger:
-    """A name has one value in the whole working, which does not rest on itself and meets the assumptions."""
+    """The names that a user has given to steps, with their values.
+
+    A name has one value in the whole working, which does not rest on itself and meets the assumptions.
+    """
 
     def __init__(self, assumptions: proof.Conditions) -> None:
         self.assumptions = assumptions

@@ -17,6 +17,8 @@ k, n, p, r, s = sp.symbols("k n p r s")
 
 @dataclass(frozen=True)
 class Problem:
+    """A textbook problem, without its solution."""
+
     title: str
     question: str
     hint: str

@@ -31,6 +31,8 @@ class Matched(NamedTuple):
 
 @dataclass(frozen=True)
 class Drums:
+    """How many numbers a lottery draws from each drum, and how many a ticket picks."""
+
     balls: int
     drawn: int
     picked: int
@@ -84,6 +86,8 @@ def _some(taken: int, among: int, noun: str) -> tuple[str, Quantity]:
 
 @dataclass(frozen=True)
 class Tier:
+    """One prize tier: the matches that win it."""
+
     number: int
     text: str
     matches: list[Matched]
