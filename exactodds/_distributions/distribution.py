@@ -23,7 +23,7 @@ from exactodds._distributions.methods import CHANCE
 from exactodds._distributions.ranked import Ranked
 from exactodds._distributions.stated import Draw, Stated
 from exactodds._distributions.transforms import Joint, Mapped, product_of_two
-from exactodds._expressions.assumptions import joined, positive, tightest, whole_number
+from exactodds._expressions.assumptions import whole_number
 from exactodds._expressions.reader import Exact, read, read_count, read_size, together
 from exactodds._kernels import convolution
 from exactodds._kernels.convolution import as_key
@@ -148,17 +148,16 @@ class Distribution:
     def hypergeometric(cls, *, good: Exact, bad: Exact, drawn: Exact) -> Distribution:
         """The number of good items among those `drawn`, without replacement, from so many `good` and `bad`.
 
+        If `drawn` is a number, a symbol for `good` or `bad` is assumed to be at least as large.
+
         >>> Distribution.hypergeometric(good=4, bad=48, drawn=5).probability(4).value
         1/54145
         """
         named = {"The number of good items": good, "The number of bad items": bad, "The number drawn": drawn}
-        good, bad, drawn = sizes = together(*(read_size(size, what) for what, size in named.items()))
-        left = good + bad - drawn
-        if left.is_negative or good + bad == 0:
+        good, bad, drawn = together(*(read_size(size, what) for what, size in named.items()))
+        if (good + bad - drawn).is_negative or good + bad == 0:
             raise InputError(f"Cannot draw {brief(drawn)} from {brief(good + bad)} without replacement. Draw fewer.")
-        enough = [positive(left, strict=False)] if left.free_symbols else []
-        several = [positive(good + bad - 1)] if (good + bad).free_symbols else []
-        return of(Hypergeometric(good, bad, drawn, tightest(joined(*map(whole_number, sizes), enough, several))))
+        return of(Hypergeometric(good, bad, drawn))
 
     def highest(self, *, of: Exact, keep: Exact = 1) -> Distribution:
         """The sum of the highest `keep` among `of` independent outcomes."""

@@ -160,7 +160,7 @@ def _terms(draft: Draft, family: Family, counts: Sequence[int]) -> list[Form]:
 
 def formula_for_the_rest(family: Family, event: Event) -> Answer | None:
     inside, outside = _sides(family, event)
-    if outside is None or (inside is not None and not 0 < len(outside) < len(inside) - 1):
+    if outside is None or (inside is not None and len(outside) >= len(inside) - 1):
         return None
 
     def argue(draft: Draft) -> Line:

@@ -11,20 +11,22 @@ import sympy as sp
 from flint import fmpz
 
 from exactodds._distributions.families import Family, explained, less
+from exactodds._distributions.law import SMALL_TABLE
 from exactodds._distributions.methods import (
     MEAN,
     VARIANCE,
     Answer,
     by_its_table,
     introduce,
+    letter_of,
     mean_square_less_square,
     square_name,
 )
-from exactodds._distributions.tables import formula_for, weighted_squares
+from exactodds._distributions.tables import formula_for
 from exactodds._expressions import operations
-from exactodds._expressions.assumptions import Assumptions
+from exactodds._expressions.assumptions import Assumptions, joined, positive, tightest, whole_number
 from exactodds._expressions.reader import tidy
-from exactodds._expressions.written import Choose, Factors, Form, Ratio, Terms, evaluate
+from exactodds._expressions.written import Choose, Factors, Form, Power, Ratio, Terms, evaluate
 from exactodds._kernels import convolution, limits
 from exactodds._kernels.field import Number, to_number
 from exactodds._kernels.weights import Weights
@@ -33,12 +35,26 @@ from exactodds._notation.phrase import say
 from exactodds._steps.draft import Draft, Line
 
 
+def _assumed(good: sp.Expr, bad: sp.Expr, drawn: sp.Expr) -> Assumptions:
+    """As everywhere, a chance in symbols is taken to be above 0, so that a condition may divide by it."""
+    spare = [good - drawn, bad - drawn] if drawn.is_Integer else [good + bad - drawn]
+    if (good + bad).free_symbols and not (drawn.is_Integer and drawn > 1):
+        spare.append(good + bad - 2)  # the variance needs a pair
+    enough = [positive(size, strict=False) for size in spare if size.free_symbols]
+    return tightest(joined(*map(whole_number, (good, bad, drawn)), enough))
+
+
+def _ways(items: sp.Expr, chosen: int) -> fmpz:
+    return fmpz.bin_uiui(int(items), chosen) if items < 2**62 else fmpz(math.comb(int(items), chosen))
+
+
 class Hypergeometric(Family):
     """The number of good items in a draw without replacement."""
 
     reduced = True
 
-    def __init__(self, good: sp.Expr, bad: sp.Expr, drawn: sp.Expr, assumptions: Assumptions) -> None:
+    def __init__(self, good: sp.Expr, bad: sp.Expr, drawn: sp.Expr) -> None:
+        assumptions = _assumed(good, bad, drawn)
         super().__init__(say("the good ones in {} drawn from {} good and {} bad", drawn, good, bad), (), assumptions)
         self.good, self.bad, self.drawn, self.stock = good, bad, drawn, good + bad
         self.rules = say("Draw {} from {} good and {} bad, without replacement.", drawn, good, bad)
@@ -47,13 +63,15 @@ class Hypergeometric(Family):
 
     @property
     def low(self) -> int:
-        return int(max(self.drawn - self.bad, 0)) if self.is_counted else 0
+        return int(max(self.drawn - self.bad, 0)) if self.drawn.is_Integer and self.bad.is_Integer else 0
 
     @property
-    def high(self) -> int | None:
-        return (
-            int(min(self.drawn, self.good)) if self.is_counted else int(self.drawn) if self.drawn.is_Integer else None
-        )
+    def high(self) -> Any:
+        return int(min(self.drawn, self.good if self.good.is_Integer else sp.oo)) if self.drawn.is_Integer else None
+
+    @property
+    def has_small_table(self) -> bool:
+        return super().has_small_table and bool(self.drawn <= SMALL_TABLE)
 
     @cached_property
     def scale(self) -> fmpz | None:
@@ -69,13 +87,13 @@ class Hypergeometric(Family):
         return operations.divide(operations.multiply(ways), operations.combinations(self.stock, self.drawn))
 
     def weight(self, count: int) -> Number:
-        return fmpz(math.comb(int(self.good), count)) * math.comb(int(self.bad), int(self.drawn) - count)
+        return _ways(self.good, count) * _ways(self.bad, int(self.drawn) - count)
 
     def build_table(self) -> Weights:
         if self.is_counted:
             return super().build_table()
         self.require_size(int(self.drawn))
-        return Weights.of({count: to_number(self.mass(sp.Integer(count))) for count in range(int(self.drawn) + 1)})
+        return Weights.of({count: to_number(self.mass(sp.Integer(count))) for count in range(self.low, self.high + 1)})
 
 
 @formula_for.register
@@ -95,27 +113,30 @@ def symmetry_of_draws(law: Hypergeometric) -> Answer:
     def argue(draft: Draft) -> Line:
         introduce(draft, law)
         share = Ratio(law.good, law.stock)
-        reason = "Each of the {} is equally likely to be any of the {}, so it adds {} on average. Means add."
-        return Line(say(reason, law.drawn, law.stock, share), Factors(law.drawn, share), *by_its_table(law))
+        reason = "Each one chosen is equally likely to be any of the {}, so it adds {} on average. Means add."
+        return Line(say(reason, law.stock, share), Factors(law.drawn, share), *by_its_table(law))
 
     return Answer(tidy(law.drawn * law.good / law.stock), argue)
 
 
 def pairs_of_draws(law: Hypergeometric) -> Answer:
     drawn, good, stock = law.drawn, law.good, law.stock
-    if stock == 1:
-        return weighted_squares(law.tabled(VARIANCE.words))  # there is no pair
+    others = stock - 1 if stock != 1 else stock  # a lone item makes no pair, and its term is 0 as it is
 
     def argue(draft: Draft) -> Line:
-        mean = MEAN.shown(draft, law)
-        reason = "Its square counts each one that comes, and each ordered pair of them. Both of a pair must be good."
-        pairs = Factors(drawn, drawn - 1, Ratio(good, stock), Ratio(good - 1, stock - 1))
-        value = tidy(evaluate(in_numbers(Terms(mean, pairs))))
-        square = draft.let(reason, square_name(draft, law), Terms(mean, pairs), value)
+        mean, both = MEAN.shown(draft, law), Factors(Ratio(good, stock), Ratio(good - 1, others))
+        reason = say(
+            "{} counts each one that adds to {}, and each ordered pair of them. A given pair both add with chance {}.",
+            Power(letter_of(draft, law), 2),
+            letter_of(draft, law),
+            both,
+        )
+        formula = Terms(mean, Factors(drawn, drawn - 1, *both.args))
+        square = draft.let(reason, square_name(draft, law), formula, evaluate(in_numbers(formula)))
         line = mean_square_less_square(mean, square)
         return Line(line.reason, *line.forms, *by_its_table(law, spread=True))
 
-    return Answer(tidy(drawn * good * law.bad * (stock - drawn) / (stock**2 * (stock - 1))), argue)
+    return Answer(sp.Mul(drawn, good, law.bad, stock - drawn) / sp.Mul(stock**2, others), argue)
 
 
 MEAN.tries(Hypergeometric, symmetry_of_draws)

@@ -104,3 +104,16 @@ def test_a_kind_that_is_neither_finite_nor_a_series_joins_in():
     holds((eo.die(6) @ point).mean(), F(21, 4))
     with pytest.raises(LimitError):
         point.table()
+
+
+def test_a_chance_in_symbols_is_assumed_to_be_above_zero():
+    both = hypergeometric(good="g", bad="b", drawn=2).given({1, 2}).probability(2)
+    holds(both.subs({"g": 2, "b": 3}), F(1, 7))
+    with pytest.raises(InputError, match="assumes"):
+        both.subs({"g": 0, "b": 3})
+
+
+def test_a_few_good_ones_among_many():
+    holds(hypergeometric(good=50, bad=10**8, drawn=10**6).mean(), F(50 * 10**6, 10**8 + 50))
+    holds(hypergeometric(good=3, bad=n, drawn=13).at_most(3), 1)
+    holds(hypergeometric(good=1, bad=0, drawn=n).variance(), 0)

@@ -8,7 +8,7 @@ from gallery import EVERYTHING, QUESTIONS
 from support import holds, n, p
 
 import exactodds as eo
-from exactodds._distributions import binomial, hypergeometric, quantiles
+from exactodds._distributions import binomial, quantiles
 from exactodds._distributions.collection import Collecting
 from exactodds._distributions.families import Family
 from exactodds._distributions.law import Finite
@@ -70,7 +70,6 @@ KERNELS = [
     (Collecting, "over_sets"),
     (Family, "chance"),
     (binomial, "tidy"),
-    (hypergeometric, "tidy"),
 ]
 BY_STRUCTURE = {
     "never",
@@ -78,6 +77,7 @@ BY_STRUCTURE = {
     "multinomial",
     "symbolic count",
     "some success",
+    "hypergeometric",
     "wait quantile",
     "long wait quantile",
     "budget",

@@ -96,6 +96,6 @@ def keno(spots: Exact) -> Distribution:
         raise InputError(f"Keno has 80 numbers, so {marked:,} cannot be marked. Mark fewer.")
     hits, rules = (
         Distribution.hypergeometric(good=20, bad=60, drawn=marked),
-        f"Of 80 numbers 20 are drawn, and a ticket has {marked}.",
+        f"Of 80 numbers, 20 are drawn and 60 are not. A ticket is a selection of {marked}.",
     )
     return worded(hits, f"keno with {counted(marked, 'spot')}", rules=rules, meaning="the number of its hits")
