@@ -27,7 +27,7 @@ def _numeric(law: Law) -> Law:
 
 
 def constant(value: Any) -> Finite:
-    return Stated("a constant", "a constant", Weights({value: 1}))
+    return Stated("a constant", "a quantity that has only one outcome", Weights({value: 1}))
 
 
 def _sum(terms: Sequence[Term], shift: Any, shortcut: Callable[..., Weights], *operands: Law) -> Law:

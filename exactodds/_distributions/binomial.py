@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Any
@@ -25,7 +26,7 @@ from exactodds._notation.exhibits import Notation
 from exactodds._notation.phrase import Name, counted, say
 from exactodds._steps.draft import Draft, Line
 
-_MULTIPLIED_OUT = 200  # trials; with a symbol for the chance, more are left as powers
+_MULTIPLIED_OUT = math.isqrt(limits.OUTCOMES)  # trials; with a symbol for the chance, more are left as powers
 
 
 def _trials(count: sp.Expr, noun: str) -> str:
@@ -39,15 +40,15 @@ class Binomial(Family):
         super().__init__(say("successes in {} at {}", _trials(trials, "trial"), chance), (), assumptions)
         self.trials, self.hit, self.miss = trials, chance, to_sympy(1 - to_number(chance))
         self.meaning = say(
-            "the number of successes in {}, each of which succeeds with chance {}",
-            _trials(trials, "independent trial"),
+            "the number of successes in {} which succeeds with chance {}",
+            "one trial," if trials == 1 else say("{}, each of", _trials(trials, "independent trial")),
             chance,
         )
         self._trial = Weights.of({0: to_number(self.miss), 1: to_number(chance)})
 
     @property
     def low(self) -> int | None:
-        return 0 if self.miss != 0 else self.high
+        return 0 if self.miss != 0 else self.high or 0
 
     @property
     def high(self) -> int | None:
