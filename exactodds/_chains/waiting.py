@@ -92,6 +92,22 @@ def first_step(wait: Wait) -> Answer:
     return Answer(to_sympy(wait.times.value), argue)
 
 
+def squares_afresh(wait: Wait) -> Answer | None:
+    def argue(draft: Draft) -> Line:
+        mean, name, letter = MEAN.shown(draft, wait), square_name(draft, wait), letter_of(draft, wait)
+        stays, square = wait.play.moves.written(wait.play.rows[0].get(0, ZERO)), Reference(name)
+        reason = say(
+            "After a miss the wait is {} and its square {}, so {}.",
+            Terms(1, letter),
+            Terms(1, Factors(2, letter), Power(letter, 2)),
+            compare(square, "==", Terms(1, Factors(stays, Terms(Factors(2, mean), square)))),
+        )
+        solved = Ratio(Terms(1, Factors(2, stays, mean)), minus(1, stays))
+        return mean_square_less_square(mean, draft.let(reason, name, solved, to_sympy(wait.squares.value)))
+
+    return Answer(first_step_of_squares(wait).value, argue) if wait.is_memoryless else None
+
+
 def first_step_of_squares(wait: Wait) -> Answer:
     if wait.may_never_end:
         raise InputError(
@@ -188,7 +204,7 @@ def bounded_rounding(wait: Wait, outcome: int, level: sp.Expr) -> Answer | None:
 
 
 MEAN.tries(Wait, chance_of_no_end, starting_afresh, first_step)
-VARIANCE.tries(Wait, first_step_of_squares)
+VARIANCE.tries(Wait, squares_afresh, first_step_of_squares)
 STRETCHES.tries(Wait, not_yet_over)
 BOUNDS.tries(Wait, bounded_rounding)
 
@@ -208,7 +224,7 @@ def _(wait: Wait, draft: Draft) -> Line:
 
     reason = say(
         "Its generating function is the mean of {}. Each {} brings one factor {}, so from a live state it is {}, "
-        "with 1 once the wait is over. Solve these {}.",
+        "with 1 once the wait is over. Solve the {}.",
         Power(Notation("z"), letter_of(draft, wait)),
         wait.move,
         Notation("z"),

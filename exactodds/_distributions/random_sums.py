@@ -77,7 +77,8 @@ def total_variance(law: RandomSum) -> Answer:
             "By the law of total variance, add the spread within a fixed number of copies to the spread that comes "
             "from their number.",
         )
-        (number, spread), (single, own) = ((MEAN.shown(draft, p), VARIANCE.shown(draft, p)) for p in law.parts)
+        # A variance's working often finds the mean on its way.
+        (spread, number), (own, single) = ((VARIANCE.shown(draft, p), MEAN.shown(draft, p)) for p in law.parts)
         formula = Terms(Factors(number, own), Factors(spread, Power(single, 2)))
         return Line(reason, formula, *by_its_table(law, spread=True))
 
