@@ -285,7 +285,17 @@ def drafted(
     percent: bool = False,
 ) -> Derivation:
     """A model's value, with steps that `write` puts into a draft when they are first read."""
-    return deferred(title, value, lambda: Draft.written(write), assumptions, percent=percent)
+
+    def steps() -> list[Step]:
+        draft = Draft(_symbols(value, assumptions))
+        write(draft)
+        return draft.steps
+
+    return deferred(title, value, steps, assumptions, percent=percent)
+
+
+def _symbols(value: sp.Basic, assumptions: Iterable[sp.Basic]) -> set[sp.Symbol]:
+    return value.free_symbols.union(*(condition.free_symbols for condition in assumptions))
 
 
 def in_game(draft: Draft) -> Work:
@@ -310,12 +320,13 @@ def derive(
     The names of the steps never stand for a symbol, so the caller's symbols may be called anything.
     """
     number = value.value if isinstance(value, Derivation) else read(value, infinite=True)
+    needs = joined(getattr(value, "_needs", ()), assumptions)
 
     def steps() -> list[Step]:
-        work = in_game(Draft())
+        work = in_game(Draft(_symbols(number, needs)))
         write(work)
         return work._arriving_at(number)
 
-    derivation = deferred(title, number, steps, joined(getattr(value, "_needs", ()), assumptions), percent=percent)
+    derivation = deferred(title, number, steps, needs, percent=percent)
     derivation._premises = getattr(value, "_premises", ())
     return derivation

@@ -30,20 +30,14 @@ class Line:
 class Draft:
     """The steps so far. The models write in it directly, and a `Work` writes in it for everyone else."""
 
-    def __init__(self) -> None:
+    def __init__(self, symbols: Iterable[sp.Symbol] = ()) -> None:
+        """The names of the `symbols` are never given to anything else."""
         self._steps: list[Step] = []
         self._letters: dict[Hashable, str] = {}
-        self._uses: Counter[str] = Counter()
+        self._uses: Counter[str] = Counter({symbol.name for symbol in symbols})
         self._done: dict[Hashable, Any] = {}
         self.focus: dict[Hashable, Hashable] = {}
         """For a distribution, the outcome that makes the best example: the one asked about."""
-
-    @classmethod
-    def written(cls, write: Callable[[Draft], object]) -> list[Step]:
-        """The steps that `write` puts into a fresh working."""
-        working = cls()
-        write(working)
-        return working.steps
 
     def add(self, reason: str, name: Name | None = None, *forms: Form, substeps: Iterable[Step] = ()) -> None:
         self._steps.append(Step(reason, name, *forms, substeps=substeps))

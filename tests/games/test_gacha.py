@@ -118,3 +118,14 @@ def test_rates_given_as_percentages_are_all_shown_as_decimals(wait):
 def test_a_small_collection_shows_every_sum_that_it_uses():
     mean = gacha.collect(["5%", "10%", "10%", "20%", "25%", "30%"]).mean()
     assert mean.check() and all(f"S{size} = " in str(mean) for size in "₁₂₃₄₅₆")
+
+
+def test_a_symbol_keeps_its_letter_to_itself():
+    mean = gacha.pulls("a", pity=9, soft_pity=(3, "20%")).mean()
+    assert mean.check() and "a₂ = " in str(mean) and " a = " not in str(mean)
+
+
+def test_a_plain_wait_finds_its_variance_without_states():
+    variance = gacha.pulls("1/3").variance()
+    holds(variance, 6)
+    assert "state" not in str(variance)
