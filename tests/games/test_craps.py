@@ -57,3 +57,8 @@ def test_bad_input():
     ):
         with pytest.raises(InputError):
             ask()
+
+
+def test_an_exploding_die_is_refused():
+    with pytest.raises(eo.errors.LimitError, match="never end"):
+        craps.chain(die=eo.dice("d6!"))

@@ -45,7 +45,8 @@ def two_dice(die: Distribution | None) -> Distribution:
 
 
 def _points(throw: Distribution) -> list[int]:
-    return [total for total in throw if total not in NATURALS + CRAPS]
+    # list() asks for the length first, which an exploding die refuses.
+    return [total for total in list(throw) if total not in NATURALS + CRAPS]
 
 
 def _game(throw: Distribution, rule: Callable[[State, int], State], endings: list[str], rules: str) -> MarkovChain:
