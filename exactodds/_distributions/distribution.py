@@ -148,7 +148,7 @@ class Distribution:
     def hypergeometric(cls, *, good: Exact, bad: Exact, drawn: Exact) -> Distribution:
         """The number of good items among those `drawn`, without replacement, from so many `good` and `bad`.
 
-        If `drawn` is a number, a symbol for `good` or `bad` is assumed to be at least as large.
+        Any of the three may be a symbol. What needs its table then assumes that every count can occur.
 
         >>> Distribution.hypergeometric(good=4, bad=48, drawn=5).probability(4).value
         1/54145

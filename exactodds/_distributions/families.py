@@ -15,6 +15,7 @@ from exactodds._arguments.events import Bound, Event
 from exactodds._distributions.law import Finite, Law, View, spans_little
 from exactodds._distributions.methods import CHANCE, Answer, letter_of, opening
 from exactodds._distributions.tables import addition_line, by_formula, complement_line, formula_for, table_line
+from exactodds._expressions.assumptions import Assumptions, joined
 from exactodds._expressions.reader import tidy
 from exactodds._expressions.written import Form, Scope, compare, minus, sum_over
 from exactodds._kernels.field import Number, ratio, to_number, to_sympy, total
@@ -29,6 +30,8 @@ class Family(Law, ABC):
 
     is_whole = True
     reduced = False
+    table_assumptions: Assumptions = ()
+    """What keeps every chance in its table above 0, as chains and conditions take a chance in symbols to be."""
 
     @property
     @abstractmethod
@@ -73,7 +76,7 @@ class FamilyTable(View):
 
     def __init__(self, family: Family) -> None:
         super().__init__(family)
-        self.reduced = family.reduced
+        self.reduced, self.assumptions = family.reduced, joined(family.assumptions, family.table_assumptions)
 
     @cached_property
     def table(self) -> Weights:  # type: ignore[override]

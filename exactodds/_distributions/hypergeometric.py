@@ -35,13 +35,8 @@ from exactodds._notation.phrase import say
 from exactodds._steps.draft import Draft, Line
 
 
-def _assumed(good: sp.Expr, bad: sp.Expr, drawn: sp.Expr) -> Assumptions:
-    """As everywhere, a chance in symbols is taken to be above 0, so that a condition may divide by it."""
-    spare = [good - drawn, bad - drawn] if drawn.is_Integer else [good + bad - drawn]
-    if (good + bad).free_symbols and not (drawn.is_Integer and drawn > 1):
-        spare.append(good + bad - 2)  # the variance needs a pair
-    enough = [positive(size, strict=False) for size in spare if size.free_symbols]
-    return tightest(joined(*map(whole_number, (good, bad, drawn)), enough))
+def _none_negative(*sizes: sp.Expr) -> Assumptions:
+    return tuple(positive(size, strict=False) for size in sizes if size.free_symbols)
 
 
 def _ways(items: sp.Expr, chosen: int) -> fmpz:
@@ -54,11 +49,13 @@ class Hypergeometric(Family):
     reduced = True
 
     def __init__(self, good: sp.Expr, bad: sp.Expr, drawn: sp.Expr) -> None:
-        assumptions = _assumed(good, bad, drawn)
+        enough = _none_negative(good + bad - drawn, good + bad - 2)  # the variance needs a pair
+        assumptions = tightest(joined(*map(whole_number, (good, bad, drawn)), enough))
         super().__init__(say("the good ones in {} drawn from {} good and {} bad", drawn, good, bad), (), assumptions)
         self.good, self.bad, self.drawn, self.stock = good, bad, drawn, good + bad
         self.rules = say("Draw {} from {} good and {} bad, without replacement.", drawn, good, bad)
         self.meaning = "the number of good ones that come"
+        self.table_assumptions = _none_negative(good - drawn, bad - drawn)
         self.is_counted = all(size.is_Integer for size in (good, bad, drawn))
 
     @property
@@ -136,7 +133,8 @@ def pairs_of_draws(law: Hypergeometric) -> Answer:
         line = mean_square_less_square(mean, square)
         return Line(line.reason, *line.forms, *by_its_table(law, spread=True))
 
-    return Answer(sp.Mul(drawn, good, law.bad, stock - drawn) / sp.Mul(stock**2, others), argue)
+    spread = good * law.bad * (stock - drawn) / (stock**2 * others) if stock != 1 else good * (1 - drawn * good)
+    return Answer(drawn * spread, argue)
 
 
 MEAN.tries(Hypergeometric, symmetry_of_draws)

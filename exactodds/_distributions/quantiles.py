@@ -16,6 +16,7 @@ from exactodds._distributions.methods import CHANCE, Answer, Question, chance_na
 from exactodds._distributions.stretches import restate
 from exactodds._distributions.tables import entry, has_table
 from exactodds._expressions import proof
+from exactodds._expressions.assumptions import Assumptions
 from exactodds._expressions.written import Form, Terms, compare
 from exactodds._kernels.field import Number, is_symbolic, to_number, to_rational, to_sympy
 from exactodds._notation.exhibits import Label, Notation
@@ -29,11 +30,11 @@ BOUNDS = Question("A quantile")
 """Bounds on the chance of an outcome or less that lie on one side of a level, where a kind finds those sooner."""
 
 
-def _reaches(chance: Number, level: sp.Expr, law: Law) -> bool:
+def _reaches(chance: Number, level: sp.Expr, assumptions: Assumptions) -> bool:
     if not is_symbolic(chance) and level.is_Rational:
         return bool(chance >= to_rational(level))
     for verdict, sign in ((True, ">="), (False, "<")):
-        if proof.holds(sp.Rel(to_sympy(chance), level, sign, evaluate=False), law.assumptions):
+        if proof.holds(sp.Rel(to_sympy(chance), level, sign, evaluate=False), assumptions):
             return verdict
     raise InputError("The quantile depends on the values of the symbols. Build the model with numbers for them.")
 
@@ -45,16 +46,16 @@ def _between(draft: Draft, below: Form, written: Form, reached: Form, outcome: H
     return Line(reason, as_form(outcome))
 
 
-def _first_reaching(law: Finite, level: sp.Expr) -> Hashable:
+def _first_reaching(law: Finite, level: sp.Expr, assumptions: Assumptions) -> Hashable:
     law.require_numbers("A quantile")
-    ascending = sorted(law.outcomes, key=cmp_to_key(lambda a, b: compare_outcomes(a, b, law.assumptions)))
+    ascending = sorted(law.outcomes, key=cmp_to_key(lambda a, b: compare_outcomes(a, b, assumptions)))
     totals = itertools.accumulate(map(law.table.value, ascending))
-    return next(x for x, so_far in zip(ascending, totals, strict=True) if _reaches(so_far, level, law))
+    return next(x for x, so_far in zip(ascending, totals, strict=True) if _reaches(so_far, level, assumptions))
 
 
 def adding_up(law: Law, level: sp.Expr, written: Form) -> Answer:
     table = law.tabled(QUANTILE.words)
-    outcome = _first_reaching(table, level)
+    outcome = _first_reaching(table, level, law.assumptions)
 
     def argue(draft: Draft) -> Line:
         draft.focus[table.identity] = outcome
@@ -83,7 +84,9 @@ def _least_reaching(law: Endless, level: sp.Expr) -> Hashable:
     def enough(step: int) -> bool:
         event = Bound("≤", lattice.outcome(direction * step), ())
         bounds = _bounds(law, event, level)
-        return _reaches(to_number(bounds.value[0].doit()) if bounds else lattice.probability(event), level, law)
+        return _reaches(
+            to_number(bounds.value[0].doit()) if bounds else lattice.probability(event), level, law.assumptions
+        )
 
     start = lattice.base.low if direction > 0 else lattice.base.high
     low = high = 0 if start is None else direction * start
@@ -102,7 +105,7 @@ def _least_reaching(law: Endless, level: sp.Expr) -> Hashable:
 def never_reached(law: Endless, level: sp.Expr, written: Form) -> Answer | None:
     base = law.lattice.base
     ends, has_last = 1 - base.never, (base.high if law.lattice.unit > 0 else base.low) is not None
-    if _reaches(ends, level, law) and (has_last or ends != to_number(level)):
+    if _reaches(ends, level, law.assumptions) and (has_last or ends != to_number(level)):
         return None
 
     def argue(draft: Draft) -> Line:

@@ -116,4 +116,5 @@ def test_a_chance_in_symbols_is_assumed_to_be_above_zero():
 def test_a_few_good_ones_among_many():
     holds(hypergeometric(good=50, bad=10**8, drawn=10**6).mean(), F(50 * 10**6, 10**8 + 50))
     holds(hypergeometric(good=3, bad=n, drawn=13).at_most(3), 1)
-    holds(hypergeometric(good=1, bad=0, drawn=n).variance(), 0)
+    holds(hypergeometric(good=1, bad=0, drawn=n).variance(), n * (1 - n))
+    holds(hypergeometric(good=n, bad=5 - n, drawn=3).probability(1).subs({n: 1}), F(3, 5))
