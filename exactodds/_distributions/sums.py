@@ -14,6 +14,7 @@ import sympy as sp
 from exactodds._arguments.events import as_form
 from exactodds._distributions.law import Law
 from exactodds._distributions.methods import MEAN, VARIANCE, Answer, by_its_table, letter_of
+from exactodds._expressions.reader import tidy
 from exactodds._expressions.written import Form, Negative, Power, sum_of, times
 from exactodds._kernels.convolution import as_key
 from exactodds._kernels.digits import brief
@@ -127,9 +128,9 @@ def definition(draft: Draft, law: Sum) -> Notation:
     return Notation("{} = {}", own, written_sum(law.terms, law.constant, letters))
 
 
-def _added(values: Sequence[sp.Expr]) -> sp.Expr:
+def _added(law: Sum, values: Sequence[sp.Expr]) -> sp.Expr:
     whole = add_values(values)
-    return whole if whole.has(sp.oo, -sp.oo) else to_sympy(to_number(whole))
+    return to_sympy(to_number(whole)) if law.finite else tidy(whole)  # as its table would give it
 
 
 def linearity(law: Sum) -> Answer:
@@ -139,7 +140,7 @@ def linearity(law: Sum) -> Answer:
         return Line(reason, sum_of(terms + [as_form(law.constant)] * (law.constant != 0)), *by_its_table(law))
 
     means = (as_form(term.factor) * term.copies * MEAN(term.law).value for term in law.terms)
-    return Answer(_added([as_form(law.constant), *means]), argue)
+    return Answer(_added(law, [as_form(law.constant), *means]), argue)
 
 
 def variances_add(law: Sum) -> Answer:
@@ -155,7 +156,7 @@ def variances_add(law: Sum) -> Answer:
         return Line(reason, sum_of([term(draft, each) for each in law.terms]), *by_its_table(law, spread=True))
 
     spreads = [as_form(each.factor) ** 2 * each.copies * VARIANCE(each.law).value for each in law.terms]
-    return Answer(_added(spreads), argue)
+    return Answer(_added(law, spreads), argue)
 
 
 MEAN.tries(Sum, linearity)
