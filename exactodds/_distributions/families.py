@@ -25,6 +25,9 @@ from exactodds._notation.phrase import say
 from exactodds._steps.draft import Draft, Line
 
 
+_COUNTS = sp.symbols("k j x k_1", cls=sp.Dummy)
+
+
 class Family(Law, ABC):
     """A count, whose chances have a formula. Its parameters may be symbols."""
 
@@ -107,7 +110,7 @@ def explained(
 
     def write() -> None:
         taken = {symbol.name for condition in family.assumptions for symbol in condition.free_symbols}
-        count = sp.Dummy(next(name for name in ("k", "j", "x", "k_1") if name not in taken))
+        count = next(symbol for symbol in _COUNTS if symbol.name not in taken)
         general = compare(Mass(family, letter_of(draft, family), count), "==", formula(count))
         opened = say("{} ", opening(draft, family)) if draft.is_first((family.identity, "opening")) else ""
         draft.add(say("{}{}", opened, reason(count, general)))

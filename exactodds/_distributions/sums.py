@@ -113,12 +113,13 @@ def written_sum(terms: Sequence[Term], constant: Any, letters: Sequence[Form]) -
     """As in D₁ + D₂ + 3."""
     parts: list[Form] = []
     used: Counter[Form] = Counter()
+    in_all = Counter(letters)
     for term, letter in zip(terms, letters, strict=True):
         first, last = used[letter] + 1, used[letter] + term.copies
         used[letter] = last
         numbers = range(first, last + 1) if term.copies <= 4 else [first, 0, last]
         copies = [Notation(f"{{}}_{brief(n)}", letter) if n else ELISION for n in numbers]
-        copies = [letter] if term.copies == letters.count(letter) == 1 else copies
+        copies = [letter] if term.copies == in_all[letter] == 1 else copies
         parts += copies if term.factor == 1 else [_signed(term.factor, sum_of(copies))]
     return sum_of(parts + [as_form(constant)] * (constant != 0))
 

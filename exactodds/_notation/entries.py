@@ -87,7 +87,9 @@ class Moment(Shorthand):
 
     def worth(self, scope: Scope) -> sp.Expr:
         table = self.table.name.value(scope)
-        return to_sympy(table.combined({x: to_number(x) ** self.order for x in table.entries}))
+        return to_sympy(
+            table.combined({x: (x if type(x) is int else to_number(x)) ** self.order for x in table.entries})
+        )
 
 
 @dataclass(frozen=True, eq=False)
