@@ -1,5 +1,6 @@
 """Runs one workload in a process of its own, so that nothing is cached and its peak memory is its own."""
 
+import gc
 import importlib
 import json
 import resource
@@ -20,6 +21,7 @@ def main(name, arguments):
         # What would otherwise be imported on first use.
         for lazy in ("exactodds._kernels.lifting", "numpy.random", "sympy.tensor.tensor", "sympy.combinatorics"):
             importlib.import_module(lazy)
+    gc.freeze()  # or one sweep of what the imports left, some 30 ms, falls into any of the figures by chance
     answers, seconds = timed(lambda: workload(*arguments))
     record = {"seconds": seconds, "megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024}
     if sys.platform == "darwin":
