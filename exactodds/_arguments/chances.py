@@ -57,6 +57,8 @@ class ChanceReader:
     def rate(self, value: Exact, what: str) -> Number:
         """One probability, whose complement must be a probability too."""
         number = self.read(value, lambda: what)
+        if type(number) is fmpq and number.numerator <= number.denominator:
+            return number
         expression = to_sympy(number)
         if not expression.free_symbols and proof.sign(expression - 1) == 1:
             raise InputError(

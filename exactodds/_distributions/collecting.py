@@ -10,12 +10,11 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._distributions.collection import Collecting
+from exactodds._distributions.collection import Collecting as Collecting  # importing it from here brings its methods
 from exactodds._distributions.endless import Stretch
 from exactodds._distributions.generating import generating_line, window_line
 from exactodds._distributions.methods import MEAN, VARIANCE, Answer, introduce, mean_square_less_square, square_name
 from exactodds._distributions.stretches import STRETCHES, chance_of_stretches, still_waiting
-from exactodds._expressions.assumptions import Assumptions
 from exactodds._expressions.written import (
     Choose,
     Factors,
@@ -34,7 +33,7 @@ from exactodds._kernels import series
 from exactodds._kernels.field import ZERO, Number, to_number, to_sympy, total
 from exactodds._kernels.weights import Weights
 from exactodds._notation.exhibits import Notation, QuickSum, Recomputed
-from exactodds._notation.phrase import Name, counted, listed, say
+from exactodds._notation.phrase import Name, counted, say
 from exactodds._notation.references import Reference
 from exactodds._steps.draft import Draft, Line
 from exactodds._steps.step import Folded, Step
@@ -44,13 +43,6 @@ _R = Notation("r")
 
 PerSet = Callable[[Form], Form]
 """What one set of items contributes, given the chance that a trial brings one of them."""
-
-
-def all_collected(rates: Sequence[Number], forms: Sequence[Form], trial: str, assumptions: Assumptions) -> Collecting:
-    law = Collecting(rates, forms, trial, assumptions)
-    chances = say("chance {} each", forms[0]) if law.alike else say("chances {}", listed(forms))
-    law.rules = say("A {} brings at most one of the {}, with {}.", trial, counted(len(rates), "item"), chances)
-    return law
 
 
 def _nth_set(items: int, size: int, place: int) -> list[int]:

@@ -16,7 +16,7 @@ from exactodds._expressions.assumptions import Assumptions
 from exactodds._expressions.written import Form
 from exactodds._kernels import limits, series
 from exactodds._kernels.field import ONE, Number, common_denominator, is_symbolic, to_number, to_sympy, total
-from exactodds._notation.phrase import counted
+from exactodds._notation.phrase import counted, listed, say
 
 _CURE = "Collect fewer items, or round their rates so that more of them are equal."
 
@@ -40,6 +40,11 @@ class Collecting(Endless):
         self.unit = ONE if self.symbolic else ONE / common_denominator(rates)
         self.shares: list[Any] = [sp.expand(to_sympy(r)) if self.symbolic else int(r / self.unit) for r in rates]
         self.sets = self._signed_sets()
+
+    @cached_property
+    def rules(self) -> str:  # type: ignore[override]
+        chances = say("chance {} each", self.forms[0]) if self.alike else say("chances {}", listed(self.forms))
+        return say("A {} brings at most one of the {}, with {}.", self.trial, counted(len(self.rates), "item"), chances)
 
     @property
     def low(self) -> int:

@@ -24,7 +24,6 @@ from exactodds._notation.exhibits import Notation, Shorthand, fraction
 from exactodds._notation.phrase import say
 from exactodds._steps.draft import Draft, Line
 
-
 _COUNTS = sp.symbols("k j x k_1", cls=sp.Dummy)
 
 

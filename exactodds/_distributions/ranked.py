@@ -90,7 +90,7 @@ def _face_by_face(law: Ranked, draft: Draft) -> Line:
     shown_table(draft, single)
 
     def kept(face: Any) -> Form:
-        hit, miss = share(draft, single, faces[places[face] :]), single.written(*faces[: places[face]])
+        hit, miss = single.written(*faces[places[face] :]), single.written(*faces[: places[face]])
 
         def term(passing: int) -> Form:
             chance = Choose(law.size, passing), Power(hit, passing), Power(miss, law.size - passing)

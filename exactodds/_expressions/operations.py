@@ -33,11 +33,15 @@ def subtract(first: Any, second: Any) -> Any:
 def divide(top: Any, bottom: Any) -> Any:
     if bottom == 0:
         raise InputError(f"{brief(top)} is divided by zero. Check the denominator.")
+    if top.is_Rational and bottom.is_Rational:
+        limits.require_digits((digits_in(top) + digits_in(bottom)) / 2, "A product")
+        return to_sympy(to_rational(top) / to_rational(bottom))
     return multiply([top, power(bottom, sp.S.NegativeOne)])
 
 
 def _largest(expression: sp.Expr) -> int:
-    return max((-(-abs(number.p) // number.q) for number in expression.atoms(sp.Rational)), default=1)
+    numbers = [expression] if expression.is_Rational else expression.atoms(sp.Rational)
+    return max((-(-abs(number.p) // number.q) for number in numbers), default=1)
 
 
 def power(base: Any, exponent: sp.Expr) -> Any:

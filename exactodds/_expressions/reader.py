@@ -18,7 +18,7 @@ from flint import fmpq, fmpz
 from exactodds._expressions.written import Figure, Form, Ratio, Written, evaluate
 from exactodds._kernels import limits
 from exactodds._kernels.digits import brief, from_decimal
-from exactodds._kernels.field import Number, to_number, to_sympy
+from exactodds._kernels.field import Number, to_number, to_rational, to_sympy
 from exactodds._kernels.functions import RationalFunction
 from exactodds.errors import InputError
 
@@ -172,6 +172,8 @@ def read_number(value: Exact) -> Number:
     kind = type(value)
     if kind is fmpq or kind is RationalFunction:
         return value
+    if isinstance(value, sp.Rational):
+        return to_rational(value)
     if isinstance(value, str | float | sp.Expr):
         return _read_hashable(value)
     return to_number(read(value))

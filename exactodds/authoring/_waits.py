@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import sympy as sp
 
 from exactodds._arguments.chances import ChanceReader
-from exactodds._distributions.collecting import all_collected
+from exactodds._distributions.collecting import Collecting
 from exactodds._distributions.distribution import Distribution, of
 from exactodds._distributions.trials import ByRates, WithoutReplacement
 from exactodds._expressions import proof
@@ -61,4 +61,4 @@ class Waits:
             )
         in_decimals = any(isinstance(rate, float) or (isinstance(rate, str) and "/" not in rate) for rate in given)
         forms = [as_decimal(to_sympy(number)) if in_decimals else to_sympy(number) for number in numbers]
-        return of(all_collected(numbers, forms, self._trial, reader.assumptions))
+        return of(Collecting(numbers, forms, self._trial, reader.assumptions))

@@ -23,10 +23,11 @@ def _rates(base: sp.Expr, pity: int | None, first: int, rise: sp.Expr) -> list[s
     Arguments.limit(last, _MOST_PULLS, "A hit could take {} pulls", "Lower the pity, or leave it out.")
     plain = last if rise == 0 else min(first, last)
     rates = [] if base == 1 else [base] * (plain - 1)
-    for raised in (rise * step for step in range(1, last - plain + 1)):
-        if any(least.is_Rational and least >= 1 for least in (base + raised, raised)):
+    for step in range(1, last - plain + 1):
+        rate = base + (raised := rise * sp.Integer(step))
+        if any(least.is_Rational and least.p >= least.q for least in (rate, raised)):
             break
-        rates.append(base + raised)
+        rates.append(rate)
     return [*rates, sp.S.One]
 
 
