@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
+import operator
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property, reduce
@@ -36,7 +37,7 @@ from exactodds._expressions.written import (
     times,
 )
 from exactodds._kernels import convolution
-from exactodds._kernels.field import ONE, Number, is_symbolic, to_number, to_sympy, total
+from exactodds._kernels.field import ONE, Number, fold, is_symbolic, to_number, to_sympy, total
 from exactodds._kernels.weights import Weights
 from exactodds._notation.decimals import as_decimal, short_decimal
 from exactodds._notation.exhibits import Notation, QuickSum, Recomputed
@@ -48,7 +49,7 @@ class FirstHit(Finite, ABC):
     """The number of trials up to the first hit. `trial` is the game's word for one try."""
 
     wish = "T"
-    reduced = True
+    reduced = is_numeric = True
 
     def __init__(self, trial: str, assumptions: Assumptions = ()) -> None:
         super().__init__(f"the {trial}s to the first hit", (), assumptions)
@@ -120,7 +121,7 @@ class ByRates(FirstHit):
         else:
             convolution.require_table(len(rates), sum(math.log10(int(rate.denominator)) for rate in rates))
             hits, scales = [rate.numerator for rate in rates], [rate.denominator for rate in rates]
-        waiting = scale = math.prod(scales)
+        waiting = scale = fold(operator.mul, scales)
         entries = {}
         for number, (hit, own) in enumerate(zip(hits, scales, strict=True), 1):
             weight = waiting * hit / own
