@@ -38,8 +38,9 @@ def test_a_fewest_or_best_shows_its_inequalities(number):
 @pytest.mark.parametrize(("number", "kind"), [("27b", sp.Limit), ("28", sp.Limit), ("29", sp.Sum), ("30", sp.Sum)])
 def test_limits_and_sums_are_proved(number, kind):
     step = next(step for step in textbook.solve(f"mosteller-{number}").steps if step.forms[0].has(kind))
+    in_numbers = [form for form in step.forms if form.has(kind)][-1]
     with pytest.raises(DerivationError, match="is false"):
-        eo.Derivation("Altered", [eo.Step(step.reason, None, step.forms[0], 2 * step.forms[-1].doit())]).check()
+        eo.Derivation("Altered", [eo.Step(step.reason, None, in_numbers, 2 * step.forms[-1].doit())]).check()
 
 
 def test_ids_work_as_problems(tmp_path):
