@@ -305,6 +305,11 @@ def in_game(draft: Draft) -> Work:
     return work
 
 
+def require_writer(write: object) -> None:
+    if not callable(write):
+        raise InputError(f"Expected a function that writes the working, not {brief(write)}. Give def write(w): ...")
+
+
 def derive(
     title: str,
     value: Exact,
@@ -319,6 +324,7 @@ def derive(
     that is a derivation brings its assumptions. With `percent` the answer is also displayed as a percentage.
     The names of the steps never stand for a symbol, so the caller's symbols may be called anything.
     """
+    require_writer(write)
     number = value.value if isinstance(value, Derivation) else read(value, infinite=True)
     needs = joined(getattr(value, "_needs", ()), assumptions)
 

@@ -11,17 +11,20 @@ from exactodds._arguments.events import Outcome, canonical
 from exactodds._chains.chain import MarkovChain
 from exactodds._chains.moves import Wording
 from exactodds._derivation.quantity import Quantity, form_of
-from exactodds._derivation.work import Work, in_game
+from exactodds._derivation.work import Work, in_game, require_writer
 from exactodds._distributions.cases import Case, Cases
-from exactodds._distributions.distribution import Distribution, of
+from exactodds._distributions.distribution import Distribution, as_pairs, of
 from exactodds._distributions.law import Finite
 from exactodds._distributions.questions import read_event
 from exactodds._distributions.tables import entry, share, shown_table
 from exactodds._expressions.reader import Exact
 from exactodds._expressions.written import Form
+from exactodds._kernels.digits import brief
 from exactodds._kernels.field import total
+from exactodds._notation.phrase import counted
 from exactodds._steps.draft import Draft
 from exactodds._wagers import Wager, named_wager
+from exactodds.errors import InputError
 
 Model = TypeVar("Model", Distribution, MarkovChain)
 
@@ -34,6 +37,8 @@ def worded(
     `subject` starts its titles, and `rules` opens its working. A distribution's working goes on "Let X be" the
     `meaning`, with `letter` for X. `move` is a chain's word for one move, such as "throw".
     """
+    if not isinstance(model, Distribution | MarkovChain):
+        raise InputError(f"worded() takes a Distribution or a MarkovChain, not {brief(model)}. Put that first.")
     if isinstance(model, MarkovChain):
         return object.__new__(MarkovChain)._begin(
             replace(model._moves, wording=Wording(subject, move, rules)), model._start
@@ -45,17 +50,20 @@ def worded(
 def chances(work: Work, distribution: Distribution, *, example: Outcome = None) -> Callable[[Any], Quantity]:
     """Write the table of a distribution, with the chance of `example` worked out, and give a way to read it.
 
-    For an outcome that gives a quantity such as P(X = 7). For a set, it gives one number such as 8/36.
+    For an outcome that gives a quantity such as P(X = 7). For any other event, it gives one number such as 8/36.
     """
+    if not isinstance(work, Work) or not isinstance(distribution, Distribution):
+        raise InputError("chances() takes the working and then a Distribution. Write chances(w, dice('2d6')).")
     law, draft = distribution._law.tabled("A table"), work._draft
     if example is not None:
         draft.focus.setdefault(law.identity, canonical(example))
     shown_table(draft, law)
 
     def chance(event: Any) -> Quantity:
-        if isinstance(event, set):
-            return Quantity(share(draft, law, law.members(read_event(law, event))))
-        return Quantity(entry(draft, law, canonical(event)))
+        read = read_event(law, event)
+        if isinstance(read.members, tuple):
+            return Quantity(entry(draft, law, read.members[0]))
+        return Quantity(share(draft, law, law.members(read)))
 
     return chance
 
@@ -84,11 +92,18 @@ def wager(
         return amounts
 
     def explain(draft: Draft) -> list[Form]:
-        return [form_of(chance) for chance in write(in_game(draft))]
+        written = write(in_game(draft))
+        if not isinstance(written, Sequence) or len(written) != len(cases):
+            raise InputError(
+                f"The working of {brief(title)} gives {brief(written)}. Have it return a list with a quantity for "
+                f"each of its {counted(len(cases), 'ending')}."
+            )
+        return list(map(form_of, written))
 
-    reader = ChanceReader()
+    require_writer(write)
+    reader, pairs = ChanceReader(), as_pairs(endings, "[(35, '1/37'), (-1, '36/37')]")
     cases = [
-        Case(amount_of(amount), reader.read(chance, lambda: "The chance of an ending")) for amount, chance in endings
+        Case(amount_of(amount), reader.read(chance, lambda: "The chance of an ending")) for amount, chance in pairs
     ]
     if not is_one(whole := total(case.chance for case in cases)):
         raise not_one("The chances of the endings", whole, "")

@@ -4,7 +4,7 @@ import pytest
 from support import d6, holds, law
 
 import exactodds as eo
-from exactodds.authoring import Waits, chances, derive, worded
+from exactodds.authoring import Waits, chances, derive, wager, worded
 from exactodds.errors import DerivationError, InputError
 
 
@@ -59,3 +59,24 @@ def test_waits():
 def test_bad_waits(make, message):
     with pytest.raises(InputError, match=message):
         make(Waits("throw"))
+
+
+EVENS = [(1, "1/2"), (-1, "1/2")]
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: worded(3, "three"), "takes a Distribution"),
+        (lambda: chances(d6, eo.Work("Title")), "the working and then"),
+        (lambda: chances(eo.Work("Title"), d6)("six"), "that is text"),
+        (lambda: derive("Title", 1, None), "a function that writes"),
+        (lambda: wager("Title", EVENS, None), "a function that writes"),
+        (lambda: wager("Title", EVENS[:1], print), "sum to 1/2"),
+        (lambda: wager("Title", EVENS, lambda w: None).house_edge().check(), "each of its 2 endings"),
+        (lambda: wager("Title", EVENS, lambda w: [w.let("p", "1/2")]).house_edge().check(), "each of its 2 endings"),
+    ],
+)
+def test_an_authors_mistake_is_named(make, message):
+    with pytest.raises(InputError, match=message):
+        make()
