@@ -77,7 +77,9 @@ def win_probability(*, die: Distribution | None = None, method: str = "chain") -
         w.say(RULES)
         made = after_each_point(w, chance, _points(throw), by_series=method == "series")
         ways = [chance(total) for total in NATURALS if total in throw] + [chance(n) * made[n] for n in made]
-        w.let("P(win)", sum(ways), "The pass line wins at once with 7 or 11, or by setting a point and then making it.")
+        won = Quantity(sum(ways))
+        reason = "The pass line wins at once with 7 or 11, or by setting a point and then making it."
+        w.let("P(win)", won, reason, equals=won.in_numbers)  # in symbols too, where the line is long
 
     return derive(TITLE, by_chain, (lambda w: w.include(by_chain)) if method == "chain" else write, percent=True)
 
