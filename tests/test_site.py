@@ -13,6 +13,8 @@ from pathlib import Path
 
 import pytest
 
+from exactodds.games import craps
+
 ROOT = Path(__file__).parents[1]
 PAGES = sorted(page.stem for page in (ROOT / "docs").glob("*.md"))
 
@@ -97,6 +99,14 @@ def test_a_wide_formula_scrolls_in_place(phone):
     scroll = "boxes => boxes.map(box => { box.scrollLeft = 40; return box.scrollLeft })"
     assert max(page.eval_on_selector_all(".display", scroll)) == 40 and page.evaluate("window.scrollX") == 0
     assert page.evaluate("document.fonts.ready.then(fonts => [...fonts].some(font => font.status == 'loaded'))")
+
+
+def test_a_fragment_numbers_each_step_once_with_no_stylesheet(phone):
+    site_page, _, _ = phone
+    page = site_page.context.browser.new_page()
+    page.set_content(craps.win_probability().html())
+    markers = page.eval_on_selector_all("li", "steps => steps.map(step => getComputedStyle(step).listStyleType)")
+    assert set(markers) == {"none"} and page.locator("li > .number").count() == len(markers)
 
 
 def test_searching_and_unfolding_a_solution(phone):

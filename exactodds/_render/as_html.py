@@ -17,7 +17,7 @@ from exactodds._render.typeset import Typesetter
 
 STYLE = """\
 .exactodds math { font-family: "STIX Two Math", "Latin Modern Math", "Cambria Math", math; }
-.exactodds ol { list-style: none; margin: 0; padding: 0 0 0 2.2em; }
+.exactodds ol { margin: 0; padding: 0 0 0 2.2em; }
 .exactodds li { margin: 1em 0; }
 .exactodds .number { display: inline-block; min-width: 2.2em; margin-left: -2.2em; font-weight: bold; }
 .exactodds .display { overflow-x: auto; overflow-y: hidden; padding: 0.4em 0; }
@@ -50,7 +50,8 @@ _SETTER = Typesetter(html.escape, lambda text: f"<em>{text}</em>", mathml, print
 
 
 def _steps(steps: list[Shown], percent: bool) -> Iterator[str]:
-    yield "<ol>"
+    # Steps carry their own numbers, and a fragment may be pasted where there is no stylesheet.
+    yield '<ol style="list-style: none">'
     for shown in steps:
         number = ".".join(map(str, shown.number))
         yield f'<li><span class="number">{number}.&nbsp;</span>{_SETTER.prose(shown.reason)}'
