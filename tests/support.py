@@ -16,6 +16,7 @@ DATA = Path(__file__).parent / "data"
 p, n = sp.symbols("p n")
 d6 = eo.die(6)
 NASTY = "<b>50% & $x_1$</b>"
+ODD = ["{}", "a\\b^c~#", "]x[", "単勝 ♠ é", "line\nbreak\x1b[31m", "=1+1", "`*_|", ""]
 
 
 def holds(derivation, expected):

@@ -5,8 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 import sympy as sp
-from gallery import ODD
-from support import NASTY
+from support import NASTY, ODD
 
 import exactodds as eo
 from exactodds._notation.tex import COMMANDS

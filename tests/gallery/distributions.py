@@ -1,0 +1,45 @@
+"""Questions of distributions."""
+
+from support import NASTY, ODD, d6, n, p
+
+import exactodds as eo
+
+QUESTIONS = {
+    "die mean": lambda: eo.die(6).mean(),
+    "die variance": lambda: eo.die(6).variance(),
+    "std": lambda: eo.dice("2d6").std(),
+    "sum": lambda: eo.dice("2d6").probability({7, 11}),
+    "sum mean": lambda: eo.dice("3d6 - d4 + 2").mean(),
+    "mixed sum": lambda: eo.dice("d8 + d4").at_least(9),
+    "many dice": lambda: eo.dice("200d6").at_most(690),
+    "quantile": lambda: eo.dice("3d6").quantile("50%"),
+    "pool": lambda: eo.dice("4d6kh3").mean(),
+    "large pool": lambda: eo.dice("30d20kl10").mean(),
+    "highest": lambda: eo.dice("2d20kh1").at_least(15),
+    "lowest": lambda: eo.dice("2d20kl1").probability(3),
+    "map": lambda: (2 @ d6).map(lambda x: d6 if x == 2 else x % 3).mean(),
+    "given": lambda: (2 @ d6).given(range(5, 13)).probability(7),
+    "joint": lambda: eo.joint(d6, 2 @ d6).probability(lambda r: r[0] > r[1]),
+    "product": lambda: (d6 * (2 @ d6)).at_most(6),
+    "random sum": lambda: (eo.die(4) @ d6).probability(9),
+    "binomial": lambda: eo.Distribution.binomial(12, "1/6").at_least(2),
+    "binomial variance": lambda: eo.Distribution.binomial(12, "1/6").variance(),
+    "symbolic binomial": lambda: eo.Distribution.binomial(5, p).at_least(3),
+    "huge binomial": lambda: eo.Distribution.binomial(10**6, "1/2").mean(),
+    "binomial in symbols": lambda: eo.Distribution.binomial(n, p).variance(),
+    "no success": lambda: eo.Distribution.binomial(60_000, "1/7").probability(0),
+    "some success": lambda: eo.Distribution.binomial(n, p).at_least(1),
+    "hypergeometric": lambda: eo.Distribution.hypergeometric(good=13, bad=39, drawn=5).variance(),
+    "huge sum": lambda: (10**6 @ eo.die(6)).mean(),
+    "nested sums": lambda: (d6 @ (d6 @ (d6 @ (d6 @ (d6 @ eo.die(6)))))).variance(),
+    "endless random sum": lambda: (eo.dice("d4!") @ eo.die(2)).probability(3),
+    "draw": lambda: eo.draw({NASTY: 15, "black": 6}, 2).probability((2, 0)),
+    "labels": lambda: eo.Distribution.uniform([NASTY, *ODD]).probability({NASTY, *ODD[:3]}),
+    "exploding": lambda: eo.dice("d6!").probability(15),
+    "exploding mean": lambda: eo.dice("2d6! + 1").mean(),
+    "exploding variance": lambda: eo.dice("d6!").variance(),
+    "exploding sum": lambda: eo.dice("2d6! + d4").at_most(9),
+    "exploding far": lambda: eo.dice("3d6!").at_least(200),
+    "exploding difference": lambda: eo.dice("d6! - d4!").at_least(1),
+    "exploding given": lambda: eo.dice("d6!").given(range(5, 9)).mean(),
+}
