@@ -83,6 +83,11 @@ class Draft:
             self._letters[owner] = self.fresh(free)
         return self._letters[owner]
 
+    def call(self, owner: Hashable, name: str) -> None:
+        """Give a random quantity the user's name for it, which is then no other's letter."""
+        self._letters[owner] = name
+        self._uses[name] += 1
+
     def part(self) -> Draft:
         """A draft for substeps, which shares the names of this one."""
         part = copy.copy(self)
