@@ -9,24 +9,14 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._expressions.written import (
-    Comparison,
-    Factors,
-    Figure,
-    Form,
-    Long,
-    LongProduct,
-    LongSum,
-    Negative,
-    Ratio,
-    Terms,
-)
+from exactodds._expressions.written import Comparison, Factors, Form, LongProduct, LongSum, Negative, Ratio, Terms
 from exactodds._notation.decimals import decimal_for
 from exactodds._notation.entries import Equations
 from exactodds._notation.exhibits import Exhibit, Label, LabelledMatrix, Listing, Notation, Shorthand
 from exactodds._notation.phrase import Name
 from exactodds._notation.plain import TextPrinter, cells, is_abridged
 from exactodds._notation.printer import ANSWER_DIGITS, ELISION, POWER, PRODUCT, SIGNS, Printer, unwrap
+from exactodds._render.endings import ending, without_walls
 from exactodds._steps.check import is_relation
 from exactodds._steps.step import Step
 
@@ -155,7 +145,8 @@ class Layout:
         room -= left.width + 3
         used = 0
         for place, (sign, form) in list(enumerate(sides))[0 if alone else 1 :]:
-            pair = self.answer if place == answer else self.working
+            # The exact answer keeps its digits, whether it or the decimal after it is marked.
+            pair = self.answer if answer is not None and place >= len(sides) - 2 else self.working
             if isinstance(form, sp.Piecewise) and isinstance(self.printer, TextPrinter):
                 column = max(len(pair[0](piece)) for piece, _ in form.args)
                 cases = [f"{pair[0](piece):{column}}   {pair[0].case(condition)}" for piece, condition in form.args]
@@ -258,21 +249,15 @@ class Layout:
             together = list(self._exhibit(exhibits[0], joined.text, room - joined.width + 1))
             if len(together) == 1:
                 blocks, inline, exhibits = together, [], exhibits[1:]
-        if inline:
-            sides = [("=", form) for form in name + _without_walls(inline)]
-            answer = len(sides) - 1 if last and not exhibits else None
-            decimal = None if exhibits else _decimal_after(inline[-1], last=last, percent=percent)
-            if decimal and not last and len(sides) > 1 and _is_abridged(inline[-1]):
-                sides.pop()
-            blocks.append(self._equation(sides + ([decimal] if decimal else []), room, answer=answer))
+        if inline and exhibits:
+            blocks.append(self._equation([("=", form) for form in name + without_walls(inline)], room))
+        elif inline:
+            sides, result = ending(inline, named=bool(name), last=last, percent=percent)
+            sides = [("=", form) for form in name] + sides
+            blocks.append(self._equation(sides, room, answer=len(sides) + result if last else None))
         for exhibit in exhibits:
             blocks += self._exhibit(exhibit, lead, room)
         return blocks + ([self._aligned([_sides(relation) for relation in relations], room)] if relations else [])
-
-
-def _without_walls(forms: list[Form]) -> list[Form]:
-    """Leave out the middle forms that are mostly abridged digits, since nobody can follow those."""
-    return [form for place, form in enumerate(forms) if place in (0, len(forms) - 1) or not _is_abridged(form)]
 
 
 def _sides(relation: Form) -> list[tuple[str, Form]]:
@@ -286,18 +271,3 @@ def _corner(matrix: sp.MatrixBase, most: int = 12) -> list[list[Form]]:
     rows: Sequence[list[Form]] = matrix[:most, :most].tolist()
     rows = [row + [ELISION] * (matrix.cols > most) for row in rows]
     return rows + [[Notation("⋮")] * len(rows[0])] * (matrix.rows > most)
-
-
-def _decimal_after(form: Form, *, last: bool, percent: bool) -> tuple[str, Form] | None:
-    """A decimal for the answer, and for any other result whose size is hard to see."""
-    if isinstance(form, Figure) or form.free_symbols or form.has(Shorthand, Long, Notation):
-        return None
-    try:
-        value = form.doit() if last else form
-    except (ArithmeticError, ValueError):
-        return None
-    if value.is_Integer:
-        return decimal_for(value) if abs(value) >= 10**21 else None
-    if not last and (not value.is_number or (value.is_Rational and value.q < 10_000)):
-        return None
-    return decimal_for(value, percent=percent and last)

@@ -106,5 +106,6 @@ def test_bad_steps():
 
 def test_long_numbers_are_abridged_on_screen_and_whole_in_json():
     d = eo.dice("d6!").probability(60_001)
-    assert "[7,783 digits]" in str(d) and len(str(d)) < 1000
+    assert "(1/6)¹⁰⁰⁰⁰·1/6 ≈ 5.1209 × 10⁻⁷⁷⁸³" in str(d) and len(str(d)) < 1000
+    assert "[7,783 digits]" in str(eo.Derivation("Bare", [eo.Step("Given.", "P", d.value)]))
     assert len(json.loads(d.json())["value"]) == 7783 + 2

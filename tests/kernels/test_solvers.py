@@ -91,6 +91,7 @@ def test_a_long_chain_without_loops():
 
 def test_a_fraction_of_100_000_digits_prints_compares_and_goes_to_json():
     d = eo.die(3).probability({1, 2}) ** 210_000
-    assert "[100,196 digits]" in str(d) + d.latex() and len(d.html()) < 20_000
+    bare = eo.Derivation("Bare", [eo.Step("Given.", "P", d.value)])
+    assert "[100,196 digits]" in str(bare) + bare.latex() and len(d.html() + bare.html()) < 20_000
     assert 0 < d < F(1, 10**30_000) and d == json.loads(d.json())["value"] and d.check()
     assert eo.verify(f"{d:.4e}", d).status == "rounded"
