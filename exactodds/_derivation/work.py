@@ -23,7 +23,7 @@ from exactodds._steps.check import is_relation
 from exactodds._steps.draft import Draft
 from exactodds._steps.ledger import own_names
 from exactodds._steps.reckoning import is_given, is_plain, result, value_of_line, with_numbers
-from exactodds._steps.step import Borrowed, Folded, Step
+from exactodds._steps.step import Borrowed, Folded, Step, line_of
 from exactodds.errors import InputError
 
 _UNFOLDED = 8  # steps of a part
@@ -265,12 +265,12 @@ def _opening(name: str | None, formula: Form) -> str:
 def _ending_in(steps: list[Step], place: int, forms: Sequence[Form]) -> list[Step]:
     """The steps with new forms for their last line. If more mathematics follows it, the answer is stated again."""
     last, after = steps[place], steps[place + 1 :]
-    closing = [Step("So the answer is", last.name, forms[-1])] * any(step.forms or step.substeps for step in after)
+    closing = [Step("So the answer is", last.name, forms[-1])] * any(line_of(step) or step.substeps for step in after)
     return [*steps[:place], Step(last.reason, last.name, *forms, substeps=last.substeps), *after, *closing]
 
 
 def _last_line(steps: Sequence[Step]) -> int:
-    lines = [place for place, step in enumerate(steps) if step.forms and not is_relation(step.forms[-1])]
+    lines = [place for place, step in enumerate(steps) if line_of(step) and not is_relation(step.forms[-1])]
     if not lines:
         raise InputError("The working has no value yet. Give it one with let(name, value, reason).")
     return lines[-1]

@@ -14,7 +14,7 @@ _SETTER = Typesetter(str, str, str)
 
 
 def step_record(shown: Shown, percent: bool) -> dict[str, Any]:
-    blocks = as_text.LAYOUT.blocks(shown.step, as_text.WIDTH, last=shown.last, percent=percent)
+    blocks = as_text.blocks(shown, as_text.WIDTH, percent)
     return {
         "reason": str(shown.reason),
         "name": shown.step.name and str(shown.step.name),

@@ -46,8 +46,12 @@ def _padded(rows: list[list[str]], left: set[int]) -> list[list[str]]:
 def _array(array: Array) -> list[str]:
     rows = _padded(array.rows, {0} if array.sided else set())
     if array.sided:
-        lines = [f"{side} │ {'  '.join(rest)}" for side, *rest in rows]
-        lines.insert(1, "─" * (cells(rows[0][0]) + 1) + "┼" + "─" * (cells("  ".join(rows[0][1:])) + 1))
+        parts = [
+            [row[0], "  ".join(row[1 : len(row) - array.total_column]), *row[-1:] * array.total_column] for row in rows
+        ]
+        lines, rule = [" │ ".join(row) for row in parts], "─┼─".join("─" * cells(part) for part in parts[0])
+        lines.insert(1, rule)
+        lines[-1:-1] = [rule] * array.total_row
     else:
         lines = [f"[ {'  '.join(row)} ]" for row in rows]
     name = f"{array.name} = " if array.name else ""
@@ -66,6 +70,10 @@ def block_lines(block: Lines | Array) -> list[str]:
     return lines
 
 
+def blocks(shown: Shown, room: int, percent: bool) -> list[Lines | Array]:
+    return [*LAYOUT.blocks(shown.step, room, last=shown.last, percent=percent), *LAYOUT.tables(shown.step, room)]
+
+
 def _step(shown: Shown, indent: int, percent: bool) -> Iterator[str]:
     number = " " * indent + ".".join(map(str, shown.number)) + ". "
     yield ""
@@ -73,7 +81,7 @@ def _step(shown: Shown, indent: int, percent: bool) -> Iterator[str]:
     for inner in shown.inner:
         yield from _step(inner, len(number), percent)
     margin = " " * (len(number) + 2)
-    for block in LAYOUT.blocks(shown.step, WIDTH - len(margin), last=shown.last, percent=percent):
+    for block in blocks(shown, WIDTH - len(margin), percent):
         yield ""
         yield from (margin + line for line in block_lines(block))
 

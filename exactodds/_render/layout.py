@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import sympy as sp
@@ -14,12 +14,14 @@ from exactodds._notation.decimals import decimal_for
 from exactodds._notation.entries import Equations
 from exactodds._notation.exhibits import Exhibit, Label, LabelledMatrix, Listing, Notation, Shorthand
 from exactodds._notation.phrase import Name
+from exactodds._notation.pictures import TwoWay, drawn
 from exactodds._notation.plain import TextPrinter, cells, is_abridged
 from exactodds._notation.printer import ANSWER_DIGITS, ELISION, POWER, PRODUCT, SIGNS, Printer, unwrap
 from exactodds._render.endings import ending, without_walls
 from exactodds._steps.check import is_relation
-from exactodds._steps.step import Step
+from exactodds._steps.step import Step, line_of
 
+TOTAL = Label("Total")
 _LISTED_UP_TO = 32
 _EXACT_CELL = 27  # characters; a longer number in a table is shown as a decimal
 
@@ -39,6 +41,8 @@ class Array:
     headed: bool
     sided: bool
     name: str = ""
+    total_row: bool = False
+    total_column: bool = False
 
 
 @dataclass(frozen=True)
@@ -57,10 +61,10 @@ def name_form(name: str) -> Form:
 
 
 def shown_forms(step: Step) -> list[Form]:
-    """The forms to display: not those that only the check uses, and none twice in a row."""
+    """The line's forms to display: not those that only the check uses, and none twice in a row."""
     forms: list[Form] = []
     text = TextPrinter(ANSWER_DIGITS)
-    for form in step.forms:
+    for form in line_of(step):
         if not (isinstance(form, Shorthand) and form.shown is None):
             if forms and not isinstance(form, Exhibit) and text(form) == text(forms[-1]):
                 forms.pop()
@@ -233,6 +237,17 @@ class Layout:
             yield from self._columns([heads, *table], room - 4, headed=True, sided=True, name=name)
         else:
             yield from self._columns(_corner(form), room - 4, headed=False, sided=False, name=name)
+
+    def tables(self, step: Step, room: int) -> list[Array]:
+        """What is left of a step's pictures where nothing can be drawn: its two-way tables."""
+        return [array for form in step.forms if isinstance(form, TwoWay) for array in self._two_way(form, room)]
+
+    def _two_way(self, table: TwoWay, room: int) -> list[Array]:
+        corner = Notation("{} \\ {}", table.row_name, table.column_name)
+        sides, chances = [*map(Label, table.rows), TOTAL], table.table
+        rows = [[side, *(table_cell(drawn(c)) for c in row)] for side, row in zip(sides, chances, strict=True)]
+        runs = self._columns([[corner, *map(Label, table.columns), TOTAL], *rows], room - 4, headed=True, sided=True)
+        return [replace(run, total_row=True, total_column=run is runs[-1] and len(run.rows[0]) > 2) for run in runs]
 
     def blocks(self, step: Step, room: int, *, last: bool = False, percent: bool = False) -> list[Lines | Array]:
         """A step's mathematics. The `last` step ends in the answer."""

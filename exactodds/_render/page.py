@@ -9,7 +9,7 @@ from typing import Any
 from exactodds._expressions.assumptions import Assumptions, as_forms
 from exactodds._notation.exhibits import Label
 from exactodds._notation.phrase import counted, listed, say
-from exactodds._steps.step import Folded, Step
+from exactodds._steps.step import Folded, Step, line_of
 
 _DEEPEST = 3
 _MOST_STEPS = 30
@@ -27,7 +27,7 @@ class Shown:
 
 
 def _show(steps: Sequence[Step], path: tuple[int, ...]) -> Iterator[Shown]:
-    final = max((place for place, step in enumerate(steps, 1) if step.forms), default=0)
+    final = max((place for place, step in enumerate(steps, 1) if line_of(step)), default=0)
     skipped = range(6, len(steps) - 2) if len(steps) > _MOST_STEPS and path else range(0)
     for place, step in enumerate(steps, 1):
         number = (*path, place)

@@ -69,9 +69,16 @@ class Typesetter:
         name = f"{block.name} = " if block.name else ""
         if not block.headed:
             return f"{name}\\left(\\begin{{array}}{{{columns}}}\n{self._stacked(rows)}\n\\end{{array}}\\right)"
-        body = " \\\\\n".join("{}" * row.startswith("[") + row for row in rows[1:])
-        return f"{name}\\begin{{array}}{{c|{columns[1:]}}}\n{rows[0]} \\\\ \\hline\n{body}\n\\end{{array}}"
+        rules = {1, len(rows) - 1} if block.total_row else {1}
+        body = "".join(
+            (" \\\\ \\hline\n" if place in rules else " \\\\\n") + "{}" * row.startswith("[") + row
+            for place, row in enumerate(rows[1:], 1)
+        )
+        columns = f"c|{columns[2:]}|c" if block.total_column else f"c|{columns[1:]}"
+        return f"{name}\\begin{{array}}{{{columns}}}\n{rows[0]}{body}\n\\end{{array}}"
 
-    def displays(self, shown: Shown, percent: bool) -> list[str]:
+    def displays(self, shown: Shown, percent: bool, *, tables: bool = True) -> list[str]:
+        """A step's mathematics. A page that draws the pictures has no need of their `tables`."""
         room = _WIDTH - 6 * len(shown.number)
-        return [self.block(block) for block in self.layout.blocks(shown.step, room, last=shown.last, percent=percent)]
+        blocks = self.layout.blocks(shown.step, room, last=shown.last, percent=percent)
+        return [self.block(block) for block in (*blocks, *(self.layout.tables(shown.step, room) if tables else ()))]

@@ -16,9 +16,10 @@ from exactodds._kernels.field import to_sympy
 from exactodds._kernels.weights import Weights
 from exactodds._notation.exhibits import PREVIOUS, Exhibit, Label, Recomputed, Shorthand, Undefined
 from exactodds._notation.phrase import Name, parts_of
+from exactodds._notation.pictures import Picture
 from exactodds._notation.plain import TextPrinter
 from exactodds._steps.ledger import Ledger, aliases
-from exactodds._steps.step import Borrowed, Step
+from exactodds._steps.step import Borrowed, Step, line_of, pictures_of
 from exactodds.errors import DerivationError
 
 _UNDECIDED = "can be neither proved nor refuted. Split it into smaller steps, or state what it assumes"
@@ -92,7 +93,7 @@ class _Checker:
         last = self._run(steps, path)
         for step, place, claim in self.postponed:
             with _blaming(step, place):
-                self._prove(claim)
+                self._prove_aside(claim)
         self.ledger.require_declarations()
         for place, formula, worth, value in self.ledger.equations():
             try:
@@ -112,17 +113,23 @@ class _Checker:
                     last = self.names[PREVIOUS] = value
                     if step.name is not None and not is_relation(step.forms[-1]):
                         self.names |= dict.fromkeys(_keys(step.name), value)
-                self._sentence(step, place)
+                self._asides(step, place)
         return last
 
-    def _sentence(self, step: Step, place: str) -> None:
-        """Prove the equations in a reason. One about an unknown waits for the step that solves it."""
-        for claim in parts_of(step.reason):
-            if isinstance(claim, Comparison):
+    def _asides(self, step: Step, place: str) -> None:
+        """Prove the equations in a reason, and the pictures. One with an unknown waits for the step that finds it."""
+        for claim in (*parts_of(step.reason), *pictures_of(step)):
+            if isinstance(claim, Comparison | Picture):
                 try:
-                    self._prove(claim)
+                    self._prove_aside(claim)
                 except Undefined:
                     self.postponed.append((step, place, claim))
+
+    def _prove_aside(self, claim: Form) -> None:
+        if isinstance(claim, Picture):
+            claim.prove(Scope(self.names, self.assumptions))
+        else:
+            self._prove(claim)
 
     def _prove(self, relation: Form) -> Any:
         value = evaluate(relation, Scope(self.names, self.assumptions))
@@ -144,8 +151,8 @@ class _Checker:
     def _assertion(self, step: Step, proved: Any, place: str) -> Any:
         before: tuple[Any, Any] = ("its working", proved)
         scope, value = Scope(self.names, self.assumptions), None
-        meaning = getattr(step.name, "notation", None)
-        for form in (meaning, *step.forms) if isinstance(meaning, Shorthand) else step.forms:
+        meaning, line = getattr(step.name, "notation", None), line_of(step)
+        for form in (meaning, *line) if line and isinstance(meaning, Shorthand) else line:
             if is_relation(form):
                 value = self._prove(form)
                 continue
@@ -154,7 +161,7 @@ class _Checker:
                 left = before[0] if isinstance(before[0], str) else _describe(before[0])
                 _require_equal(f"{left} = {_describe(form)}", before[1], value, self.assumptions)
             before = (form, value)
-        self.ledger.forms += step.forms
+        self.ledger.forms += line
         if step.name is not None and not isinstance(before[0], str):
             self._enter(step.name, *before, place)
         return value
@@ -184,7 +191,7 @@ def value_of(steps: Sequence[Step], names: dict[Any, Any]) -> Any:
     for step in steps:
         if not isinstance(step.substeps, Borrowed):
             value_of(step.substeps, names)
-        if step.forms:
+        if line_of(step):
             value = names[PREVIOUS] = evaluate(step.forms[-1], Scope(names))
             if is_relation(step.forms[-1]):
                 value = sp.And(*value) if isinstance(value, sp.Tuple) else value

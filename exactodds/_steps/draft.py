@@ -12,6 +12,7 @@ import sympy as sp
 from exactodds._expressions.written import Form
 from exactodds._notation.exhibits import in_numbers
 from exactodds._notation.phrase import Name
+from exactodds._notation.pictures import Picture
 from exactodds._notation.references import Reference
 from exactodds._steps.step import Folded, Step
 
@@ -44,10 +45,12 @@ class Draft:
 
     def let(self, reason: str, name: Name, formula: Form, *further: Form, substeps: Iterable[Step] = ()) -> Reference:
         """A line that runs from a formula, through the same with its numbers put in, to the `further` forms."""
+        pictures = [form for form in (formula, *further) if isinstance(form, Picture)]
+        formula, *rest = (form for form in (formula, *further) if not isinstance(form, Picture))
         formula = sp.sympify(formula, strict=True)
         numbers = in_numbers(formula)
-        forms = [formula, *[numbers] * (numbers is not formula), *further]
-        self.add(reason, name, *forms, substeps=substeps)
+        forms = [formula, *[numbers] * (numbers is not formula), *rest]
+        self.add(reason, name, *pictures, *forms, substeps=substeps)
         return Reference(name, forms[-1])
 
     def conclude(self, name: Name, line: Line, value: sp.Expr) -> Reference:

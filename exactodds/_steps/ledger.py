@@ -17,7 +17,7 @@ from exactodds._kernels.digits import brief
 from exactodds._notation.phrase import Name
 from exactodds._notation.plain import TextPrinter
 from exactodds._notation.printer import GREEK_NAMES
-from exactodds._steps.step import Borrowed, Step
+from exactodds._steps.step import Borrowed, Step, line_of
 from exactodds.errors import DerivationError, InputError
 
 _NEGATIONS = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
@@ -45,7 +45,7 @@ def aliases(name: str) -> set[str]:
 
 def own_names(steps: Sequence[Step]) -> Iterator[str]:
     for step in steps:
-        if step.name is not None and step.forms and not isinstance(step.name, Name):
+        if step.name is not None and line_of(step) and not isinstance(step.name, Name):
             yield spelling(step.name)
         if not isinstance(step.substeps, Borrowed):
             yield from own_names(step.substeps)

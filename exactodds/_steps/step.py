@@ -12,6 +12,7 @@ import sympy as sp
 from exactodds._expressions.reader import Exact, read_form
 from exactodds._expressions.written import Comparison, Form
 from exactodds._kernels.digits import brief
+from exactodds._notation.pictures import Picture
 from exactodds.errors import InputError
 
 
@@ -52,15 +53,25 @@ class Step:
             name, forms = _as_line(name)
         if name in ("e", "pi", "π") and type(name) is str:
             raise InputError(f"In a formula {name!r} is always the constant. Give the step another name.")
-        read = tuple(shown for form in forms for shown in _read(form))
+        read = [shown for form in forms for shown in _read(form)]
+        read.sort(key=lambda form: not isinstance(form, Picture))  # so that the last form is the end of the line
         nested = substeps if isinstance(substeps, Borrowed | Folded) else as_steps(substeps)
         for field, value in (
             ("reason", reason),
             ("name", name or None),
-            ("forms", read),
+            ("forms", tuple(read)),
             ("substeps", nested),
         ):
             object.__setattr__(self, field, value)
+
+
+def line_of(step: Step) -> tuple[Form, ...]:
+    """The forms that a step asserts, which are all but its pictures."""
+    return tuple(form for form in step.forms if not isinstance(form, Picture))
+
+
+def pictures_of(step: Step) -> list[Picture]:
+    return [form for form in step.forms if isinstance(form, Picture)]
 
 
 def _as_line(text: str) -> tuple[str | None, tuple[Form, ...]]:
