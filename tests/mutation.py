@@ -31,13 +31,15 @@ from exactodds._expressions.written import (
 )
 from exactodds._kernels.weights import Weights
 from exactodds._notation.entries import Equations
-from exactodds._notation.exhibits import Exhibit, LabelledMatrix, Listing, Notation, Recomputed, Shorthand
+from exactodds._notation.exhibits import Backed, Exhibit, LabelledMatrix, Listing, Notation, Recomputed, Shorthand
 from exactodds._notation.phrase import Name, parts_of, say
+from exactodds._notation.pictures import DiceGrid, Picture, Tree, TwoWay, Venn, drawn, paths
 from exactodds._notation.plain import TextPrinter
 from exactodds._notation.printer import ELISION
 from exactodds._notation.shapes import Adjacent, shape
 from exactodds._render.layout import listed_keys, shown_forms
 from exactodds._steps.check import is_relation
+from exactodds._steps.step import pictures_of
 
 text = TextPrinter()
 FAR = 101  # added to a number that picks an entry, since the next entry may well be the same
@@ -115,8 +117,55 @@ def other_listings(listing):
     yield with_fields(listing, weights=Weights(entries, scale + 1))
 
 
+def redrawn(chance):
+    """A picture shows the figure of a name, so that is altered, and what it stands for is left alone."""
+    chance = sp.sympify(chance, strict=True)
+    if isinstance(chance, Backed):
+        yield from (Backed(other, chance.backing) for other in redrawn(chance.form))
+    elif isinstance(chance, Shorthand) and chance.figure is not None:
+        yield from (with_fields(chance, figure=other) for other in redrawn(chance.figure))
+    elif isinstance(chance, Comparison):
+        yield from other_relations(chance, redrawn)
+    elif drawn(chance) is not chance and chance.args:
+        yield from (chance.func(*parts) for parts in one_changed(chance.args, redrawn))
+    else:
+        yield from mutants(chance)
+
+
+def other_branches(branch):
+    yield from (replace(branch, chance=chance) for chance in redrawn(branch.chance))
+    yield from (replace(branch, branches=after) for after in one_changed(branch.branches, other_branches))
+    yield from (replace(branch, product=other) for other in ([] if branch.product is None else redrawn(branch.product)))
+
+
+def other_entries(chances):
+    return (dict(zip(chances, others, strict=True)) for others in one_changed(list(chances.values()), redrawn))
+
+
+def other_pictures(picture):
+    if isinstance(picture, Tree):
+        yield from (with_fields(picture, branches=other) for other in one_changed(picture.branches, other_branches))
+    elif isinstance(picture, Venn):
+        yield from (with_fields(picture, regions=other) for other in other_entries(picture.regions))
+    elif isinstance(picture, TwoWay):
+        yield from (with_fields(picture, cells=other) for other in other_entries(picture.cells))
+        for edge in ("row_totals", "column_totals"):
+            yield from (with_fields(picture, **{edge: other}) for other in one_changed(getattr(picture, edge), redrawn))
+    else:  # a grid of dice has labels, and no chances
+        assert isinstance(picture, DiceGrid), "a new kind of picture needs its alterations"
+
+
+def chances_in(picture):
+    if isinstance(picture, Tree):
+        nodes = [path[-1] for path in paths(picture.branches)]
+        return [form for node in nodes for form in (node.chance, node.product) if form is not None]
+    return list(picture.regions.values()) if isinstance(picture, Venn) else [c for row in picture.table for c in row]
+
+
 def other_exhibits(form):
-    if isinstance(form, Listing):
+    if isinstance(form, Picture):
+        yield from other_pictures(form)
+    elif isinstance(form, Listing):
         yield from other_listings(form)
     elif isinstance(form, LabelledMatrix):
         rows = one_changed(form.entries, lambda row: one_changed(row, mutants))
@@ -130,10 +179,10 @@ def other_exhibits(form):
         yield from (with_fields(form, total=total) for total in ([] if form.total is None else mutants(form.total)))
 
 
-def other_relations(form):
+def other_relations(form, other_sides=None):
     links = form.args if isinstance(form, Comparison) else [form]
     sides, signs = [links[0].lhs, *(link.rhs for link in links)], [link.rel_op for link in links]
-    versions = [(other, signs) for other in one_changed(sides, mutants)]
+    versions = [(other, signs) for other in one_changed(sides, other_sides or mutants)]
     versions += [(sides, other) for other in one_changed(signs, lambda sign: [OTHER_SIGN[sign]])]
     for sides, signs in versions:
         links = [sp.Rel(*link, evaluate=False) for link in zip(sides, sides[1:], signs, strict=False)]
@@ -183,7 +232,7 @@ def mutants(form):
 
 def altered(step):
     """Each alteration of a step: the new step, the form as it was, and the form as it is now."""
-    shown = shown_forms(step)
+    shown = [*shown_forms(step), *pictures_of(step)]
     # Only check() sees these, and they are slow, so each is worked out once for all the versions.
     forms = [remembered(form) if isinstance(form, Recomputed) else form for form in step.forms]
     for place, form in enumerate(forms):
@@ -252,6 +301,9 @@ def still_true(form, mutant, scope):
     if isinstance(form, Equations):
         lines = zip(form.lines, mutant.lines, strict=True)
         return all(still_true(*sides, scope) for old, new in lines for sides in zip(old, new, strict=True))
+    if isinstance(form, Picture):
+        pairs = zip(chances_in(form), chances_in(mutant), strict=True)
+        return all(old is new or still_true(drawn(old), drawn(new), scope) for old, new in pairs)
     if isinstance(form, Exhibit):
         return False
     if not is_relation(form):

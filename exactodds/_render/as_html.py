@@ -11,9 +11,11 @@ import sympy as sp
 from exactodds._notation.plain import TextPrinter
 from exactodds._notation.printer import visible
 from exactodds._notation.tex import TexPrinter
+from exactodds._render.drawing.svg import as_svg
 from exactodds._render.mathml import UnknownTex, mathml, verbatim
 from exactodds._render.page import Page, Shown, TablePage
 from exactodds._render.typeset import Typesetter
+from exactodds._steps.step import pictures_of
 
 STYLE = """\
 .exactodds math { font-family: "STIX Two Math", "Latin Modern Math", "Cambria Math", math; }
@@ -57,8 +59,9 @@ def _steps(steps: list[Shown], percent: bool) -> Iterator[str]:
         yield f'<li><span class="number">{number}.&nbsp;</span>{_SETTER.prose(shown.reason)}'
         if shown.inner:
             yield from _steps(shown.inner, percent)
-        for display in _SETTER.displays(shown, percent):
+        for display in _SETTER.displays(shown, percent, tables=False):
             yield f'<div class="display">{mathml(display, display=True)}</div>'
+        yield from (f'<div class="display">{as_svg(picture)}</div>' for picture in pictures_of(shown.step))
         yield "</li>"
     yield "</ol>"
 

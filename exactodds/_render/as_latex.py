@@ -7,8 +7,11 @@ import unicodedata
 from collections.abc import Iterator
 
 from exactodds._notation.tex import COMMANDS
+from exactodds._render.drawing.lettering import character_width
+from exactodds._render.drawing.tex import as_picture
 from exactodds._render.page import Page, Shown, TablePage
 from exactodds._render.typeset import Typesetter
+from exactodds._steps.step import pictures_of
 
 _IN_TEXT = {sign: f"${command.strip()}$" for sign, command in COMMANDS.items()} | {
     **{sign: "\\" + sign for sign in "{}$&#%_"},
@@ -37,7 +40,8 @@ def _steps(steps: list[Shown], percent: bool) -> Iterator[str]:
         yield rf"\item[{'.'.join(map(str, shown.number))}.] {_SETTER.prose(shown.reason)}"
         if shown.inner:
             yield from _steps(shown.inner, percent)
-        yield from (f"\\[\n{display}\n\\]" for display in _SETTER.displays(shown, percent))
+        yield from (f"\\[\n{display}\n\\]" for display in _SETTER.displays(shown, percent, tables=False))
+        yield from (as_picture(picture, _printed_width) for picture in pictures_of(shown.step))
     yield r"\end{enumerate}"
 
 
@@ -53,12 +57,22 @@ def _sheet(sheet: TablePage) -> Iterator[str]:
     yield from ("\n" + _SETTER.prose(paragraph) for paragraph in sheet.after)
 
 
+def _is_in_fonts(character: str) -> bool:
+    base = unicodedata.normalize("NFD", character)
+    accented = base[0].isascii() and base[1:] in "\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327"
+    return character.isascii() or (accented and ord(character) < 0x180) or character in "ßæÆøØœŒłŁ£–—‘’“”"
+
+
+def _printed_width(character: str) -> float:
+    """A picture leaves room for a character's stand-in. Plain text's powers, indices and roots need none."""
+    is_set = _is_in_fonts(character) or character in COMMANDS or character in "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ⁿᵏˣ₀₁₂₃₄₅₆₇₈₉√′″"
+    return sum(map(character_width, character if is_set else f"[U+{ord(character):04X}]"))
+
+
 def _stand_ins(body: str) -> Iterator[str]:
     """pdflatex stops at a character that its fonts lack, so such a one prints as its code point."""
     for character in sorted(set(body)):
-        base = unicodedata.normalize("NFD", character)
-        accented = base[0].isascii() and base[1:] in "\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327"
-        if not (character.isascii() or (accented and ord(character) < 0x180) or character in "ßæÆøØœŒłŁ£–—‘’“”"):
+        if not _is_in_fonts(character):
             code = f"{ord(character):04X}"
             yield rf"\ifdefined\DeclareUnicodeCharacter\DeclareUnicodeCharacter{{{code}}}{{\mbox{{[U+{code}]}}}}\fi"
 

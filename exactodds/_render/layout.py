@@ -85,7 +85,7 @@ def _is_abridged(form: Form) -> bool:
 
 def table_cell(form: Form) -> Form:
     """A value for a table, where a decimal says more than a long fraction does."""
-    if form.free_symbols or not (_is_abridged(form) or len(TextPrinter()(form)) > _EXACT_CELL):
+    if form.free_symbols or form.has(Shorthand) or not (_is_abridged(form) or len(TextPrinter()(form)) > _EXACT_CELL):
         return form
     decimal = decimal_for(form.doit())
     return form if decimal is None else Notation("≈ {}", decimal[1])

@@ -1,8 +1,11 @@
 """What is shown is what is checked: alter any number or operator, and check() fails unless the line is still true."""
 
+from functools import partial
+
 import pytest
 from gallery import OTHERS, QUESTIONS, SOLUTIONS
 from mutation import altered, still_true, text, with_fields
+from sketches import PLAIN, working
 
 import exactodds as eo
 from exactodds._derivation.derivation import deferred
@@ -13,6 +16,7 @@ from exactodds._steps.step import Folded
 from exactodds.errors import DerivationError
 
 ASKED = QUESTIONS | SOLUTIONS | {"own derivation": OTHERS["own derivation"]}
+ASKED |= {f"picture, {name}": partial(working, picture) for name, picture in PLAIN.items()}
 DEFINITIONS = {"own derivation": "Cases."}
 """Steps that state a formula which nothing uses, and so cannot be false."""
 
