@@ -84,8 +84,8 @@ class Lettering:
     def _width(self, side: Side | str) -> float:
         return sum(map(self.measure, side if isinstance(side, str) else TextPrinter()(side)))
 
-    def _line(self, side: Side, align: float = 0.5, height: float = _LINE) -> Sketch:
-        return Sketch(Caption(((0, 0), (self._width(side), height)), side, align))
+    def _line(self, side: Side, align: float = 0.5) -> Sketch:
+        return Sketch(Caption(((0, 0), (self._width(side), _LINE)), side, align))
 
     def _fitting(self, letters: list[_Letter], room: float) -> int:
         """How many of the letters go on a line, which is at least one."""
@@ -109,8 +109,8 @@ class Lettering:
         return Sketch(*(self._line(line, align).at(0, _LINE * place, align) for place, line in enumerate(lines)))
 
     def _stacked(self, fraction: Form) -> Sketch:
-        top, bottom = (self._line(side, height=1) for side in fraction.args)
-        half = max(top.width, bottom.width) / 2 + 0.08
+        half = max(map(self._width, fraction.args)) / 2 + 0.08
+        top, bottom = (Sketch(Caption(((-half, 0), (half, 1)), side, 0.5)) for side in fraction.args)
         return Sketch(top.at(0, -0.52), Stroke(((-half, 0), (half, 0))), bottom.at(0, 0.6))
 
     def chance(self, chance: Form) -> Sketch:

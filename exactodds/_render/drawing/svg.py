@@ -42,10 +42,10 @@ def _element(mark: Mark) -> str:
     if isinstance(mark, Caption):
         (x, y), anchor = mark.anchor, ("start", "middle", "end")[round(2 * mark.align)]
         text = html.escape(_Slanting()(mark.side)).translate(str.maketrans(_TAGS))
-        faint = ' opacity="0.4"' * is_faint
+        faint = ' opacity="0.5"' * is_faint
         return f'<text x="{_units(x)}" y="{_units(y)}" text-anchor="{anchor}"{faint}>{text}</text>'
     if isinstance(mark, Shading):
-        opacity = 0.07 if is_faint else 0.22
+        opacity = 0.09 if is_faint else 0.25
         return f'<polygon points="{_points(mark.spots)}" fill-opacity="{opacity}"/>'
     if isinstance(mark, Ring):
         (left, top), (right, bottom) = mark.spots
@@ -61,7 +61,7 @@ def as_svg(picture: Picture) -> str:
     font = f"font:{_EM}px {_FONTS};font-size-adjust:0.44;letter-spacing:0"
     return (
         f'<svg role="img" aria-label="{html.escape(in_words(picture))}" viewBox="0 0 {_units(width)} {_units(height)}"'
-        f' style="display:block;margin:0 auto;{size}">'
+        f' style="display:block;margin:0.4em auto;{size}">'
         f'<g style="{font}" fill="currentColor" fill-rule="evenodd" stroke-linecap="round" stroke-linejoin="round">'
         f"{''.join(map(_element, sketch.marks))}</g></svg>"
     )

@@ -18,7 +18,7 @@ _FONT_SIZES = {9.6: 9, 8.7: 8, 8.1: 7, 7.5: 6, 6.9: 5}
 _THICKNESS = {Pen.FAINT: 0.5, Pen.PLAIN: 0.4, Pen.HEAVY: 1.2}  # points
 _DOT_PITCH = {Pen.FAINT: 0.25, Pen.PLAIN: 0.03, Pen.HEAVY: 0.04}
 """\\qbezier draws in dots, and each takes some of TeX's memory, so there are no more than the eye needs."""
-_SCREENS = {Pen.FAINT: (r"\tiny.", 0.6), Pen.PLAIN: (".", 0.32)}
+_SCREENS = {Pen.FAINT: (r"\tiny.", 0.6), Pen.PLAIN: (r"\scriptsize.", 0.3)}
 
 
 def _pair(x: float, y: float) -> str:
@@ -89,7 +89,7 @@ def as_picture(picture: Picture, measure: Callable[[str], float]) -> str:
     """It shrinks, type and all, to the width of the line that it is set in."""
     sketch, width, height = sketched(picture, measure)
     scale = min(1, _TALLEST / _EM / max(width, height))
-    texts: list[Sequence[Spot]] = [Sketch(mark).outline(0.08) for mark in sketch.marks if isinstance(mark, Caption)]
+    texts: list[Sequence[Spot]] = [Sketch(mark).outline(0.14) for mark in sketch.marks if isinstance(mark, Caption)]
     lines = [
         rf"\[\mbox{{\setlength{{\unitlength}}{{{decimals(_EM * scale)}pt}}\fontsize{{{_EM}}}{{{_EM}}}%",
         rf"\ifdim{decimals(width)}\unitlength>\linewidth\setlength{{\unitlength}}{{{0.995 / width:.5f}\linewidth}}\fi",
