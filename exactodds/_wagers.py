@@ -14,13 +14,14 @@ from exactodds._derivation.derivation import Derivation
 from exactodds._derivation.work import drafted
 from exactodds._distributions.distribution import Chances, Distribution, as_pairs, of
 from exactodds._distributions.law import Law
-from exactodds._distributions.methods import MEAN
+from exactodds._distributions.methods import MEAN, concluded
 from exactodds._expressions.assumptions import joined, positive, tightest
 from exactodds._expressions.reader import Exact
 from exactodds._expressions.written import Form, Negative, Ratio, Terms, minus
 from exactodds._kernels.digits import brief
+from exactodds._notation.decimals import decimal_form, is_decimal
 from exactodds._notation.phrase import Name, say
-from exactodds._steps.draft import Draft
+from exactodds._steps.draft import Draft, Line
 from exactodds.errors import InputError
 
 
@@ -31,10 +32,10 @@ def _amounts(entries: Chances | Distribution, meaning: str) -> Law:
         if law.may_never_end:
             raise InputError("A wait that may never end is no amount of money. Condition it with .given() first.")
         return law
-    pairs = [
-        (read_amount(amount, "An amount"), chance) for amount, chance in as_pairs(entries, "{2: '18/37', 0: '19/37'}")
-    ]
-    return Distribution(pairs)._law.reworded(subject="a wager", meaning=meaning)
+    given = as_pairs(entries, "{2: '18/37', 0: '19/37'}")
+    law = Distribution([(read_amount(amount, "An amount"), chance) for amount, chance in given])._law
+    law.decimal_outcomes = any(is_decimal(amount) for amount, _ in given)
+    return law.reworded(subject="a wager", meaning=meaning)
 
 
 def _least(law: Law) -> list[sp.Expr]:
@@ -74,6 +75,7 @@ class Wager:
     def _begin(self, amounts: Law, stake: Exact, *, is_profit: bool, name: str = "The wager") -> Wager:
         self._amounts, self._is_profit, self._name = amounts, is_profit, name
         self._stake, _ = read_money(stake, "The stake")
+        self._written_stake = decimal_form(self._stake) if is_decimal(stake) else self._stake
         conditions = [positive(self._stake)] if self._stake.free_symbols else []
         for amount in _least(amounts):
             payout = sp.expand(amount + self._stake) if is_profit else amount
@@ -104,12 +106,14 @@ class Wager:
         return mean if profit == self._is_profit else apply("-" if profit else "+", mean, self._stake)
 
     def _shown_mean(self, draft: Draft, *, profit: bool) -> Form:
-        mean, stake = MEAN.shown(draft, self._amounts), self._stake
+        mean, stake = MEAN.shown(draft, self._amounts), self._written_stake
         if profit == self._is_profit:
             return mean
         reason = "The profit is the payout less the stake of {}." if profit else "The payout adds back the stake of {}."
         name, formula = (Name("E[profit]"), minus(mean, stake)) if profit else (Name("E[payout]"), Terms(mean, stake))
-        return draft.let(say(reason, stake), name, formula, self._mean(profit=profit))
+        return concluded(
+            draft, name, Line(say(reason, stake), formula), self._amounts.figure(self._mean(profit=profit))
+        )
 
     def _answer(self, question: str, value: sp.Expr, write: Callable[[Draft], object], *, rate: bool) -> Derivation:
         title = say("{}: {}", self._name, question)
@@ -131,11 +135,11 @@ class Wager:
         return apply("/", self._mean(profit=profit), self._stake)
 
     def _of_the_stake(self, amount: Form) -> Form:
-        return amount if self._stake == 1 else Ratio(amount, self._stake)
+        return amount if self._stake == 1 else Ratio(amount, self._written_stake)
 
     def _shown_rate(self, draft: Draft) -> Form:
         share = self._of_the_stake(self._shown_mean(draft, profit=False))
-        reason = say("The return rate is the expected payout as a share of the stake, {}.", self._stake)
+        reason = say("The return rate is the expected payout as a share of the stake, {}.", self._written_stake)
         return draft.let(reason, Name("return rate"), share, self._per_stake(profit=False))
 
     def return_rate(self) -> Derivation:
@@ -151,8 +155,8 @@ class Wager:
                 draft.let("The house keeps the rest.", name, minus(1, self._shown_rate(draft)), value)
                 return
             loss = Negative(self._shown_mean(draft, profit=True))
-            in_full = self._of_the_stake(apply("*", self._mean(profit=True), sp.S.NegativeOne))
-            reason = say("The house edge is the expected loss as a share of the stake, {}.", self._stake)
+            in_full = self._of_the_stake(self._amounts.figure(apply("*", self._mean(profit=True), sp.S.NegativeOne)))
+            reason = say("The house edge is the expected loss as a share of the stake, {}.", self._written_stake)
             draft.add(reason, name, self._of_the_stake(loss), in_full, value)
 
         return self._answer("the house edge", value, write, rate=True)

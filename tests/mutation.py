@@ -11,6 +11,7 @@ import sympy as sp
 
 import exactodds as eo
 from exactodds._arguments.events import Bound, Event
+from exactodds._arguments.ranges import Combined
 from exactodds._chains.long_waits import Enclosed, Enclosure
 from exactodds._distributions.sums import Term
 from exactodds._expressions import written
@@ -75,6 +76,10 @@ def other_events(event):
     if isinstance(event, Bound):
         yield with_fields(event, limit=event.limit + FAR)
         yield with_fields(event, sign="<" if event.is_upward else ">")
+    elif isinstance(event, Combined):
+        yield from (with_fields(event, events=events) for events in one_changed(event.events, other_events))
+    elif event.members is None:  # a predicate is shown as the user wrote it
+        return
     elif isinstance(event.members, range):
         yield with_fields(event, members=range(event.members.start - FAR, event.members.stop))
         yield with_fields(event, members=range(event.members.start, event.members.stop + FAR))

@@ -17,6 +17,8 @@ from typing import Any, TypeAlias
 import sympy as sp
 
 from exactodds._arguments.callbacks import each_part, exactly, untwinned
+from exactodds._arguments.lettering import Labeller, Letter, applied, strung
+from exactodds._arguments.naming import as_it_stands
 from exactodds._expressions import proof
 from exactodds._expressions.assumptions import Assumptions
 from exactodds._expressions.reader import read
@@ -24,8 +26,9 @@ from exactodds._expressions.written import Form
 from exactodds._kernels import limits
 from exactodds._kernels.convolution import as_key
 from exactodds._kernels.digits import brief
+from exactodds._notation.decimals import decimal_label, is_decimal
 from exactodds._notation.exhibits import Label, Notation
-from exactodds._notation.phrase import labels, say
+from exactodds._notation.phrase import listed, say
 from exactodds.errors import InputError
 
 Outcome: TypeAlias = Any
@@ -146,14 +149,16 @@ class Event:
     """What a question asks about. `members` is None for a predicate."""
 
     members: Collection[Hashable] | None = None
-    role = "event"
-    """What the working calls it."""
+    assumptions: Assumptions = ()
+    in_decimals = False
+    _function: Callable[..., Any] | None = None
     _accepted: tuple[Collection[Hashable], list[Hashable]] = ((), [])  # so that a predicate is asked only once
 
     def __init__(
         self, event: EventLike, known: Collection[Hashable], assumptions: Assumptions, what: str = "outcome"
     ) -> None:
-        self.assumptions = assumptions
+        self.assumptions, self.what = assumptions, what
+        self.in_decimals = any(isinstance(x, float | Decimal) for x in (event if isinstance(event, set) else [event]))
         if isinstance(event, range):
             if event and not _has_numbers(known) and not any(isinstance(key, bool) for key in known):
                 raise _lacking(what, event, known)
@@ -167,6 +172,7 @@ class Event:
             self.members = dict.fromkeys(_in_order(self._member(member, known, what) for member in event))
         elif callable(event) and not isinstance(event, sp.Basic) and not (isinstance(event, type) and event in known):
             self.test: Callable[[Outcome], Any] = exactly(event)
+            self._function = as_it_stands(event)
         else:
             self.members = (self._member(event, known, what),)
 
@@ -212,30 +218,46 @@ class Event:
             self._accepted = outcomes, [outcome for outcome in outcomes if outcome in self]
         return self._accepted[1]
 
-    def _ends(self) -> list[Any] | None:
-        """The members, with the middle of a long run left out."""
-        if not isinstance(self.members, range):
-            return None if self.members is None else list(self.members)
-        return [*self.members[:9], *self.members[9:][-1:]]
+    def _ends(self) -> list[Any]:
+        """The members, with the middle of a long run left out. A predicate's are those that it has accepted."""
+        members = self._accepted[1] if self.members is None else self.members
+        members = members if isinstance(members, range | list) else list(members)
+        return [*members[:9], *members[9:][-1:]]
+
+    def _labeller(self, label: Labeller) -> Labeller:
+        return decimal_label if self.in_decimals and label is Label else label
+
+    def formula(self, letter: Form) -> Notation | None:
+        """A predicate in the user's own terms, if it has any."""
+        return None if self._function is None else applied(self._function, letter)
 
     @property
     def words(self) -> str:
         """As in "the chance of 7 or 11"."""
-        ends = self._ends()
-        if isinstance(self.members, range) and self.members.step == 1 and self.members[2:]:
-            return say("{} to {}", Label(self.members[0]), Label(self.members[-1]))
-        return "the event" if ends is None else labels(ends, "or") if ends else "nothing"
+        if not self.is_predicate:
+            return self.said(Label)
+        formula = self.formula(Notation(self.what[0]))
+        return self.said(Label) if formula is None else say("any {} {} where {}", self.what, self.what[0], formula)
 
-    def statement(self, letter: Form) -> Notation | None:
-        """As in P(X = 7), if the event can be stated so briefly."""
-        ends = self._ends()
-        if not ends or (len(ends) > 4 and not isinstance(self.members, range)):
-            return None
+    def said(self, label: Labeller) -> str:
+        """Its outcomes in words, each as `label` writes it."""
+        ends = list(map(self._labeller(label), self._ends()))
+        if isinstance(self.members, range) and self.members.step == 1 and self.members[2:]:
+            return say("{} to {}", ends[0], ends[-1])
+        return listed(ends, "or") if ends else "nothing"
+
+    def statement(self, letter: Form) -> Notation:
+        """As in P(X = 7)."""
+        if (formula := self.formula(letter)) is not None:
+            return formula
+        full = Letter.of(letter)
+        ends: list[Any] = list(map(self._labeller(full.label), self._ends()))
         if isinstance(self.members, range) and self.members.step == 1 and len(ends) > 2:
             return Notation("{} ≤ {} ≤ {}", ends[0], letter, ends[-1])
-        if len(ends) > 4:
-            return Notation("{} = {}, {}, …, {}", letter, ends[0], ends[1], ends[-1])
-        return Notation("{} = " + " or ".join(["{}"] * len(ends)), letter, *map(Label, ends))
+        if 0 < len(ends) <= 4:
+            return strung(ends, " or ") if full.speak else Notation("{} = {}", letter, strung(ends, " or "))
+        ends = ends if len(ends) <= 8 else [*ends[:3], "…", ends[-1]]
+        return strung([letter, " ∈ {", strung(ends, ", "), "}"])
 
 
 class Bound(Event):
@@ -246,7 +268,7 @@ class Bound(Event):
     def __init__(self, sign: str, limit: Any, assumptions: Assumptions) -> None:
         if isinstance(limit, str) and re.fullmatch(r"\s*\d+[-–]\d+\s*", limit):
             raise InputError(f"{brief(limit)} could be a range or a difference. Give one number.")
-        self.sign, self.assumptions = sign, assumptions
+        self.sign, self.assumptions, self.in_decimals = sign, assumptions, is_decimal(limit)
         self.limit = as_key(read(limit, infinite=True) if not isinstance(limit, Fraction) else limit)
 
     def __contains__(self, outcome: Outcome) -> bool:
@@ -265,15 +287,15 @@ class Bound(Event):
         cut = bisect.bisect_left(ascending, True, key=lambda outcome: (outcome in self) == self.is_upward)
         return (ascending[cut:], ascending[:cut]) if self.is_upward else (ascending[:cut], ascending[cut:])
 
-    @property
-    def words(self) -> str:
-        return say(
-            {"≥": "{} or more", "≤": "{} or less", "<": "less than {}", ">": "more than {}"}[self.sign],
-            Label(self.limit),
-        )
+    def said(self, label: Labeller) -> str:
+        template = {"≥": "{} or more", "≤": "{} or less", "<": "less than {}", ">": "more than {}"}[self.sign]
+        return say(template, self.shown_limit(label))
+
+    def shown_limit(self, label: Labeller) -> Label:
+        return self._labeller(label)(self.limit)
 
     def statement(self, letter: Form) -> Notation:
-        return Notation("{} " + self.sign + " {}", letter, Label(self.limit))
+        return Notation("{} " + self.sign + " {}", letter, self.shown_limit(Letter.of(letter).label))
 
 
 def compare_outcomes(first: Outcome, second: Outcome, assumptions: Assumptions = ()) -> int:

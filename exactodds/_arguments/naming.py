@@ -6,8 +6,9 @@ import ast
 import linecache
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
-from types import CodeType
+from types import CellType, CodeType, FunctionType
 from typing import Any
 
 _LONGEST = 48  # characters
@@ -58,16 +59,50 @@ def _holds(node: ast.expr, span: tuple[tuple[int, int], tuple[int, int]]) -> boo
     return start <= span[0] and span[1] <= end
 
 
+def _outside(f: Any) -> dict[str, Any]:
+    """The values of the names that a function takes from around it."""
+    values = {name: f.__globals__[name] for name in f.__code__.co_names if name in f.__globals__}
+    for name, cell in zip(f.__code__.co_freevars, f.__closure__ or (), strict=True):
+        with suppress(ValueError):  # a name that has no value yet
+            values[name] = cell.cell_contents
+    return values
+
+
+def _is_plain(value: Any) -> bool:
+    """Whether a value can be written in place of its name, which a reader would not know."""
+    if type(value) in (tuple, list):
+        return len(value) <= 8 and all(type(part) in (int, float, str) for part in value)
+    return type(value) in (float, str) or (type(value) is int and abs(value) < 10**20)
+
+
+def as_it_stands(f: Callable[..., Any]) -> Callable[..., Any]:
+    """A lambda with the values that its names have now, for its text is written later."""
+    if not isinstance(f, FunctionType) or f.__name__ != "<lambda>":
+        return f
+    values = _outside(f)
+    cells = tuple(CellType(values.get(name)) for name in f.__code__.co_freevars)
+    return FunctionType(f.__code__, values, f.__name__, f.__defaults__, cells)
+
+
 def lambda_text(f: Callable[..., Any], *names: str) -> str | None:
-    """A short lambda's body, with `names` for its parameters. It is None if Python has not kept the source."""
+    """A short lambda's body, with `names` for its parameters and values for its other names.
+
+    It is None if Python has not kept the source, or if such a value is too large to write.
+    """
     node = _source_of(f.__code__) if getattr(f, "__name__", "") == "<lambda>" else None
     if node is None or len(node.args.args) != len(names):
         return None
     renamed = dict(zip((argument.arg for argument in node.args.args), names, strict=True))
     body = ast.parse(ast.unparse(node.body), mode="eval")
+    outside = _outside(f)
+    called = [part.func for part in ast.walk(body) if isinstance(part, ast.Call)]
     for name in ast.walk(body):
-        if isinstance(name, ast.Name):
-            name.id = renamed.get(name.id, name.id)
+        if isinstance(name, ast.Name) and name.id in renamed:
+            name.id = renamed[name.id]
+        elif isinstance(name, ast.Name) and name.id in outside and name not in called:
+            if not _is_plain(value := outside[name.id]):
+                return None
+            name.id = f"({value})" if isinstance(value, int | float) and value < 0 else repr(value)
     pieces = re.split(r"""('[^']*'|"[^"]*")""", ast.unparse(body))
     signs = "|".join(map(re.escape, _SIGNS))
     pieces[::2] = [re.sub(signs, lambda sign: _SIGNS[sign[0]], piece) for piece in pieces[::2]]

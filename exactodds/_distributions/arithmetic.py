@@ -7,7 +7,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from exactodds._distributions.count_sums import CountSum
 from exactodds._distributions.endless_sums import EndlessSum
+from exactodds._distributions.family_sums import family_of
 from exactodds._distributions.finite_sums import FiniteSum, stretched
 from exactodds._distributions.law import Finite, Law
 from exactodds._distributions.random_sums import EndlessRandomSum, FiniteRandomSum, RandomSum
@@ -16,6 +18,7 @@ from exactodds._distributions.sums import Sum, Term, as_terms
 from exactodds._kernels import convolution
 from exactodds._kernels.convolution import as_key
 from exactodds._kernels.weights import Weights
+from exactodds._notation.exhibits import Label
 from exactodds._notation.phrase import say
 from exactodds.errors import InputError, LimitError
 
@@ -27,14 +30,25 @@ def _numeric(law: Law) -> Law:
 
 
 def constant(value: Any) -> Finite:
-    return Stated("a constant", "a quantity that has only one outcome", Weights({value: 1}))
+    return Stated(say("the constant {}", Label(value)), say("always {}", Label(value)), Weights({value: 1}))
 
 
 def _sum(terms: Sequence[Term], shift: Any, shortcut: Callable[..., Weights], *operands: Law) -> Law:
+    law = _of_its_kind(terms, shift, shortcut, *operands)
+    law.written_like(*operands)
+    return law
+
+
+def _of_its_kind(terms: Sequence[Term], shift: Any, shortcut: Callable[..., Weights], *operands: Law) -> Law:
     if all(term.law.finite for term in terms):
         built = [vars(operand).get("table") for operand in operands]
         return FiniteSum(terms, as_key(shift), None if None in built else partial(shortcut, *built))
-    return (EndlessSum if all(term.law.has_series for term in terms) else Sum)(terms, as_key(shift))
+    if all(term.law.has_series and (term.law.finite or not family_of(term.law)) for term in terms):
+        return EndlessSum(terms, as_key(shift))
+    if any(term.law.may_never_end for term in terms):
+        return (EndlessSum if all(term.law.has_series for term in terms) else Sum)(terms, as_key(shift))
+    is_listable = all(term.law.has_chances for term in terms)
+    return (CountSum if is_listable else Sum)(terms, as_key(shift))
 
 
 def add(first: Law, second: Law) -> Law:
@@ -43,14 +57,16 @@ def add(first: Law, second: Law) -> Law:
     return _sum([*ours, *theirs], shift + other, convolution.add, first, second)
 
 
-def stretch(law: Law, factor: Any, shift: Any) -> Law:
-    """`factor * law + shift`, for numbers."""
+def stretch(law: Law, factor: Any, shift: Any, *, decimal: bool = False) -> Law:
+    """`factor * law + shift`, for numbers, which may have been given as a `decimal`."""
     base = _numeric(law)
     if factor == 0 or (factor == 1 and shift == 0):
         return constant(shift) if factor == 0 else law
     terms, own = as_terms(base)
     scaled = [replace(term, factor=as_key(term.factor * factor)) for term in terms]
-    return _sum(scaled, own * factor + shift, lambda table: stretched(table, factor, shift), base)
+    result = _sum(scaled, own * factor + shift, lambda table: stretched(table, factor, shift), base)
+    result.decimal_outcomes |= decimal
+    return result
 
 
 def repeat(law: Law, copies: int) -> Law:

@@ -52,7 +52,7 @@ def _(law: Given, draft: Draft) -> Line:
 @example_line.register
 def _(law: Given, draft: Draft, outcome: Hashable) -> tuple[Hashable, Line]:
     quotient = Ratio(law.base.written(outcome), law.base.written(*law.kept))
-    return outcome, Line(say("For example, for {}:", Label(outcome)), quotient)
+    return outcome, Line(say("for {}:", Label(outcome)), quotient)
 
 
 class Within(Finite):

@@ -5,23 +5,26 @@ from __future__ import annotations
 import numbers
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
 from exactodds._arguments.callbacks import exactly
 from exactodds._arguments.chances import ChanceReader, is_one, not_one
-from exactodds._arguments.events import Bound, Event, EventLike, Outcome, canonical
+from exactodds._arguments.events import Bound, Event, EventLike, Outcome, canonical, compare_outcomes, pick
+from exactodds._arguments.ranges import Between
 from exactodds._derivation.derivation import Derivation
 from exactodds._derivation.table import Table
 from exactodds._distributions import arithmetic, questions
 from exactodds._distributions.binomial import successes
 from exactodds._distributions.conditions import conditioned
+from exactodds._distributions.geometric import wait_for
 from exactodds._distributions.hypergeometric import Hypergeometric
 from exactodds._distributions.law import Law
 from exactodds._distributions.methods import CHANCE
+from exactodds._distributions.poisson import arrivals
 from exactodds._distributions.ranked import Ranked
-from exactodds._distributions.stated import Draw, Stated
+from exactodds._distributions.stated import Draw, EvenChoice, Tabled, has_decimals
 from exactodds._distributions.transforms import Joint, Mapped, product_of_two
 from exactodds._expressions.assumptions import whole_number
 from exactodds._expressions.reader import Exact, read, read_count, read_size, together
@@ -30,12 +33,14 @@ from exactodds._kernels.convolution import as_key
 from exactodds._kernels.digits import brief
 from exactodds._kernels.field import Number, to_sympy, total
 from exactodds._kernels.weights import Weights
+from exactodds._notation.decimals import ends, is_decimal
 from exactodds.errors import InputError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 Chances = Mapping[Outcome, Exact] | Iterable[tuple[Outcome, Exact]]
+_EXAMPLE = "{'heads': '1/2', 'tails': '1/2'}"
 
 
 def as_pairs(entries: Chances, example: str) -> list[tuple[Outcome, Exact]]:
@@ -45,10 +50,10 @@ def as_pairs(entries: Chances, example: str) -> list[tuple[Outcome, Exact]]:
         raise InputError(f"Expected a mapping, not {brief(entries)}. Write it as in {example}.") from None
 
 
-def _read_entries(entries: Chances, noun: str) -> tuple[dict[Hashable, Number], ChanceReader]:
+def _read_entries(entries: list[tuple[Outcome, Exact]], noun: str) -> tuple[dict[Hashable, Number], ChanceReader]:
     reader = ChanceReader()
     values: dict[Hashable, Number] = {}
-    for outcome, value in as_pairs(entries, "{'heads': '1/2', 'tails': '1/2'}"):
+    for outcome, value in entries:
         key = canonical(outcome)
         if key is sp.oo or key is -sp.oo:
             raise InputError("An outcome cannot be infinite. Use a label, such as 'never'.")
@@ -56,11 +61,22 @@ def _read_entries(entries: Chances, noun: str) -> tuple[dict[Hashable, Number], 
     return values, reader
 
 
-def _unordered(sign: str, other: object) -> TypeError:
+def _is_short_decimal(given: Exact, value: sp.Expr) -> bool:
+    return is_decimal(given) and bool(value.is_Rational) and ends(value.q)
+
+
+def _outranks(other: object) -> bool:
+    """Whether the other side of an operator is to handle it, as a variable does."""
+    return bool(getattr(other, "_op_priority", 0) > Distribution._op_priority)
+
+
+def _unordered(sign: str, other: object) -> Any:
+    if _outranks(other):
+        return NotImplemented
     subject, limit = ("(first - second)", "0") if isinstance(other, Distribution) else ("", brief(other))
     inclusive = f"{subject}.{'at_least' if sign[0] == '>' else 'at_most'}({limit})"
     strict = f"{subject}.probability(lambda x: x {sign} {limit}), or {inclusive} to count a tie"
-    return TypeError(
+    raise TypeError(
         f"A Distribution has many outcomes, so {sign} is neither true nor false of it. "
         f"For the chance, write {inclusive if '=' in sign else strict}."
     )
@@ -83,12 +99,12 @@ class Distribution:
     _law: Law
 
     def __init__(self, probabilities: Chances) -> None:
-        values, reader = _read_entries(probabilities, "probability")
+        pairs = as_pairs(probabilities, _EXAMPLE)
+        values, reader = _read_entries(pairs, "probability")
         if not is_one(total(values.values())):
             otherwise = ", or use Distribution.from_weights to scale them"
             raise not_one("The probabilities", total(values.values()), otherwise)
-        meaning = "the outcome, with the chances given"
-        self._law = Stated("the distribution", meaning, Weights.of(values), reader.assumptions, reduced=True)
+        self._law = Tabled(pairs, Weights.of(values), reader.assumptions, reduced=True)
         self._law.labels = {key for key, value in values.items() if value == 0}
 
     @classmethod
@@ -98,12 +114,12 @@ class Distribution:
         >>> Distribution.from_weights({"red": 3, "black": 1})["red"]
         3/4
         """
-        values, reader = _read_entries(weights, "weight")
+        pairs = as_pairs(weights, _EXAMPLE)
+        values, reader = _read_entries(pairs, "weight")
         entries = Weights.of(values).entries
         if not entries:
             raise InputError("Every weight is 0, so nothing can happen. Give at least one a positive weight.")
-        meaning = "the outcome. Each has its weight over the total of the weights"
-        law = Stated("the distribution", meaning, Weights(entries, total(entries.values())), reader.assumptions)
+        law = Tabled(pairs, Weights(entries, total(entries.values())), reader.assumptions, reduced=False)
         law.labels = {key for key, value in values.items() if value == 0}
         return of(law)
 
@@ -117,16 +133,15 @@ class Distribution:
         if isinstance(outcomes, range):
             convolution.require_table((outcomes.stop - outcomes.start) // outcomes.step, 1)
         counts: dict[Hashable, int] = {}
+        decimal = False
         for listed, outcome in enumerate(outcomes):
-            key = canonical(outcome)
+            key, decimal = canonical(outcome), decimal or has_decimals(outcome)
             counts[key] = counts.get(key, 0) + 1
             if listed % 100_000 == 0:
                 convolution.require_table(listed, 1)
         if not counts:
             raise InputError("There are no outcomes to choose from. List at least one.")
-        size = sum(counts.values())
-        meaning = f"one of {size:,} equally likely choices" if size > 1 else "the only choice"
-        return of(Stated("an even choice", meaning, Weights(counts, size)))
+        return of(EvenChoice(counts, decimal=decimal))
 
     @classmethod
     def binomial(cls, trials: Exact, p: Exact) -> Distribution:
@@ -142,7 +157,46 @@ class Distribution:
             read_size(trials, "The number of trials"), to_sympy(reader.rate(p, "The chance of success"))
         )
         reader.assume(whole_number(count))
-        return of(successes(count, chance, reader.assumptions))
+        return of(successes(count, chance, reader.assumptions, decimal=_is_short_decimal(p, chance)))
+
+    @classmethod
+    def geometric(cls, p: Exact, counting: str = "trials") -> Distribution:
+        """The wait for the first success, when independent trials each succeed with chance `p`.
+
+        `counting` is "trials", which includes the success and starts at 1, or "failures", which starts at 0.
+
+        >>> Distribution.geometric("1/6").at_least(3).value
+        25/36
+        """
+        return cls.negative_binomial(1, p, counting=counting)
+
+    @classmethod
+    def negative_binomial(cls, successes: Exact, p: Exact, *, counting: str) -> Distribution:
+        """The wait for so many `successes`. Books differ, so say whether it is `counting` "trials" or "failures".
+
+        >>> Distribution.negative_binomial(3, "1/6", counting="trials").probability(5).value
+        25/1296
+        """
+        counts_trials, reader = pick(counting, ("trials", "failures"), "way of counting") == "trials", ChanceReader()
+        wanted, chance = together(
+            read_size(successes, "The number of successes", least=1), to_sympy(reader.rate(p, "The chance of success"))
+        )
+        if chance == 0:
+            raise InputError("With a chance of 0, a success never comes. Give a chance above 0.")
+        reader.assume(whole_number(wanted, least=1))
+        decimal = _is_short_decimal(p, chance)
+        return of(wait_for(wanted, chance, reader.assumptions, counts_trials=counts_trials, decimal=decimal))
+
+    @classmethod
+    def poisson(cls, mean: Exact) -> Distribution:
+        """The number of arrivals that come independently at a steady rate, `mean` of them on average.
+
+        >>> Distribution.poisson(2).at_least(1).value
+        1 - exp(-2)
+        """
+        reader = ChanceReader()
+        reader.read(mean, lambda: "The mean")
+        return of(arrivals(read(mean), reader.assumptions, decimal=_is_short_decimal(mean, read(mean))))
 
     @classmethod
     def hypergeometric(cls, *, good: Exact, bad: Exact, drawn: Exact) -> Distribution:
@@ -158,6 +212,16 @@ class Distribution:
         if (good + bad - drawn).is_negative or good + bad == 0:
             raise InputError(f"Cannot draw {brief(drawn)} from {brief(good + bad)} without replacement. Draw fewer.")
         return of(Hypergeometric(good, bad, drawn))
+
+    def named(self, text: str) -> Distribution:
+        """The same distribution under a name for its titles. A single word stands for it in formulas too.
+
+        >>> Distribution.binomial(4, "1/6").named("sixes").mean().title
+        'The mean of sixes'
+        """
+        if not isinstance(text, str) or not text.strip():
+            raise InputError(f"A name is some text, not {brief(text)}. Write .named('heads').")
+        return of(self._law.named(text.strip()))
 
     def highest(self, *, of: Exact, keep: Exact = 1) -> Distribution:
         """The sum of the highest `keep` among `of` independent outcomes."""
@@ -196,7 +260,6 @@ class Distribution:
     def given(self, event: EventLike) -> Distribution:
         """The distribution, knowing that the event has happened."""
         condition = questions.read_event(self._law, event)
-        condition.role = "condition"
         if CHANCE(self._law.finite or self._law, condition).value == 0:
             raise InputError(
                 f"The condition ({condition.words}) is impossible. Condition on something that can happen."
@@ -214,6 +277,13 @@ class Distribution:
     def at_most(self, x: Exact) -> Derivation:
         """The chance of `x` or less."""
         return questions.probability(self._law, Bound("≤", x, self._law.assumptions))
+
+    def between(self, a: Exact, b: Exact) -> Derivation:
+        """The chance of `a` to `b`, both included."""
+        lower, upper = (Bound(sign, end, self._law.assumptions) for sign, end in (("≥", a), ("≤", b)))
+        if compare_outcomes(lower.limit, upper.limit, self._law.assumptions) > 0:
+            raise InputError(f"Nothing lies from {brief(a)} up to {brief(b)}. Give the lower end first.")
+        return questions.probability(self._law, lower if upper.limit is sp.oo else Between(lower, upper))
 
     def mean(self) -> Derivation:
         """The expected value. It is `oo` for a wait that may never end."""
@@ -271,25 +341,28 @@ class Distribution:
 
     __hash__ = object.__hash__
 
-    def __ge__(self, other: object) -> NoReturn:
-        raise _unordered(">=", other)
+    def __ge__(self, other: object) -> Any:
+        return _unordered(">=", other)
 
-    def __gt__(self, other: object) -> NoReturn:
-        raise _unordered(">", other)
+    def __gt__(self, other: object) -> Any:
+        return _unordered(">", other)
 
-    def __le__(self, other: object) -> NoReturn:
-        raise _unordered("<=", other)
+    def __le__(self, other: object) -> Any:
+        return _unordered("<=", other)
 
-    def __lt__(self, other: object) -> NoReturn:
-        raise _unordered("<", other)
+    def __lt__(self, other: object) -> Any:
+        return _unordered("<", other)
 
     def __repr__(self) -> str:
         return f"<Distribution of {brief(str(self._law.subject), 80)}>"
 
     def __add__(self, other: Distribution | Exact) -> Distribution:
+        if _outranks(other):
+            return NotImplemented
         if isinstance(other, Distribution):
             return of(arithmetic.add(self._law, other._law))
-        return of(arithmetic.stretch(self._law, 1, as_key(read(other))))
+        number = read(other)
+        return of(arithmetic.stretch(self._law, 1, as_key(number), decimal=_is_short_decimal(other, number)))
 
     __radd__ = __add__
 
@@ -297,14 +370,22 @@ class Distribution:
         return self * -1
 
     def __sub__(self, other: Distribution | Exact) -> Distribution:
-        return self + -(other if isinstance(other, Distribution) else read(other))
+        if _outranks(other):
+            return NotImplemented
+        if isinstance(other, Distribution):
+            return self + -other
+        number = -read(other)
+        return of(arithmetic.stretch(self._law, 1, as_key(number), decimal=_is_short_decimal(other, number)))
 
     def __rsub__(self, other: Exact) -> Distribution:
-        return -self + other
+        return NotImplemented if _outranks(other) else -self + other
 
     def __mul__(self, other: Distribution | Exact) -> Distribution:
+        if _outranks(other):
+            return NotImplemented
         if not isinstance(other, Distribution):
-            return of(arithmetic.stretch(self._law, as_key(read(other)), 0))
+            number = read(other)
+            return of(arithmetic.stretch(self._law, as_key(number), 0, decimal=_is_short_decimal(other, number)))
         factors = [side._law.tabled("A product") for side in (self, other)]
         for factor in factors:
             factor.require_numbers("Arithmetic")

@@ -1,4 +1,4 @@
-"""Laws with no last outcome, held exactly by their generating functions."""
+"""Laws with no last outcome, and the stretches of whole numbers that their events come to."""
 
 from __future__ import annotations
 
@@ -7,27 +7,27 @@ import math
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import sympy as sp
 
 from exactodds._arguments.events import Bound, Event, Outcome
+from exactodds._arguments.ranges import Combined
 from exactodds._distributions.law import Finite, Law, View
+from exactodds._distributions.runs import Stretch as Stretch
+from exactodds._distributions.runs import in_order, overlap
 from exactodds._kernels import convolution, limits, series
 from exactodds._kernels.convolution import as_key
 from exactodds._kernels.field import ONE, ZERO, Number, total
 from exactodds._kernels.weights import Weights
 from exactodds.errors import InputError, LimitError
 
-Stretch = tuple[int | None, int | None]
-"""The whole numbers from one to the other. None is no end, and an open top includes "never"."""
-
 
 class Endless(Law):
-    """A law with a rational generating function, which need have no last outcome.
+    """A law on evenly spaced outcomes, from `low` to `high`, which need have no last one.
 
-    Outcomes that are evenly spaced, from `low` to `high`. The chances below are for whole numbers.
+    The chances below are for whole numbers. They come from a rational generating function, unless a kind has none.
     """
 
     has_series = True
@@ -104,7 +104,7 @@ class EndlessTable(View):
 class Lattice:
     """An endless law as `unit`·K + `shift`, where K, the `base`, takes whole numbers."""
 
-    base: Endless
+    base: Any
     unit: Any
     shift: Any
 
@@ -135,6 +135,9 @@ class Lattice:
     def _unclipped(self, event: Event) -> list[Stretch]:
         if isinstance(event, Bound):
             return self._side(event)
+        if isinstance(event, Combined):
+            parts = [self._unclipped(part) for part in event.events]
+            return reduce(overlap, parts) if event.needs_all else in_order([each for part in parts for each in part])
         members = event.members or ()
         if isinstance(members, range):
             if abs(members.step) == 1 and isinstance(self.unit, int) and isinstance(self.shift, int):
@@ -145,10 +148,7 @@ class Lattice:
                 size, limits.SEPARATE_OUTCOMES, "The event has {} separate outcomes", "Use a range with step 1."
             )
         found = (self.index(member) for member in members)
-        stretches: list[Stretch] = []
-        for index in sorted(int(index) for index in found if index is not None and index.denominator == 1):
-            stretches.append((stretches.pop()[0] if stretches and stretches[-1][1] == index - 1 else index, index))
-        return stretches
+        return in_order([(int(index), int(index)) for index in found if index is not None and index.denominator == 1])
 
     def stretches(self, event: Event) -> list[Stretch]:
         """The values of the base that meet an event, which must be no predicate."""
@@ -165,6 +165,9 @@ class Lattice:
     def adds_never(self, event: Event) -> bool:
         """Whether the event holds the outcome oo besides its stretches."""
         if not self.base.may_never_end:
+            return False
+        if isinstance(event, Combined):
+            # An open top holds oo already.
             return False
         return event.sign == "≥" and event.limit is sp.oo if isinstance(event, Bound) else sp.oo in event
 

@@ -51,12 +51,15 @@ class EndlessSum(Sum, Endless):
             )
         first = self.terms[0]
         if len(self.terms) == 1 and first.copies == 1:
-            return Lattice(first.law, first.factor, self.constant)
+            inner = first.law.lattice
+            return Lattice(
+                inner.base, as_key(first.factor * inner.unit), as_key(first.factor * inner.shift + self.constant)
+            )
         shared = math.lcm(*(number.denominator for number in numbers[1:]))
         unit = as_key(Fraction(math.gcd(*(int(number * shared) for number in numbers[1:])), shared))
         if unit == 1 and isinstance(self.constant, int):
             return Lattice(self, 1, 0)
-        base = EndlessSum([replace(term, factor=as_key(Fraction(term.factor) / unit)) for term in self.terms], 0)
+        base = type(self)([replace(term, factor=as_key(Fraction(term.factor) / unit)) for term in self.terms], 0)
         return Lattice(base, unit, self.constant)
 
     @property
@@ -74,7 +77,7 @@ class EndlessSum(Sum, Endless):
 
 @generating_line.register
 def _(law: EndlessSum, draft: Draft) -> Line:
-    reason = say("Let {}. Adding independent parts multiplies their generating functions.", definition(draft, law))
+    reason = say("{}. Adding independent parts multiplies their generating functions.", definition(draft, law))
 
     def of(term: Term) -> Form:
         if term.law.finite:

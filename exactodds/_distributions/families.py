@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-import math
-import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from typing import Any
 
 import sympy as sp
 
-from exactodds._arguments.events import Bound, Event
+from exactodds._distributions.endless import Endless
+from exactodds._distributions.generating import window_line
 from exactodds._distributions.law import Finite, Law, View, spans_little
-from exactodds._distributions.methods import CHANCE, Answer, letter_of, opening
-from exactodds._distributions.tables import addition_line, by_formula, complement_line, formula_for, table_line
+from exactodds._distributions.methods import letter_of, opening
+from exactodds._distributions.tables import by_formula, formula_for, table_line
 from exactodds._expressions.assumptions import Assumptions, joined
 from exactodds._expressions.reader import tidy
-from exactodds._expressions.written import Form, Scope, compare, minus, sum_over
+from exactodds._expressions.written import Form, Scope, compare, evaluate, minus, sum_over
 from exactodds._kernels.field import Number, ratio, to_number, to_sympy, total
 from exactodds._kernels.weights import Weights
-from exactodds._notation.exhibits import Notation, Shorthand, fraction
-from exactodds._notation.phrase import say
+from exactodds._notation.exhibits import Notation, Recomputed, Shorthand, fraction
+from exactodds._notation.phrase import Name, counted, listed, say
+from exactodds._notation.plain import TextPrinter
 from exactodds._steps.draft import Draft, Line
 
 _COUNTS = sp.symbols("k j x k_1", cls=sp.Dummy)
@@ -30,37 +30,86 @@ _COUNTS = sp.symbols("k j x k_1", cls=sp.Dummy)
 class Family(Law, ABC):
     """A count, whose chances have a formula. Its parameters may be symbols."""
 
-    is_whole = True
+    is_whole = takes_symbols = True
     reduced = False
+    kind: str
+    """As in "X is binomial", unless its meaning says so."""
+    adding = ""
+    """Why independent counts of its clan add up to another."""
     table_assumptions: Assumptions = ()
     """What keeps every chance in its table above 0, as chains and conditions take a chance in symbols to be."""
+    preface: Callable[[Draft], str] | None = None
+    """Says why it is of this family, if it came about in another way, such as by adding."""
+    sources: Sequence[Form] = ()
+    """How its first parameter is then worked out."""
+
+    @property
+    def scale(self) -> Number | None:
+        """The denominator of every `weight`, or None if the chances are left to `mass`."""
+        return None
 
     @property
     @abstractmethod
-    def scale(self) -> Number | None:
-        """The denominator of every `weight`, or None if symbols leave the chances to `mass`."""
+    def parameters(self) -> dict[str, sp.Expr]:
+        """By the letters that books give them."""
+
+    @property
+    @abstractmethod
+    def reach(self) -> tuple[list[sp.Expr], list[sp.Expr]]:
+        """What a count is at least, and what it is at most."""
 
     @abstractmethod
     def mass(self, count: sp.Expr) -> sp.Expr:
         """The chance of a count, which may be a symbol."""
 
     @abstractmethod
-    def weight(self, count: int) -> Number:
-        """The same chance times `scale`, on FLINT."""
-
-    @abstractmethod
     def require_size(self, outcomes: int) -> None:
         """Refuse to work out so many of its chances."""
+
+    def weight(self, count: int) -> Number:
+        """The chance of a count times `scale`, on FLINT."""
+        return to_number(self.mass(sp.Integer(count)))
+
+    @property
+    def clan(self) -> Hashable:
+        """Independent counts of one clan add up to another, whose first parameter is the sum of theirs."""
+        return None
+
+    def resized(self, size: sp.Expr) -> Family:
+        """The member of its clan with that first parameter."""
+        raise NotImplementedError
+
+    @property
+    def size(self) -> sp.Expr:
+        return next(iter(self.parameters.values()))
 
     def build_table(self) -> Weights:
         self.require_size(self.high - self.low + 1)
         return Weights({count: self.weight(count) for count in range(self.low, self.high + 1)}, self.scale)
 
-    def chance(self, counts: Sequence[int]) -> sp.Expr:
+    def tidied(self, value: sp.Expr) -> sp.Expr:
+        return tidy(value)
+
+    def chance_of(self, counts: Sequence[int]) -> sp.Expr:
         self.require_size(len(counts))
         if self.scale is None:
-            return tidy(sp.Add(*(self.mass(sp.Integer(count)) for count in counts)))
+            return self.tidied(sp.Add(*(self.mass(sp.Integer(count)) for count in counts)))
         return to_sympy(ratio(total(map(self.weight, counts)), self.scale))
+
+    def written(self, *counts: int) -> Form:
+        """The chance of some counts, as it is shown."""
+        if self.scale is None or self.decimal_chances:
+            return self.chance_figure(self.chance_of(counts))
+        return fraction(total(map(self.weight, counts)), self.scale, reduced=self.reduced)
+
+    def on_the_way(self, counts: Sequence[int]) -> list[Form]:
+        """The forms between the sum of the formulas of some counts and its value."""
+        return [sum_over(counts, self.written), self.written(*counts)]
+
+    @cached_property
+    def counts(self) -> range:
+        """All of them, if there is a last."""
+        return range(self.low, self.high + 1)
 
     @cached_property
     def finite(self) -> Finite | None:
@@ -75,6 +124,7 @@ class FamilyTable(View):
     """The table of a family, which is built when it is first read."""
 
     whole: Family
+    takes_symbols = True
 
     def __init__(self, family: Family) -> None:
         super().__init__(family)
@@ -84,8 +134,84 @@ class FamilyTable(View):
     def table(self) -> Weights:  # type: ignore[override]
         return self.whole.build_table()
 
+    def written(self, *outcomes: Hashable) -> Form:
+        if self.whole.scale is not None:
+            return super().written(*outcomes)
+        return self.whole.written(*(x for x in outcomes if isinstance(x, int) and self.low <= x <= self.high))
+
 
 table_line.register(FamilyTable, by_formula)
+
+
+class EndlessFamily(Family, Endless):
+    """A family whose counts have no last one."""
+
+    reduced = True
+
+    @property
+    def has_chances(self) -> bool:
+        return self.low is not None
+
+    def chance(self, outcome: int) -> Number:
+        return to_number(self.chance_of([outcome] * (outcome >= self.low)))
+
+    def up_to(self, outcome: int) -> Number:
+        self.require_size(outcome - self.low)
+        return to_number(self.chance_of(range(self.low, outcome + 1)))
+
+
+@window_line.register
+def _(law: EndlessFamily, draft: Draft, outcomes: Sequence[int]) -> Line:
+    formula = formula_for(law, draft)
+    assert formula is not None
+    again = Recomputed(lambda scope: Weights.of({x: to_number(evaluate(formula(x), scope)) for x in outcomes}))
+    return Line("Work that out for the counts that matter.", again)
+
+
+class Parameter(Shorthand):
+    """The letter that books give a parameter, such as p. `figure` is its value."""
+
+    def __init__(self, letter: str, figure: Form) -> None:
+        self.letter, self.figure = letter, figure
+
+    @property
+    def shown(self) -> Form:
+        return Notation(self.letter)
+
+    def worth(self, scope: Scope) -> sp.Expr:
+        return evaluate(self.figure, scope)
+
+
+def parameters(draft: Draft, family: Family, letters: str) -> tuple[str, list[Form]]:
+    """Some parameters as forms, and the sentences that are still needed to say what the count and they are."""
+    equations: list[Form] = []
+
+    def named(letter: str) -> Form:
+        value = family.parameters[letter]
+        if value.is_Symbol and letter == TextPrinter()(value):
+            return value
+        form = Parameter(draft.fresh(letter), family.chance_figure(value))
+        ways = family.sources if letter == next(iter(family.parameters)) else []
+        ways = [minus(1, draft.once((family.identity, "p"), lambda: named("p")))] if letter == "q" else ways
+        sides = {str(side): side for side in (*ways, form.figure)}.values()
+        equations.append(compare(form, *(part for side in sides for part in ("==", side))))
+        return form
+
+    sentences = []
+    if draft.is_first((family.identity, "opening")):
+        sentences.append(opening(draft, family) if family.preface is None else family.preface(draft))
+    forms = [draft.once((family.identity, letter), lambda: named(letter)) for letter in letters]  # noqa: B023
+    if draft.is_first((family.identity, "kind")) and family.kind:
+        values = say(", with {}", listed(equations)) if equations else ""
+        lead = (
+            "It"
+            if sentences and family.preface is None
+            else say("So {}" if sentences else "Here {}", letter_of(draft, family))
+        )
+        sentences.append(say("{} is {}{}.", lead, family.kind, values))
+    elif equations:
+        sentences.append(say("Write {}.", listed(equations)))
+    return say("{} " * len(sentences), *sentences), forms
 
 
 class Mass(Shorthand):
@@ -102,88 +228,36 @@ class Mass(Shorthand):
         return self.family.mass(self.count)
 
 
+def any_count(draft: Draft, family: Family) -> sp.Symbol:
+    """The k of a general formula."""
+    taken = {symbol.name for condition in family.assumptions for symbol in condition.free_symbols}
+    return next(symbol for symbol in _COUNTS if symbol.name not in (*taken, str(letter_of(draft, family))))
+
+
 def explained(
-    family: Family, draft: Draft, reason: Callable[[Form, Form], str], formula: Callable[[Any], Form]
+    family: Family, draft: Draft, letters: str, reason: Callable[[Form], str], formula: Callable[..., Form]
 ) -> Callable[[Any], Form]:
-    """State a family's formula once, in the sentence that `reason` makes of a count and the general equation."""
+    """State a family's formula once, in the `letters` of its parameters, and give it with their numbers.
+
+    `formula` takes a count and those parameters, and `reason` the count.
+    """
 
     def write() -> None:
-        taken = {symbol.name for condition in family.assumptions for symbol in condition.free_symbols}
-        count = next(symbol for symbol in _COUNTS if symbol.name not in taken)
-        general = compare(Mass(family, letter_of(draft, family), count), "==", formula(count))
-        opened = say("{} ", opening(draft, family)) if draft.is_first((family.identity, "opening")) else ""
-        draft.add(say("{}{}", opened, reason(count, general)))
+        (setting, named), count = parameters(draft, family, letters), any_count(draft, family)
+        name = Name.of(Mass(family, letter_of(draft, family), count))
+        draft.add(say("{}{}", setting, reason(count)), name, formula(count, *named))
 
     draft.once((family.identity, "formula"), write)
-    return formula
+    numbers = [family.chance_figure(family.parameters[letter]) for letter in letters]
+    return lambda count: formula(count, *numbers)
 
 
-def less(whole: sp.Expr, count: Any) -> Form:
-    """whole - count, worked out if both are numbers."""
-    return whole - count if isinstance(count, int) else minus(whole, count)
+def less(whole: Any, count: Any) -> Form:
+    """whole - count, worked out unless one is a letter of the general formula."""
+    is_general = any(isinstance(side, Parameter | sp.Dummy) for side in (whole, count))
+    return minus(whole, count) if is_general else sp.sympify(whole) - count
 
 
-def _sides(family: Family, event: Event) -> tuple[Sequence[int] | None, Sequence[int] | None]:
-    """The counts that meet an event and those that do not, each if it can be listed."""
-    low, high = family.low, family.high
-    if low is None:
-        return None, None
-    if isinstance(event, Bound) and not isinstance(event.limit, sp.Expr):
-        top = max(low, math.floor(event.limit) + 1) if high is None else high
-        family.require_size(0)
-        inside, outside = event.split(range(low, min(top, sys.maxsize // 2) + 1))
-        return (inside, outside) if high is not None else (None, outside) if event.is_upward else (inside, None)
-    if isinstance(event.members, range):
-        rising = event.members if event.members.step > 0 else event.members[::-1]
-        start = rising.start if rising.start >= low else low + (rising.start - low) % rising.step
-        counts: Sequence[int] = range(
-            start, min(rising.stop, sys.maxsize // 2 if high is None else high + 1), rising.step
-        )
-    elif event.members is not None and not any(
-        isinstance(member, sp.Expr) and member.free_symbols for member in event.members
-    ):
-        counts = [k for k in event.members if isinstance(k, int) and low <= k and (high is None or k <= high)]
-    else:
-        return None, None
-    if high is None or 2 * len(counts) <= high - low:
-        return counts, None
-    family.require_size(high - low + 1 - len(counts))
-    return counts, [count for count in range(low, high + 1) if count not in event]
-
-
-def _terms(draft: Draft, family: Family, counts: Sequence[int]) -> list[Form]:
-    formula, scale = formula_for(family, draft), family.scale
-    assert formula is not None
-    if scale is None:
-        return [sum_over(counts, formula)]
-
-    def written(*some: int) -> Form:
-        return fraction(total(map(family.weight, some)), scale, reduced=family.reduced)
-
-    return [sum_over(counts, formula), sum_over(counts, written), written(*counts)]
-
-
-def formula_for_the_rest(family: Family, event: Event) -> Answer | None:
-    inside, outside = _sides(family, event)
-    if outside is None or (inside is not None and len(outside) >= len(inside) - 1):
-        return None
-
-    def argue(draft: Draft) -> Line:
-        forms = _terms(draft, family, outside)
-        return complement_line(event, outside, forms) if outside else Line(f"Every outcome meets the {event.role}.", 1)
-
-    rest = family.chance(outside)
-    return Answer(tidy(1 - rest) if family.scale is None else to_sympy(1 - to_number(rest)), argue)
-
-
-def its_formula(family: Family, event: Event) -> Answer | None:
-    inside, _ = _sides(family, event)
-    if inside is None:
-        return None
-    return Answer(
-        family.chance(inside),
-        lambda draft: addition_line(event, inside, _terms(draft, family, inside), by_formula=True),
-    )
-
-
-CHANCE.tries(Family, formula_for_the_rest, its_formula)
+def so_many(count: sp.Expr, noun: str, plural: str = "") -> str:
+    plural = plural or noun + "s"
+    return counted(int(count), noun, plural) if count.is_Integer else say("{} {}", count, plural)

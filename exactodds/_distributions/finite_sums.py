@@ -9,9 +9,10 @@ from typing import Any
 import sympy as sp
 
 from exactodds._distributions.law import Finite, spans_little
+from exactodds._distributions.methods import is_letter, letter_of
 from exactodds._distributions.stated import Die
-from exactodds._distributions.sums import Sum, Term, written_sum
-from exactodds._distributions.tables import example_line, shown_table, table_line
+from exactodds._distributions.sums import Amount, Sum, Term, written_sum
+from exactodds._distributions.tables import example_line, outcomes_of, shown_table, table_line
 from exactodds._expressions.written import (
     Choose,
     Factors,
@@ -20,6 +21,7 @@ from exactodds._expressions.written import (
     Power,
     Ratio,
     Scope,
+    compare,
     product_of,
     raised,
     sum_over,
@@ -27,11 +29,11 @@ from exactodds._expressions.written import (
 )
 from exactodds._kernels import convolution, series
 from exactodds._kernels.convolution import as_key
-from exactodds._kernels.field import Number, fold
+from exactodds._kernels.field import Number, fold, ratio
 from exactodds._kernels.weights import DenseWeights, Weights
 from exactodds._notation.entries import Entries
 from exactodds._notation.exhibits import Label, Shorthand
-from exactodds._notation.phrase import labels, say
+from exactodds._notation.phrase import say
 from exactodds._steps.draft import Draft, Line
 
 
@@ -87,12 +89,12 @@ class FiniteSum(Sum, Finite):
 class SumOfCopies(Shorthand):
     """D₁ + D₂ + 3, whose value is the table that those of its letters add up to."""
 
-    def __init__(self, terms: Sequence[Term], constant: Any, tables: Sequence[Entries]) -> None:
-        self.terms, self.constant, self.tables = terms, constant, tables
+    def __init__(self, terms: Sequence[Term], constant: Any, tables: Sequence[Entries], amount: Amount) -> None:
+        self.terms, self.constant, self.tables, self.amount = terms, constant, tables, amount
 
     @property
     def shown(self) -> Form:
-        return written_sum(self.terms, self.constant, [table.letter for table in self.tables])
+        return written_sum(self.terms, self.constant, [table.letter for table in self.tables], self.amount)
 
     def worth(self, scope: Scope) -> Weights:
         tables = [Weights({self.constant: 1})] * (self.constant != 0)
@@ -111,24 +113,32 @@ def _(law: FiniteSum, draft: Draft) -> Line:
         reason = say("The dice can fall in {} equally likely ways. Count the ways that make each total.", falls)
     else:
         reason = "The parts are independent. For each way to make a total, multiply their chances; then add."
-    return Line(reason, SumOfCopies(law.terms, law.constant, [shown_table(draft, term.law) for term in law.terms]))
+    if law.name and not is_letter(law.name):
+        reason = say("Let {} stand for {}. {}", letter_of(draft, law), Label(law.name), reason)
+    tables = [shown_table(draft, term.law) for term in law.terms]
+    return Line(reason, SumOfCopies(law.terms, law.constant, tables, law.amount))
 
 
 @example_line.register
 def _(law: FiniteSum, draft: Draft, outcome: Hashable) -> tuple[Hashable, Line] | None:
     throws = [term for term in law.terms for _ in range(min(term.copies, 3))]
     if len(throws) == 2 and len(throws[1].law.table) <= 1_000:
-        return outcome, _pairs(outcome, law.constant, *throws)
+        return outcome, _pairs(law, outcome, *throws)
     if len(law.terms) == 1 and len(throws) > 2 and isinstance(throws[0].law, Die) and throws[0].factor == 1:
         return outcome, _by_exclusion(outcome, law.constant, throws[0].law.faces, throws[0].copies)
     return None
 
 
-def _pairs(outcome: Any, constant: Any, first: Term, second: Term) -> Line:
+def _pairs(law: FiniteSum, outcome: Any, first: Term, second: Term) -> Line:
     partner = {as_key(y * second.factor): y for y in second.law.outcomes}
-    needed = {x: as_key(outcome - constant - x * first.factor) for x in first.law.outcomes}
+    needed = {x: as_key(outcome - law.constant - x * first.factor) for x in first.law.outcomes}
     pairs = [(x, partner[rest]) for x, rest in needed.items() if rest in partner]
-    reason = say("For example, {} comes from {}.", Label(outcome), labels(pairs, "or"))
+    reason = say("{} comes from {}.", law.label(outcome), outcomes_of(law, pairs, "or"))
+    weights = [(first.law.table.weight(x), second.law.table.weight(y)) for x, y in pairs]
+    if len(pairs) > 1 and all(pair == weights[0] for pair in weights):
+        each = law.over_scale(ratio(law.table.weight(outcome), len(pairs)))
+        both = Factors(first.law.written(pairs[0][0]), second.law.written(pairs[0][1]))
+        return Line(say("{} Each has chance {}.", reason, compare(both, "==", each)), Factors(len(pairs), each))
     return Line(reason, sum_over(pairs, lambda pair: Factors(first.law.written(pair[0]), second.law.written(pair[1]))))
 
 
@@ -140,7 +150,7 @@ def _by_exclusion(outcome: Any, constant: Any, faces: range, dice: int) -> Line:
         return Negative(ways) if over % 2 else ways
 
     reason = say(
-        "For example, to make {}, start every die at {} and share out {} more. Count the ways as if a die "
+        "to make {}, start every die at {} and share out {} more. Count the ways as if a die "
         "had no top face, take away those where a chosen die passes {}, put back those where two do, and so on.",
         Label(outcome),
         sp.Integer(faces[0]),

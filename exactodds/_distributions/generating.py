@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import singledispatch
 from typing import Any
+from unicodedata import normalize
 
 import sympy as sp
 
@@ -12,13 +14,13 @@ from exactodds._arguments.events import as_form
 from exactodds._distributions.endless import Endless, EndlessTable
 from exactodds._distributions.law import Finite, Law
 from exactodds._distributions.methods import MEAN, VARIANCE, Answer, letter_of, mean_square_less_square, square_name
-from exactodds._distributions.tables import share, shown_table, table_line
+from exactodds._distributions.tables import ChanceTable, OwnListing, share, shown_table, table_line
 from exactodds._expressions.written import Factors, Form, Power, Scope, Terms, sum_over
 from exactodds._kernels import series
 from exactodds._kernels.field import to_number, to_sympy
 from exactodds._kernels.weights import Weights
 from exactodds._notation.entries import Entries
-from exactodds._notation.exhibits import Listing, Notation, Recomputed, Shorthand
+from exactodds._notation.exhibits import Notation, Recomputed, Shorthand
 from exactodds._notation.phrase import Name, say
 from exactodds._notation.references import Function, Reference
 from exactodds._steps.draft import Draft, Line
@@ -37,7 +39,7 @@ class Generating(Function):
 
 
 def generating_of(draft: Draft, law: Law) -> Generating:
-    return Generating("G_" + draft.letter(law.identity, law.wish).replace("_", ""), _Z)
+    return Generating("G_" + re.sub(r"[\W_]", "", normalize("NFKC", str(letter_of(draft, law)))), _Z)
 
 
 class Slope(Shorthand):
@@ -117,8 +119,9 @@ def window_line(law: Endless, draft: Draft, outcomes: Sequence[int]) -> Line:
 
 def shown_window(draft: Draft, law: Endless, outcomes: Sequence[int]) -> tuple[Entries, Weights]:
     line, chances = window_line(law, draft, outcomes), law.window(outcomes)
-    table = Entries(Name(draft.fresh("chances")), letter_of(draft, law))
-    draft.add(line.reason, table.name, *line.forms, Listing(table.heads("x"), outcomes, chances, reduced=True))
+    table = ChanceTable(Name(draft.fresh("chances")), letter_of(draft, law))
+    listing = OwnListing(table, law, outcomes, chances, lambda x: law.chance_figure(to_sympy(chances.value(x))))
+    draft.add(line.reason, table.name, *line.forms, listing)
     return table, chances
 
 

@@ -3,36 +3,34 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
 import sympy as sp
 from flint import fmpz
 
-from exactodds._distributions.families import Family, explained, less
+from exactodds._distributions.families import Family, explained, less, parameters
 from exactodds._distributions.law import SMALL_TABLE
 from exactodds._distributions.methods import (
     MEAN,
     VARIANCE,
     Answer,
     by_its_table,
-    introduce,
-    letter_of,
-    mean_square_less_square,
-    square_name,
 )
 from exactodds._distributions.tables import formula_for
 from exactodds._expressions import operations
 from exactodds._expressions.assumptions import Assumptions, joined, positive, tightest, whole_number
 from exactodds._expressions.reader import tidy
-from exactodds._expressions.written import Choose, Factors, Form, Power, Ratio, Terms, evaluate
+from exactodds._expressions.written import Choose, Factors, Form, Ratio, minus, sum_over
 from exactodds._kernels import convolution, limits
-from exactodds._kernels.field import Number, to_number
+from exactodds._kernels.field import Number, to_number, total
 from exactodds._kernels.weights import Weights
-from exactodds._notation.exhibits import in_numbers
+from exactodds._notation.exhibits import fraction
 from exactodds._notation.phrase import say
 from exactodds._steps.draft import Draft, Line
+
+_FACTORED_UP_TO = 400  # operations
 
 
 def _none_negative(*sizes: sp.Expr) -> Assumptions:
@@ -46,15 +44,16 @@ def _ways(items: sp.Expr, chosen: int) -> fmpz:
 class Hypergeometric(Family):
     """The number of good items in a draw without replacement."""
 
+    kind = "hypergeometric"
     reduced = True
 
     def __init__(self, good: sp.Expr, bad: sp.Expr, drawn: sp.Expr) -> None:
         enough = _none_negative(good + bad - drawn, good + bad - 2)  # the variance needs a pair
         assumptions = tightest(joined(*map(whole_number, (good, bad, drawn)), enough))
-        super().__init__(say("the good ones in {} drawn from {} good and {} bad", drawn, good, bad), (), assumptions)
+        super().__init__(say("good items among {} drawn from {} good and {} bad", drawn, good, bad), (), assumptions)
         self.good, self.bad, self.drawn, self.stock = good, bad, drawn, good + bad
-        self.rules = say("Draw {} from {} good and {} bad, without replacement.", drawn, good, bad)
-        self.meaning = "the number of good ones that come"
+        self.rules = say("Draw {} at random from {} good items and {} bad, without replacement.", drawn, good, bad)
+        self.meaning = "the number of good items drawn"
         self.table_assumptions = _none_negative(good - drawn, bad - drawn)
         self.is_counted = all(size.is_Integer for size in (good, bad, drawn))
 
@@ -65,6 +64,24 @@ class Hypergeometric(Family):
     @property
     def high(self) -> Any:
         return int(min(self.drawn, self.good if self.good.is_Integer else sp.oo)) if self.drawn.is_Integer else None
+
+    @property
+    def parameters(self) -> dict[str, sp.Expr]:
+        return {"N": self.stock, "K": self.good, "n": self.drawn}
+
+    @property
+    def reach(self) -> tuple[list[sp.Expr], list[sp.Expr]]:
+        return [], [self.drawn]
+
+    def tidied(self, value: sp.Expr) -> sp.Expr:
+        """Its symbols are counts, so g - 1 must not turn into the 1 - g that suits a chance."""
+        return sp.factor(value) if value.free_symbols and value.count_ops() < _FACTORED_UP_TO else value
+
+    def on_the_way(self, counts: Sequence[int]) -> list[Form]:
+        if self.scale is None:
+            return []
+        ways = sum_over(counts, lambda k: Factors(int(_ways(self.good, k)), int(_ways(self.bad, int(self.drawn) - k))))
+        return [Ratio(ways, int(self.scale)), fraction(total(map(self.weight, counts)), self.scale)]
 
     @property
     def has_small_table(self) -> bool:
@@ -95,45 +112,40 @@ class Hypergeometric(Family):
 
 @formula_for.register
 def _(law: Hypergeometric, draft: Draft) -> Callable[[Any], Form]:
-    def reason(count: Form, general: Form) -> str:
-        choices = say("choose that many of the {} and the rest from the other {}", law.good, law.bad)
-        return say("For {} of them, {}, out of all the selections of {}: {}.", count, choices, law.drawn, general)
+    def reason(count: Form) -> str:
+        choices = say("choose {} of the {} and the rest from the other {}", count, law.good, law.bad)
+        return say("All selections of {} are equally likely. To count those that fit, {}.", law.drawn, choices)
 
-    def formula(count: Any) -> Form:
-        ways = Factors(Choose(law.good, count), Choose(law.bad, less(law.drawn, count)))
-        return Ratio(ways, Choose(law.stock, law.drawn))
+    def formula(count: Any, stock: Form, good: Form, drawn: Form) -> Form:
+        return Ratio(Factors(Choose(good, count), Choose(less(stock, good), less(drawn, count))), Choose(stock, drawn))
 
-    return explained(law, draft, reason, formula)
+    return explained(law, draft, "NKn", reason, formula)
 
 
 def symmetry_of_draws(law: Hypergeometric) -> Answer:
     def argue(draft: Draft) -> Line:
-        introduce(draft, law)
-        share = Ratio(law.good, law.stock)
-        reason = "Each one chosen is equally likely to be any of the {}, so it adds {} on average. Means add."
-        return Line(say(reason, law.stock, share), Factors(law.drawn, share), *by_its_table(law))
+        setting, (stock, good, drawn) = parameters(draft, law, "NKn")
+        share = Ratio(good, stock)
+        reason = "{}Each one chosen is equally likely to be any of the {}, so it adds {} on average. Means add."
+        return Line(say(reason, setting, law.stock, share), Factors(drawn, share), *by_its_table(law))
 
     return Answer(tidy(law.drawn * law.good / law.stock), argue)
 
 
 def pairs_of_draws(law: Hypergeometric) -> Answer:
     drawn, good, stock = law.drawn, law.good, law.stock
-    others = stock - 1 if stock != 1 else stock  # a lone item makes no pair, and its term is 0 as it is
 
     def argue(draft: Draft) -> Line:
-        mean, both = MEAN.shown(draft, law), Factors(Ratio(good, stock), Ratio(good - 1, others))
-        reason = say(
-            "{} counts each one that adds to {}, and each ordered pair of them. A given pair both add with chance {}.",
-            Power(letter_of(draft, law), 2),
-            letter_of(draft, law),
-            both,
-        )
-        formula = Terms(mean, Factors(drawn, drawn - 1, *both.args))
-        square = draft.let(reason, square_name(draft, law), formula, evaluate(in_numbers(formula)))
-        line = mean_square_less_square(mean, square)
-        return Line(line.reason, *line.forms, *by_its_table(law, spread=True))
+        setting, (whole, marked, n) = parameters(draft, law, "NKn")
+        share, shrinking = Ratio(marked, whole), Ratio(minus(whole, n), minus(whole, 1))
+        if stock == 1:
+            reason = say("{}A lone item counts 0 or 1, so its mean square is its mean.", setting)
+            return Line(reason, Factors(n, marked, minus(1, Factors(n, marked))))
+        reason = "{}The variance is that of a binomial with chance {}, times {} because nothing is put back."
+        formula = Factors(n, share, minus(1, share), shrinking)
+        return Line(say(reason, setting, share, shrinking), formula, *by_its_table(law, spread=True))
 
-    spread = good * law.bad * (stock - drawn) / (stock**2 * others) if stock != 1 else good * (1 - drawn * good)
+    spread = good * law.bad * (stock - drawn) / (stock**2 * (stock - 1)) if stock != 1 else good * (1 - drawn * good)
     return Answer(drawn * spread, argue)
 
 

@@ -4,21 +4,22 @@ from __future__ import annotations
 
 import copy
 import itertools
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self
 
 import sympy as sp
 
-from exactodds._arguments.events import Bound, Event, Outcome, is_number
+from exactodds._arguments.events import Bound, Event, Outcome, as_form, is_number
 from exactodds._expressions.assumptions import Assumptions, joined
 from exactodds._expressions.written import Form
 from exactodds._kernels import series
 from exactodds._kernels.digits import brief
-from exactodds._kernels.field import Number, ratio, to_number, total
+from exactodds._kernels.field import Number, ratio, to_number, to_sympy, total
 from exactodds._kernels.weights import Weights
-from exactodds._notation.exhibits import fraction
+from exactodds._notation.decimals import decimal_form, decimal_label, ends
+from exactodds._notation.exhibits import Label, fraction
 from exactodds.errors import InputError, LimitError
 
 SMALL_TABLE = 1_000  # outcomes
@@ -44,6 +45,14 @@ class Law:
     """Outcomes that are known but impossible."""
     may_never_end = False
     """Whether oo is an outcome."""
+    name = ""
+    """What the user has called it."""
+    is_titled = True
+    """Whether its subject is fit for a title. If not, the title speaks of its letter or its formula."""
+    decimal_chances = decimal_outcomes = False
+    """Whether its chances or parameters, and its outcomes, were given in decimals."""
+    takes_symbols = False
+    """Whether the outcome that is asked about may be a symbol."""
 
     def __init__(self, subject: str, parts: tuple[Law, ...] = (), assumptions: Assumptions = ()) -> None:
         self.subject, self.parts = subject, parts
@@ -51,6 +60,32 @@ class Law:
         self.identity: Hashable = object()
         """Laws that are alike, such as two fair d6, share this and are explained once."""
         self.answers: dict[Any, Any] = {}
+        self.written_like(*parts)
+
+    def written_like(self, *others: Law) -> None:
+        self.decimal_chances = any(other.decimal_chances for other in others)
+        self.decimal_outcomes = any(other.decimal_outcomes for other in others)
+
+    @property
+    def in_decimals(self) -> bool:
+        """Whether anything of it was given in decimals, so that it is worked in them."""
+        return self.decimal_chances or self.decimal_outcomes
+
+    def figure(self, value: sp.Expr) -> Form:
+        """A mean or a variance, as it is shown."""
+        return decimal_form(value) if self.in_decimals else value
+
+    def chance_figure(self, chance: sp.Expr) -> Form:
+        return decimal_form(chance) if self.decimal_chances else chance
+
+    def amount(self, outcome: Outcome) -> Form:
+        """An outcome that is a number, as it is shown in a formula."""
+        return decimal_form(as_form(outcome)) if self.decimal_outcomes else as_form(outcome)
+
+    @property
+    def label(self) -> Callable[[Hashable], Label]:
+        """Gives an outcome as it is shown in a sentence or a table."""
+        return decimal_label if self.decimal_outcomes else Label
 
     @property
     def low(self) -> Any:
@@ -76,6 +111,11 @@ class Law:
     def has_series(self) -> bool:
         """Whether `generating` works once its outcomes are scaled to whole numbers."""
         return False
+
+    @property
+    def has_chances(self) -> bool:
+        """Whether the chance of any one outcome can be found, as a sum of it needs."""
+        return self.has_series
 
     @property
     def has_small_table(self) -> bool:
@@ -114,7 +154,15 @@ class Law:
         """The same law with a game's own subject, rules, meaning and so on."""
         twin = copy.copy(self)
         vars(twin).update({"code": "", "is_one_die": False, "answers": {}}, **words)
-        vars(twin).pop("finite", None)
+        twin.is_titled = self.is_titled or "subject" in words
+        for derived in ("finite", "lattice"):
+            vars(twin).pop(derived, None)
+        return twin
+
+    def named(self, name: str) -> Self:
+        """The same law under the user's name, which sets it apart from others like it."""
+        twin = self.reworded(subject=name, name=name, repeated="")
+        twin.identity = self.identity, name
         return twin
 
 
@@ -196,7 +244,19 @@ class Finite(Law):
 
     def written(self, *outcomes: Hashable) -> Form:
         """The chance of some outcomes, as it is shown."""
-        return fraction(total(map(self.table.weight, outcomes)), self.table.scale, reduced=self.reduced)
+        return self.over_scale(total(map(self.table.weight, outcomes)))
+
+    @cached_property
+    def has_decimal_table(self) -> bool:
+        """A table is in decimals only if all of it ends, so that 0.5 does not stand beside 1/6."""
+        if not self.decimal_chances or not self.table.is_whole:
+            return False
+        return all(ends(int(self.table.value(outcome).denominator)) for outcome in self.table.entries)
+
+    def over_scale(self, weight: Number) -> Form:
+        if self.has_decimal_table:
+            return decimal_form(to_sympy(ratio(weight, self.table.scale)))
+        return fraction(weight, self.table.scale, reduced=self.reduced)
 
 
 class View(Finite):
@@ -207,6 +267,8 @@ class View(Finite):
     def __init__(self, whole: Law) -> None:
         super().__init__(whole.subject, (), whole.assumptions)
         self.whole, self.identity, self.wish, self.repeated = whole, whole.identity, whole.wish, whole.repeated
+        self.name, self.is_titled = whole.name, whole.is_titled
+        self.written_like(whole)
 
     @property
     def low(self) -> Any:

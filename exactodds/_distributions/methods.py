@@ -6,17 +6,21 @@ if it does not apply. Each kind of law lists its methods with `tries`, in its ow
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import singledispatch
 from typing import Any
 
 import sympy as sp
 
 from exactodds._arguments.events import Event
+from exactodds._arguments.lettering import Letter, as_letter, is_wordy, squared
 from exactodds._distributions.law import Law
-from exactodds._expressions.written import Form, Power, Scope, minus
+from exactodds._expressions.assumptions import Assumptions
+from exactodds._expressions.written import Figure, Form, Negative, Power, Scope, minus
 from exactodds._kernels.field import to_sympy
-from exactodds._notation.exhibits import Notation, Recomputed, Shorthand
+from exactodds._notation.exhibits import Label, Notation, Recomputed, Shorthand
 from exactodds._notation.phrase import Name, say
 from exactodds._notation.references import Reference
 from exactodds._steps.draft import Draft, Line
@@ -28,6 +32,8 @@ class Answer:
 
     value: Any
     argue: Callable[[Draft], Line]
+    assumptions: Assumptions = ()
+    """What it takes for granted of a symbol in the question."""
 
 
 Method = Callable[..., Answer | None]
@@ -80,7 +86,7 @@ class Summary(Question):
     def shown(self, draft: Draft, law: Law, answer: Answer | None = None) -> Reference:
         """Write the steps for it, by its first method unless another's `answer` is given."""
         name, chosen = self.name(draft, law), answer or self(law)
-        return draft.once(name.key, lambda: draft.conclude(name, chosen.argue(draft), chosen.value))
+        return draft.once(name.key, lambda: concluded(draft, name, chosen.argue(draft), law.figure(chosen.value)))
 
 
 MEAN = Summary("A mean", "E[{}]")
@@ -89,17 +95,54 @@ CHANCE = Question("That event")
 """Its detail is an event."""
 
 
+def concluded(draft: Draft, name: Name, line: Line, figure: Form) -> Reference:
+    """Write a line that ends in a value as it is shown."""
+    size = figure.args[0] if isinstance(figure, Negative) else None
+    draft.conclude(name, line, Figure(size.digits.copy_negate()) if isinstance(size, Figure) else figure)
+    return Reference(name, figure)
+
+
+def is_letter(name: str) -> bool:
+    """Whether a user's name is short enough for formulas. A longer one is what a letter is said to be."""
+    return bool(re.fullmatch(r"[^\W\d]\w{0,15}", name))
+
+
+def plain_letter(law: Law, draft: Draft) -> Notation:
+    if is_letter(law.name) and draft.is_first((law.identity, "name")):
+        # Two laws of one name are told apart by a number.
+        draft.call(law.identity, draft.fresh(law.name))
+    letter = as_letter(draft.letter(law.identity, law.wish))
+    return letter if law.label is Label else Letter(letter, law.label)
+
+
+own_letter = singledispatch(plain_letter)
+"""How a kind is written in formulas, where that is more than a letter."""
+
+
 def letter_of(draft: Draft, law: Law) -> Notation:
-    return Notation(draft.letter(law.identity, law.wish))
+    key = law.identity, "letter"
+    return draft.once(key, lambda: Notation("")) if draft.has(key) else own_letter(law, draft)
+
+
+def let_it_be(draft: Draft, law: Law, meaning: str) -> str:
+    """As in "Let X be the highest of 2 throws", with no full stop."""
+    letter = letter_of(draft, law)
+    if law.name and not is_letter(law.name):
+        return say("Let {} stand for {}, that is, {}", letter, Label(law.name), meaning)
+    return say('Let "{}" be {}' if is_wordy(letter) else "Let {} be {}", letter, meaning)
 
 
 def opening(draft: Draft, law: Law) -> str:
     """The sentences that say what a law's letter stands for."""
-    return say("{}Let {} be {}.", law.rules and say("{} ", law.rules), letter_of(draft, law), law.meaning)
+    return say("{}{}.", law.rules and say("{} ", law.rules), let_it_be(draft, law, law.meaning))
 
 
 def introduce(draft: Draft, law: Law) -> None:
     draft.once((law.identity, "opening"), lambda: draft.add(opening(draft, law)))
+
+
+def statement_of(draft: Draft, law: Law, event: Event) -> Notation:
+    return event.statement(Letter.of(letter_of(draft, law)).alone)
 
 
 class ChanceOf(Shorthand):
@@ -110,22 +153,21 @@ class ChanceOf(Shorthand):
 
     @property
     def shown(self) -> Form:
-        return Notation("P({})", self.event.statement(self.letter))
+        letter = Letter.of(self.letter)
+        return Notation("P({})", letter.under(self.event.statement(letter.alone)))
 
     def worth(self, scope: Scope) -> sp.Expr:
         return CHANCE(self.law, self.event).value
 
 
 def chance_name(draft: Draft, law: Law, event: Event) -> Name:
-    letter = letter_of(draft, law)
-    if event.statement(letter) is None:
-        return Name("P({})", Notation(draft.fresh(event.role)))
-    return Name.of(ChanceOf(law, letter, event))
+    return Name.of(ChanceOf(law, letter_of(draft, law), event))
 
 
 def shown_chance(draft: Draft, law: Law, event: Event, answer: Answer | None = None) -> Reference:
-    name, answer = chance_name(draft, law, event), answer or CHANCE(law, event)
-    return draft.conclude(name, answer.argue(draft), answer.value)
+    answer = answer or CHANCE(law, event)
+    name = chance_name(draft, law, event)
+    return concluded(draft, name, answer.argue(draft), law.chance_figure(answer.value))
 
 
 def mean_square_less_square(mean: Form, square: Form) -> Line:
@@ -133,7 +175,7 @@ def mean_square_less_square(mean: Form, square: Form) -> Line:
 
 
 def square_name(draft: Draft, law: Law) -> Name:
-    return Name("E[{}]", Power(letter_of(draft, law), 2))
+    return Name("E[{}]", squared(letter_of(draft, law)))
 
 
 def by_its_table(law: Law, *, spread: bool = False) -> list[Form]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
 from functools import partial, singledispatch
@@ -11,57 +12,88 @@ from typing import Any
 import sympy as sp
 
 from exactodds._arguments.events import Bound, Event, EventLike
+from exactodds._arguments.ranges import as_ranges
 from exactodds._derivation.derivation import Derivation
 from exactodds._derivation.table import Column, Table, tabulate
 from exactodds._derivation.work import drafted
 from exactodds._distributions.endless import Endless
+from exactodds._distributions.families import FamilyTable
 from exactodds._distributions.law import Finite, Law
-from exactodds._distributions.methods import CHANCE, MEAN, VARIANCE, letter_of, shown_chance
+from exactodds._distributions.methods import CHANCE, MEAN, VARIANCE, concluded, letter_of, shown_chance
 from exactodds._distributions.quantiles import QUANTILE
+from exactodds._distributions.titles import chance_title, give_letters, table_title, title_of
 from exactodds._expressions import operations
+from exactodds._expressions.assumptions import Assumptions, joined
 from exactodds._expressions.reader import Exact, read, read_form
 from exactodds._expressions.written import Root
-from exactodds._kernels.digits import brief
-from exactodds._kernels.field import is_symbolic, ratio, to_number, to_sympy
-from exactodds._notation.exhibits import fraction
-from exactodds._notation.phrase import Name, capitalised, say
+from exactodds._kernels.convolution import as_key
+from exactodds._kernels.digits import approximation, brief
+from exactodds._kernels.field import ratio, to_sympy
+from exactodds._notation.decimals import decimal_form, decimal_label
+from exactodds._notation.phrase import Name, say
 from exactodds._steps.draft import Draft
 from exactodds.errors import InputError
 
 _ENDLESS_ROWS = 100
 
 
-def _title(law: Law, question: str) -> str:
-    """As in "2d6: the mean"."""
-    return say("{}: {}", capitalised(law.subject), question)
+def titled(law: Law, title: Callable[[Draft], str], *formulas: sp.Basic) -> str:
+    """A title, in the letters that the working will have. Those are none of the symbols of the `formulas`."""
+    draft = Draft({symbol for formula in (*law.assumptions, *formulas) for symbol in formula.free_symbols})
+    give_letters(law, draft)
+    return title(draft)
 
 
 def _derived(
-    law: Law, question: Callable[[], str], value: sp.Expr, write: Callable[[Draft], object], *, percent: bool = False
+    law: Law,
+    title: Callable[[Draft], str],
+    value: sp.Expr,
+    write: Callable[[Draft], object],
+    assumptions: Assumptions = (),
+    *,
+    percent: bool = False,
 ) -> Derivation:
     def lettered(draft: Draft) -> None:
-        letter_of(draft, law)  # before its parts take theirs
+        give_letters(law, draft)
         write(draft)
 
-    return drafted(lambda: _title(law, question()), value, lettered, law.assumptions, percent=percent)
+    needs = joined(law.assumptions, assumptions)
+    return drafted(lambda: titled(law, title, value, *needs), value, lettered, needs, percent=percent)
+
+
+def _as_symbols(event: EventLike) -> sp.Expr | None:
+    """A count that is a formula, such as "k" or "n - 1". Longer words are labels, and so mistakes."""
+    is_text = isinstance(event, str) and re.search(r"[^\W\d]", event) and not re.search(r"[^\W\d]{2}|[<>=≤≥]", event)
+    count = read(event) if is_text or (isinstance(event, sp.Expr) and event.free_symbols) else None
+    return count if count is not None and count.free_symbols else None
 
 
 def read_event(law: Law, event: EventLike) -> Event:
-    return Event(event, law.known, law.assumptions)
+    if law.takes_symbols and (count := _as_symbols(event)) is not None:
+        return Event.of_known(as_key(count))
+    asked = Event(event, law.known, law.assumptions)
+    return as_ranges(asked) if asked.is_predicate and law.finite is None else asked
 
 
 def probability(law: Law, event: Event) -> Derivation:
     answer = CHANCE(law, event)
-    write = partial(shown_chance, law=law, event=event, answer=answer)
-    return _derived(law, lambda: say("the chance of {}", event.words), answer.value, write, percent=True)
+    write, title = (
+        partial(shown_chance, law=law, event=event, answer=answer),
+        partial(chance_title, law=law, event=event),
+    )
+    return _derived(law, title, answer.value, write, answer.assumptions, percent=True)
+
+
+def _asking(law: Law, question: str) -> Callable[[Draft], str]:
+    return partial(title_of, law=law, question=question)
 
 
 def mean(law: Law) -> Derivation:
-    return _derived(law, lambda: "the mean", MEAN(law).value, partial(MEAN.shown, law=law))
+    return _derived(law, _asking(law, "the mean"), MEAN(law).value, partial(MEAN.shown, law=law))
 
 
 def variance(law: Law) -> Derivation:
-    return _derived(law, lambda: "the variance", VARIANCE(law).value, partial(VARIANCE.shown, law=law))
+    return _derived(law, _asking(law, "the variance"), VARIANCE(law).value, partial(VARIANCE.shown, law=law))
 
 
 def deviation(law: Law) -> Derivation:
@@ -69,25 +101,43 @@ def deviation(law: Law) -> Derivation:
 
     def write(draft: Draft) -> None:
         root, name = Root(VARIANCE.shown(draft, law)), Name("SD({})", letter_of(draft, law))
-        draft.let("The standard deviation is the square root of the variance.", name, root, value)
+        # √0.21 is simpler than √21/10.
+        result = [law.figure(value)] * (value.is_Rational or not law.in_decimals)
+        draft.let("The standard deviation is the square root of the variance.", name, root, *result)
 
-    return _derived(law, lambda: "the standard deviation", value, write)
+    return _derived(law, _asking(law, "the standard deviation"), value, write)
 
 
 def quantile(law: Law, share: Exact) -> Derivation:
     level, written = read(share), read_form(share)
     if level.free_symbols or not 0 < level <= 1:
         raise InputError(f"A quantile's level must be above 0 and at most 1, not {brief(level)}. Write 0.9 or '90%'.")
+    written = decimal_form(level) if isinstance(share, float) else written
     answer = QUANTILE(law, level, written)
+
+    def write(draft: Draft) -> None:
+        concluded(draft, Name("x"), answer.argue(draft), law.amount(answer.value))
+
     question = "the median" if level == sp.S.Half else say("the {} quantile", written)
-    return _derived(law, lambda: question, answer.value, lambda d: d.conclude(Name("x"), answer.argue(d), answer.value))
+    return _derived(law, _asking(law, question), answer.value, write)
+
+
+class _DecimalRows(Table):
+    """A table whose outcomes were given in decimals."""
+
+    def _cells(self, key: Any) -> list[Any]:
+        label = decimal_label(key)
+        return [label.key if isinstance(key, Fraction) else label, *super()._cells(key)[1:]]
 
 
 def _tabulated(law: Law, keys: Sequence[Hashable], event: Callable[[Any], Event], columns: list[Column]) -> Table:
-    title = _title(law, "the chance of each outcome")
-    return tabulate(
+    title = titled(law, partial(table_title, law=law))
+    rows = tabulate(
         title, "Outcome", keys, lambda key: probability(law, event(key)), columns, assumptions=law.assumptions
     )
+    if law.decimal_outcomes:
+        rows.__class__ = _DecimalRows
+    return rows
 
 
 def _at_least(law: Finite) -> list[Column]:
@@ -101,18 +151,18 @@ def _at_least(law: Finite) -> list[Column]:
 @singledispatch
 def table(whole: Law) -> Table:
     law = whole.tabled("A table")
-    scale = law.table.scale
-    chance = Column("Chance", lambda _, row: fraction(to_number(row.value) * scale, scale, reduced=law.reduced))
+    chance = Column("Chance", lambda outcome, _: law.written(outcome))
     columns = [chance, Column.PERCENT, Column.ONE_IN, *_at_least(law)]
-    return _tabulated(law, law.outcomes, Event.of_known, columns)
+    # A family's formula holds without what its table assumes.
+    return _tabulated(law.whole if isinstance(law, FamilyTable) else law, law.outcomes, Event.of_known, columns)
 
 
 @table.register
 def _(law: Endless) -> Table:
     if law.finite:
         return table(law.finite)
-    rows = _endless_rows(law)
-    return _tabulated(law, list(rows), rows.__getitem__, [Column("Chance"), Column.PERCENT, Column.ONE_IN])
+    rows, chance = _endless_rows(law), Column("Chance", lambda _, row: law.chance_figure(row.value))
+    return _tabulated(law, list(rows), rows.__getitem__, [chance, Column.PERCENT, Column.ONE_IN])
 
 
 def _endless_rows(law: Endless) -> dict[Hashable, Event]:
@@ -124,14 +174,14 @@ def _endless_rows(law: Endless) -> dict[Hashable, Event]:
             break
         outcomes.append(outcome)
         left -= chance
-        if len(outcomes) >= 10 and (is_symbolic(left) or left * 1000 < 1):
+        if len(outcomes) >= 10 and ((size := approximation(to_sympy(left))) is None or size * 1000 < 1):
             break
     if not outcomes:
         return {sp.oo: read_event(law, sp.oo)}
     outcomes.sort()
     unit = abs(law.lattice.unit)
     below, above = (
-        {str(side.words): side} if law.lattice.probability(side) != 0 else {}
+        {str(side.said(law.label)): side} if law.lattice.probability(side) != 0 else {}
         for side in (Bound("≤", outcomes[0] - unit, ()), Bound("≥", outcomes[-1] + unit, ()))
     )
     return {**below, **{outcome: read_event(law, outcome) for outcome in outcomes}, **above}

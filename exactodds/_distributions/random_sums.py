@@ -140,7 +140,7 @@ def _(law: FiniteRandomSum, draft: Draft, outcome: Hashable) -> tuple[Hashable, 
     tables = {count: convolution.repeat(law.single.table, count) for count in law.number.outcomes}
     counts = [count for count, table in tables.items() if table.weight(outcome) != 0]
     terms = sum_over(counts, lambda n: Factors(law.number.written(n), to_sympy(tables[n].value(outcome))))
-    return outcome, Line(say("For example, for {}:", as_form(outcome)), terms)
+    return outcome, Line(say("for {}:", as_form(outcome)), terms)
 
 
 class EndlessRandomSum(RandomSum, Endless):

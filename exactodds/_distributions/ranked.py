@@ -174,9 +174,9 @@ def _(law: Ranked, draft: Draft, outcome: Hashable) -> tuple[Hashable, Line]:
     if law.keep == 1:
         place = faces.index(outcome)
         powers = (Power(written(*faces[:end]), law.size) for end in (place + 1, place))
-        return outcome, Line(say("For example, for {}:", Label(outcome)), minus(*powers))
+        return outcome, Line(say("for {}:", Label(outcome)), minus(*powers))
     best, top, others = law.outcomes[-law.highest], written(faces[-1]), written(*faces[:-1])
-    reason = say("For example, {} needs {} or more throws of {}.", Label(best), law.keep, Label(faces[-1]))
+    reason = say("{} needs {} or more throws of {}.", Label(best), law.keep, Label(faces[-1]))
     counts = range(law.keep, law.size + 1)
     terms = sum_over(counts, lambda k: Factors(Choose(law.size, k), Power(top, k), Power(others, law.size - k)))
     return best, Line(reason, terms)

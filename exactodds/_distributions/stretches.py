@@ -7,14 +7,15 @@ from functools import partial
 
 import sympy as sp
 
-from exactodds._arguments.events import Bound, Event, as_form
+from exactodds._arguments.events import Bound, Event
 from exactodds._distributions.endless import Endless, Stretch
 from exactodds._distributions.generating import RunningTotal, shown_ending, shown_generating, shown_window
-from exactodds._distributions.methods import CHANCE, Answer, Question, chance_name, letter_of
+from exactodds._distributions.methods import CHANCE, Answer, Question, chance_name, letter_of, statement_of
+from exactodds._distributions.runs import as_event, gaps, overlap
 from exactodds._expressions.written import Form, Power, Terms, minus, sum_of, sum_over, times
 from exactodds._kernels.field import ONE, ZERO, to_sympy, total
 from exactodds._notation.exhibits import Notation
-from exactodds._notation.phrase import counted, listed, say
+from exactodds._notation.phrase import counted, say
 from exactodds._steps.draft import Draft, Line
 
 _WINDOW = 60  # outcomes; up to here a chance is read from a table of the first ones
@@ -29,27 +30,27 @@ def chance_of_stretches(law: Endless, stretches: Sequence[Stretch], argue: Calla
 
 def plainly(law: Endless, stretches: Sequence[Stretch]) -> Answer | None:
     if not stretches:
-        return Answer(ZERO, lambda _: Line("No number that can occur meets the event.", sp.S.Zero))
-    return (
-        Answer(ONE, lambda _: Line("Every outcome meets the event.", sp.S.One)) if stretches == [(None, None)] else None
-    )
+        return Answer(ZERO, lambda _: Line("No number that can occur fits.", sp.S.Zero))
+    return Answer(ONE, lambda _: Line("Every outcome fits.", sp.S.One)) if stretches == [(None, None)] else None
 
 
 def first_outcomes(law: Endless, stretches: Sequence[Stretch]) -> Answer | None:
     """Add up chances from a table, if the event or its complement is a few outcomes."""
     closed = [(law.low if first is None else first, law.high if last is None else last) for first, last in stretches]
-    first, last = closed[0]
-    by_complement = (first is None) != (last is None)
+    by_complement = any(None in stretch for stretch in closed)
     if by_complement:
-        closed = [(law.low, first - 1)] if first is not None else [(last + 1, law.high)]
+        closed = overlap(gaps(stretches), [(law.low, law.high)])
     spans = [range(a, b + 1) for a, b in closed if a is not None and b is not None]
-    if len(spans) < len(closed) or not 0 < sum(span.stop - span.start for span in spans) <= _WINDOW * len(spans):
+    size = sum(span.stop - span.start for span in spans)
+    if len(spans) < len(closed) or (law.has_series and not 0 < size <= _WINDOW * len(spans)):
         return None
+    if not size:
+        return plainly(law, [(None, None)])
 
     def argue(draft: Draft) -> Line:
         outcomes = [outcome for span in spans for outcome in span]
         table, chances = shown_window(draft, law, outcomes)
-        terms = sum_over(sorted(chances.entries), lambda outcome: table(outcome, to_sympy(chances.value(outcome))))
+        terms = sum_over(sorted(chances.entries), lambda x: table(x, law.chance_figure(to_sympy(chances.value(x)))))
         if by_complement:
             return Line("The other outcomes are all that is left.", minus(1, terms))
         return Line("Add their chances." if len(outcomes) > 1 else "That is the chance asked for.", terms)
@@ -57,7 +58,10 @@ def first_outcomes(law: Endless, stretches: Sequence[Stretch]) -> Answer | None:
     return chance_of_stretches(law, stretches, argue)
 
 
-def running_totals(law: Endless, stretches: Sequence[Stretch]) -> Answer:
+def running_totals(law: Endless, stretches: Sequence[Stretch]) -> Answer | None:
+    if not law.has_series:
+        return None
+
     def argue(draft: Draft) -> Line:
         up_to = partial(RunningTotal, shown_generating(draft, law), law, letter_of(draft, law))
 
@@ -103,21 +107,14 @@ def still_waiting(
     return Line(reason, sum_over(terms, lambda term: term))
 
 
-def _statement(letter: Form, stretch: Stretch) -> Notation:
-    first, last = stretch
-    if first is None or last is None:
-        return Notation("{} ≥ {}", letter, first or 0) if last is None else Notation("{} ≤ {}", letter, last)
-    return Notation("{} = {}", letter, first) if first == last else Notation("{} ≤ {} ≤ {}", first, letter, last)
-
-
 def restate(draft: Draft, law: Endless, stretches: Sequence[Stretch]) -> None:
     """Say what an event means for the whole numbers behind a law, if those are not its own outcomes."""
     lattice = law.lattice
     if stretches and lattice.base.identity != law.identity:
         own, letter = letter_of(draft, law), letter_of(draft, lattice.base)
-        formula = sum_of([times(as_form(lattice.unit), letter), *[as_form(lattice.shift)] * (lattice.shift != 0)])
-        statements = listed([_statement(letter, stretch) for stretch in stretches], "or")
-        draft.add(say("Write {}. The event is then that {}.", Notation("{} = {}", own, formula), statements))
+        formula = sum_of([times(law.amount(lattice.unit), letter), *[law.amount(lattice.shift)] * (lattice.shift != 0)])
+        statement = statement_of(draft, lattice.base, as_event(stretches))
+        draft.add(say("Write {}. What is asked is then that {}.", Notation("{} = {}", own, formula), statement))
 
 
 def in_stretches(law: Endless, event: Event) -> Answer | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -45,6 +45,9 @@ class Sum(Law):
         self.terms, self.constant = list(merged.values()), constant
         super().__init__(self._subject(), tuple(term.law for term in self.terms))
         (first, *others) = self.terms
+        self.is_titled = isinstance(self.subject, Code)
+        if not self.is_titled:
+            self.wish = "S" if others or first.copies > 1 else "Y"
         if (
             isinstance(self.subject, Code)
             and not others
@@ -56,9 +59,10 @@ class Sum(Law):
     def _subject(self) -> str:
         """As a player would write it, where every part has a notation."""
         if len(self.terms) > 5 or not all(term.law.code and isinstance(term.factor, int) for term in self.terms):
-            first = self.terms[0]
-            lone = len(self.terms) == 1 and first.factor == 1 and self.constant == 0 and len(first.law.subject) < 60
-            return say("the sum of {} of ({})", first.copies, first.law.subject) if lone else "a sum"
+            first, parts = self.terms[0].law.subject, sum(term.copies for term in self.terms)
+            if parts > 1:
+                return say("the total of {} independent parts", parts)
+            return say("{}, rescaled", first) if len(first) < 60 else first
         text = ""
         for term in self.terms:
             code, copies = term.law.code, brief(term.copies)
@@ -101,15 +105,23 @@ class Sum(Law):
 
 
 def as_terms(law: Law) -> tuple[list[Term], Any]:
-    return (law.terms, law.constant) if isinstance(law, Sum) else ([Term(law)], 0)
+    """A sum is opened up, unless it has a name and can stand as one term."""
+    if not isinstance(law, Sum) or (law.name and (law.finite or law.has_whole_terms)):
+        return [Term(law)], 0
+    return law.terms, law.constant
 
 
-def _signed(factor: Any, *forms: Form) -> Form:
-    size = as_form(factor)
-    return Negative(times(-size, *forms)) if size.could_extract_minus_sign() else times(size, *forms)
+Amount = Callable[[Any], Form]
+"""Writes a factor or a constant."""
 
 
-def written_sum(terms: Sequence[Term], constant: Any, letters: Sequence[Form]) -> Form:
+def _signed(amount: Amount, factor: Any, *forms: Form) -> Form:
+    if as_form(factor).could_extract_minus_sign():
+        return Negative(times(amount(-factor), *forms))
+    return times(amount(factor), *forms)
+
+
+def written_sum(terms: Sequence[Term], constant: Any, letters: Sequence[Form], amount: Amount = as_form) -> Form:
     """As in D₁ + D₂ + 3."""
     parts: list[Form] = []
     used: Counter[Form] = Counter()
@@ -120,13 +132,23 @@ def written_sum(terms: Sequence[Term], constant: Any, letters: Sequence[Form]) -
         numbers = range(first, last + 1) if term.copies <= 4 else [first, 0, last]
         copies = [Notation(f"{{}}_{brief(n)}", letter) if n else ELISION for n in numbers]
         copies = [letter] if term.copies == in_all[letter] == 1 else copies
-        parts += copies if term.factor == 1 else [_signed(term.factor, sum_of(copies))]
-    return sum_of(parts + [as_form(constant)] * (constant != 0))
+        parts += copies if term.factor == 1 else [_signed(amount, term.factor, sum_of(copies))]
+    return sum_of(parts + [amount(constant)] * (constant != 0))
 
 
-def definition(draft: Draft, law: Sum) -> Notation:
-    own, *letters = (letter_of(draft, each) for each in (law, *law.parts))
-    return Notation("{} = {}", own, written_sum(law.terms, law.constant, letters))
+def formula_of(draft: Draft, law: Sum) -> Form:
+    return written_sum(law.terms, law.constant, [letter_of(draft, part) for part in law.parts], law.amount)
+
+
+def definition(draft: Draft, law: Sum) -> str:
+    """As in "Let X = D₁ + D₂", with no full stop."""
+    own = letter_of(draft, law)
+    equation = Notation("{} = {}", own, formula_of(draft, law))
+    return (
+        say("Let {} stand for {}", equation, Label(law.name))
+        if law.name and str(own) != law.name
+        else say("Let {}", equation)
+    )
 
 
 def _added(law: Sum, values: Sequence[sp.Expr]) -> sp.Expr:
@@ -135,10 +157,13 @@ def _added(law: Sum, values: Sequence[sp.Expr]) -> sp.Expr:
 
 
 def linearity(law: Sum) -> Answer:
+    is_lone = len(law.terms) == law.terms[0].copies == 1
+    rule = "The mean is scaled and shifted in the same way." if is_lone else "By linearity, the means add."
+
     def argue(draft: Draft) -> Line:
-        reason = say("Let {}. The mean of a sum is the sum of the means.", definition(draft, law))
-        terms = [_signed(term.factor, term.copies, MEAN.shown(draft, term.law)) for term in law.terms]
-        return Line(reason, sum_of(terms + [as_form(law.constant)] * (law.constant != 0)), *by_its_table(law))
+        reason = say("{}. {}", definition(draft, law), rule)
+        terms = [_signed(law.amount, term.factor, term.copies, MEAN.shown(draft, term.law)) for term in law.terms]
+        return Line(reason, sum_of(terms + [law.amount(law.constant)] * (law.constant != 0)), *by_its_table(law))
 
     means = (as_form(term.factor) * term.copies * MEAN(term.law).value for term in law.terms)
     return Answer(_added(law, [as_form(law.constant), *means]), argue)
@@ -146,14 +171,14 @@ def linearity(law: Sum) -> Answer:
 
 def variances_add(law: Sum) -> Answer:
     def term(draft: Draft, term: Term) -> Form:
-        square = 1 if term.factor == 1 else Power(as_form(term.factor), 2)
+        square = 1 if term.factor == 1 else Power(law.amount(term.factor), 2)
         return times(square, term.copies, VARIANCE.shown(draft, term.law))
 
     def argue(draft: Draft) -> Line:
         rules = ["the variances of independent parts add"] * (len(law.terms) > 1 or law.terms[0].copies > 1)
         rules += ["a factor comes out squared"] * any(term.factor != 1 for term in law.terms)
         rules += ["a constant changes nothing"] * (law.constant != 0 or not rules)
-        reason = say("Let {}. Here {}.", definition(draft, law), listed(rules))
+        reason = say("{}. Here {}.", definition(draft, law), listed(rules))
         return Line(reason, sum_of([term(draft, each) for each in law.terms]), *by_its_table(law, spread=True))
 
     spreads = [as_form(each.factor) ** 2 * each.copies * VARIANCE(each.law).value for each in law.terms]

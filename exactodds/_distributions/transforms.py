@@ -78,9 +78,7 @@ def _(law: Mapped, draft: Draft, outcome: Hashable) -> tuple[Hashable, Line]:
         return Factors(first, image.written(outcome)) if isinstance(image, Finite) else first
 
     keys = [key for key in law.base.outcomes if leads(law.images[key])]
-    reason = say(
-        "For example, {} {} from {}.", Label(outcome), "can come" if law.further else "comes", labels(keys, "or")
-    )
+    reason = say("{} {} from {}.", Label(outcome), "can come" if law.further else "comes", labels(keys, "or"))
     return outcome, Line(reason, sum_over(keys, term))
 
 

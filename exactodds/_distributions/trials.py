@@ -87,7 +87,7 @@ def misses_in_a_row(law: FirstHit, event: Event) -> Answer | None:
 
 
 CHANCE.tries(FirstHit, misses_in_a_row)
-example_line.register(FirstHit, lambda law, _, trial: (trial, _hit_on(law, trial, "For example, the")))
+example_line.register(FirstHit, lambda law, _, trial: (trial, _hit_on(law, trial, "the")))
 
 
 @table_line.register

@@ -1,16 +1,23 @@
-"""The decimal that is printed beside an exact value, to give a feel for its size."""
+"""Decimals: the one beside an exact value, and those in which a question that gave them is worked."""
 
 from __future__ import annotations
 
+import re
+from collections.abc import Hashable
 from decimal import Decimal
+from fractions import Fraction
 
 import sympy as sp
 
-from exactodds._expressions.written import Figure, Form, Negative, minus
+from exactodds._expressions.written import Exponential, Factors, Figure, Form, Negative, Terms, minus
 from exactodds._kernels.digits import approximation, from_decimal, magnitude, to_places, to_significant
 from exactodds._kernels.field import to_number
+from exactodds._notation.exhibits import Label
+from exactodds._notation.shapes import shape
 
 _SIGNIFICANT = 5
+_PLACES = 12  # of a decimal that is written out
+_DECIMAL = re.compile(r"\.\d|%|^\s*0,\d")
 
 
 def _trimmed(digits: Decimal) -> Decimal:
@@ -50,3 +57,42 @@ def as_decimal(value: sp.Expr, places: int = 8) -> Form:
 def short_decimal(value: sp.Expr) -> Form:
     """0.994 in place of 497/500, where a rate was plainly meant as a decimal."""
     return as_decimal(value) if value.is_Rational and value.q % 5 == 0 and value.q > 5 else value
+
+
+def is_decimal(given: object) -> bool:
+    """Whether a number was given as a decimal or a percentage."""
+    if isinstance(given, str):
+        return bool(_DECIMAL.search(given))
+    return isinstance(given, float | Decimal | sp.Float | Figure) and given not in (float("inf"), float("-inf"))
+
+
+def ends(denominator: int) -> bool:
+    """Whether the fractions with this denominator are short decimals."""
+    return 10**_PLACES % denominator == 0
+
+
+def decimal_form(value: sp.Expr) -> Form:
+    """A number in decimals if it ends, or a sum of multiples of powers of e with its numbers so."""
+    if value.is_Rational:
+        size = as_decimal(abs(value), _PLACES)
+        return value if size.is_Rational else Negative(size) if value < 0 else size
+    if value.free_symbols or not value.has(sp.exp):
+        return value
+    if value.is_Add:
+        return Terms(*map(decimal_form, shape(value).args))
+    size, rest = value.as_coeff_Mul()
+    if not isinstance(rest, sp.exp):
+        return value
+    if size < 0:
+        return Negative(decimal_form(-value))
+    power = Exponential(decimal_form(rest.args[0]))
+    return power if size == 1 else Factors(decimal_form(size), power)
+
+
+def decimal_label(outcome: Hashable) -> Label:
+    """An outcome, with its fractions as decimals where they end."""
+    if isinstance(outcome, tuple):
+        return Label(tuple(decimal_label(part).key for part in outcome))
+    if isinstance(outcome, Fraction):
+        return Label(decimal_form(sp.Rational(outcome.numerator, outcome.denominator)))
+    return Label(outcome)

@@ -83,7 +83,7 @@ def test_symbols_agree_with_numbers(ask):
     holds(general.subs({n: 6}), fraction(ask(hypergeometric(good=6, bad=9, drawn=4))))
 
 
-@pytest.mark.parametrize("ask", [lambda d: d.table(), lambda d: d.quantile("50%"), lambda d: d.probability(bool), len])
+@pytest.mark.parametrize("ask", [lambda d: d.table(), lambda d: d.quantile("50%"), lambda d: d.probability(abs), len])
 def test_what_needs_every_outcome_is_refused_if_a_symbol_decides_them(ask):
     with pytest.raises(LimitError, match="a symbol decides"):
         ask(binomial(n, p))

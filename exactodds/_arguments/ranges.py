@@ -1,0 +1,126 @@
+"""Events that are made of others, and reading a predicate that only compares its outcome with numbers."""
+
+from __future__ import annotations
+
+import itertools
+import operator
+from collections.abc import Callable, Collection, Hashable, Sequence
+from fractions import Fraction
+from typing import Any
+
+from exactodds._arguments.events import Bound, Event, Outcome, canonical
+from exactodds._arguments.lettering import Labeller, Letter, strung
+from exactodds._expressions.written import Form
+from exactodds._notation.exhibits import Notation
+from exactodds._notation.phrase import listed, say
+
+_MOST_CUTS = 40
+
+
+class Combined(Event):
+    """That all of some events happen, or unless it `needs_all`, that one does. Those then exclude each other."""
+
+    def __init__(self, events: Sequence[Event], *, needs_all: bool) -> None:
+        self.events, self.needs_all = events, needs_all
+
+    @property
+    def is_predicate(self) -> bool:
+        return any(event.is_predicate for event in self.events)
+
+    def __contains__(self, outcome: Outcome) -> bool:
+        return (all if self.needs_all else any)(outcome in event for event in self.events)
+
+    def among(self, outcomes: Collection[Hashable]) -> list[Hashable]:
+        sets = [set(event.among(outcomes)) for event in self.events]
+        return [x for x in outcomes if (all if self.needs_all else any)(x in members for members in sets)]
+
+    def said(self, label: Labeller) -> str:
+        return listed([event.said(label) for event in self.events], "and" if self.needs_all else "or")
+
+    def statement(self, letter: Form) -> Notation:
+        statements = [event.statement(letter) for event in self.events]
+        if not self.needs_all:
+            return strung(statements, " or ")
+        return strung([Notation("({})", part) if " or " in str(part) else part for part in statements], " and ")
+
+
+class Between(Combined):
+    """The outcomes from a lower bound to an upper."""
+
+    events: Sequence[Bound]
+
+    def __init__(self, lower: Bound, upper: Bound) -> None:
+        super().__init__([lower, upper], needs_all=True)
+
+    def said(self, label: Labeller) -> str:
+        if [bound.sign for bound in self.events] != ["≥", "≤"]:
+            return super().said(label)
+        return say("{} to {}", *(bound.shown_limit(label) for bound in self.events))
+
+    def statement(self, letter: Form) -> Notation:
+        (lower, upper), label = self.events, Letter.of(letter).label
+        template = "{} " + {"≥": "≤", ">": "<"}[lower.sign] + " {} " + upper.sign + " {}"
+        return Notation(template, lower.shown_limit(label), letter, upper.shown_limit(label))
+
+
+def _noting(compare: Callable[[Any, Any], bool]) -> Any:
+    def comparison(probe: _Probe, other: Any) -> bool:
+        cut = canonical(other)
+        if not isinstance(cut, int | Fraction):
+            raise TypeError
+        probe.cuts[cut] = isinstance(other, float)
+        return compare(probe.number, cut)
+
+    return comparison
+
+
+class _Probe:
+    """Stands for a number, notes what it is compared with, and allows nothing else."""
+
+    def __init__(self, number: int | Fraction, cuts: dict[Any, bool]) -> None:
+        self.number, self.cuts = number, cuts
+
+    def __bool__(self) -> bool:
+        return bool(self != 0)
+
+    def __repr__(self) -> str:
+        raise TypeError
+
+    __eq__, __ne__, __lt__ = _noting(operator.eq), _noting(operator.ne), _noting(operator.lt)
+    __le__, __gt__, __ge__ = _noting(operator.le), _noting(operator.gt), _noting(operator.ge)
+
+
+def _samples(cuts: Sequence[Any]) -> list[Any]:
+    """A number below the cuts, then each cut and a number between it and the next."""
+    gaps = [Fraction(a + b, 2) for a, b in itertools.pairwise(cuts)] + [cuts[-1] + 1]
+    return [cuts[0] - 1, *(canonical(number) for pair in zip(cuts, gaps, strict=True) for number in pair)]
+
+
+def as_ranges(event: Event) -> Event:
+    """A predicate as bounds, if all that it does is compare. It is then constant between the numbers that it names."""
+    cuts: dict[Any, bool] = {0: False}
+    known: list[Any] = []
+    try:
+        while len(known) < len(cuts) <= _MOST_CUTS:
+            known = sorted(cuts)
+            verdicts = [bool(event.test(_Probe(number, cuts))) for number in _samples(known)]
+        if len(cuts) > _MOST_CUTS or verdicts != [number in event for number in _samples(known)]:
+            return event
+    except Exception:  # whatever else it does with its outcome, it stays a predicate
+        return event
+
+    def bound(sign: str, cut: int) -> Bound:
+        side = Bound(sign, known[cut], ())
+        side.in_decimals = cuts[known[cut]]
+        return side
+
+    pieces: list[Event] = []
+    for holds, run in itertools.groupby(range(len(verdicts)), verdicts.__getitem__):
+        first, last = (places := list(run))[0], places[-1]
+        if holds and first == last and first % 2:
+            pieces.append(Event.of_known(known[first // 2]))
+        elif holds:
+            sides = [bound(">≥"[first % 2], (first - 1) // 2)] if first else []
+            sides += [bound("<≤"[last % 2], last // 2)] if last < len(verdicts) - 1 else []
+            pieces += [Between(*sides)] if len(sides) == 2 else sides or [bound("<", 0), bound("≥", 0)]
+    return pieces[0] if len(pieces) == 1 else Combined(pieces, needs_all=False) if pieces else Event(set(), (0,), ())
