@@ -17,7 +17,7 @@ from typing import Any, TypeAlias
 import sympy as sp
 
 from exactodds._arguments.callbacks import each_part, exactly, untwinned
-from exactodds._arguments.lettering import Labeller, Letter, applied, strung
+from exactodds._arguments.lettering import Labeller, Letter, applied, set_apart, strung
 from exactodds._arguments.naming import as_it_stands
 from exactodds._expressions import proof
 from exactodds._expressions.assumptions import Assumptions
@@ -152,7 +152,6 @@ class Event:
     assumptions: Assumptions = ()
     in_decimals = False
     _function: Callable[..., Any] | None = None
-    _accepted: tuple[Collection[Hashable], list[Hashable]] = ((), [])  # so that a predicate is asked only once
 
     def __init__(
         self, event: EventLike, known: Collection[Hashable], assumptions: Assumptions, what: str = "outcome"
@@ -172,6 +171,7 @@ class Event:
             self.members = dict.fromkeys(_in_order(self._member(member, known, what) for member in event))
         elif callable(event) and not isinstance(event, sp.Basic) and not (isinstance(event, type) and event in known):
             self.test: Callable[[Outcome], Any] = exactly(event)
+            self._verdicts: dict[Hashable, bool] = {}  # so that it is asked only once, and never changes its mind
             self._function = as_it_stands(event)
         else:
             self.members = (self._member(event, known, what),)
@@ -204,23 +204,21 @@ class Event:
             return isinstance(outcome, int) and outcome in self.members
         if self.members is not None:
             return outcome in self.members
-        verdict = self.test(outcome)
-        if isinstance(verdict, sp.Rel):
-            raise InputError(f"Whether {verdict} depends on its symbols. Put numbers in for them first.")
-        return bool(verdict)
+        if outcome not in self._verdicts:
+            verdict = self.test(outcome)
+            if isinstance(verdict, sp.Rel):
+                raise InputError(f"Whether {verdict} depends on its symbols. Put numbers in for them first.")
+            self._verdicts[outcome] = bool(verdict)
+        return self._verdicts[outcome]
 
     def among(self, outcomes: Collection[Hashable]) -> list[Hashable]:
         if isinstance(self.members, tuple | dict):
             return [member for member in self.members if member in outcomes]
-        if self.members is not None:
-            return [outcome for outcome in outcomes if outcome in self]
-        if self._accepted[0] is not outcomes:
-            self._accepted = outcomes, [outcome for outcome in outcomes if outcome in self]
-        return self._accepted[1]
+        return [outcome for outcome in outcomes if outcome in self]
 
     def _ends(self) -> list[Any]:
         """The members, with the middle of a long run left out. A predicate's are those that it has accepted."""
-        members = self._accepted[1] if self.members is None else self.members
+        members = [x for x, holds in self._verdicts.items() if holds] if self.members is None else self.members
         members = members if isinstance(members, range | list) else list(members)
         return [*members[:9], *members[9:][-1:]]
 
@@ -244,7 +242,7 @@ class Event:
         ends = list(map(self._labeller(label), self._ends()))
         if isinstance(self.members, range) and self.members.step == 1 and self.members[2:]:
             return say("{} to {}", ends[0], ends[-1])
-        return listed(ends, "or") if ends else "nothing"
+        return listed(set_apart(ends), "or") if ends else "nothing"
 
     def statement(self, letter: Form) -> Notation:
         """As in P(X = 7)."""
@@ -254,8 +252,8 @@ class Event:
         ends: list[Any] = list(map(self._labeller(full.label), self._ends()))
         if isinstance(self.members, range) and self.members.step == 1 and len(ends) > 2:
             return Notation("{} ≤ {} ≤ {}", ends[0], letter, ends[-1])
-        if 0 < len(ends) <= 4:
-            return strung(ends, " or ") if full.speak else Notation("{} = {}", letter, strung(ends, " or "))
+        if 0 < len(ends) <= (4 if full.speak else 2):
+            return strung(set_apart(ends), " or ") if full.speak else Notation("{} = {}", letter, strung(ends, " or "))
         ends = ends if len(ends) <= 8 else [*ends[:3], "…", ends[-1]]
         return strung([letter, " ∈ {", strung(ends, ", "), "}"])
 
@@ -278,9 +276,6 @@ class Bound(Event):
     @property
     def is_upward(self) -> bool:
         return self.sign in "≥>"
-
-    def among(self, outcomes: Collection[Hashable]) -> list[Hashable]:
-        return [outcome for outcome in outcomes if outcome in self]
 
     def split(self, ascending: Sequence[Any]) -> tuple[Sequence[Any], Sequence[Any]]:
         """The outcomes that meet the bound, and the others."""

@@ -70,6 +70,11 @@ def strung(parts: Sequence[Any], joint: str = "") -> Notation:
     return Notation(joint.join(["{}"] * len(parts)), *parts)
 
 
+def set_apart(labels: Sequence[Label]) -> list[Any]:
+    """Labels for a list, in brackets where their own "and" would blur it."""
+    return [Label(f"({label})") if len(labels) > 1 and " and " in str(label) else label for label in labels]
+
+
 def _spread(text: str, places: int) -> str:
     """A function of a whole tuple, as one of its entries."""
     entries = [f"{_HOLE}[{place}]" for place in range(places)]
@@ -94,4 +99,6 @@ def applied(f: Callable[..., Any], letter: Form) -> Notation | None:
         return Label(piece[1:-1] if piece[0] in "'\"" else piece)
 
     pieces = _PIECES.split(_spread(text, len(places)) if 1 < len(places) <= 4 else text)
+    if " for " not in text:
+        pieces[::2] = [re.sub(r" (not )?in ", r" is \1in ", piece) for piece in pieces[::2]]
     return strung([part(piece) if odd % 2 else piece for odd, piece in enumerate(pieces) if piece])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import operator
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -28,11 +28,8 @@ class Combined(Event):
         return any(event.is_predicate for event in self.events)
 
     def __contains__(self, outcome: Outcome) -> bool:
-        return (all if self.needs_all else any)(outcome in event for event in self.events)
-
-    def among(self, outcomes: Collection[Hashable]) -> list[Hashable]:
-        sets = [set(event.among(outcomes)) for event in self.events]
-        return [x for x in outcomes if (all if self.needs_all else any)(x in members for members in sets)]
+        # A condition comes last, and a predicate before it is not asked about what that rules out.
+        return (all if self.needs_all else any)(outcome in event for event in reversed(self.events))
 
     def said(self, label: Labeller) -> str:
         return listed([event.said(label) for event in self.events], "and" if self.needs_all else "or")
@@ -104,7 +101,7 @@ def as_ranges(event: Event) -> Event:
         while len(known) < len(cuts) <= _MOST_CUTS:
             known = sorted(cuts)
             verdicts = [bool(event.test(_Probe(number, cuts))) for number in _samples(known)]
-        if len(cuts) > _MOST_CUTS or verdicts != [number in event for number in _samples(known)]:
+        if len(cuts) > _MOST_CUTS or verdicts != [bool(event.test(number)) for number in _samples(known)]:
             return event
     except Exception:  # whatever else it does with its outcome, it stays a predicate
         return event

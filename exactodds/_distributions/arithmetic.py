@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from exactodds._distributions import thinning as thinning  # lists its method
 from exactodds._distributions.count_sums import CountSum
 from exactodds._distributions.endless_sums import EndlessSum
 from exactodds._distributions.family_sums import family_of

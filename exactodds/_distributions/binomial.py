@@ -10,7 +10,8 @@ from typing import Any
 import sympy as sp
 from flint import fmpz
 
-from exactodds._distributions.families import Family, explained, less, parameters, so_many
+from exactodds._distributions.families import Family
+from exactodds._distributions.formulas import explained, less, parameters, so_many
 from exactodds._distributions.law import Law
 from exactodds._distributions.methods import MEAN, VARIANCE, Answer, by_its_table
 from exactodds._distributions.stated import Stated

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property, partial, reduce
 from typing import Any
 
+from exactodds._distributions.addition import outcomes_of
 from exactodds._distributions.endless import Lattice
 from exactodds._distributions.endless_sums import EndlessSum
 from exactodds._distributions.family_sums import as_family, family_of
@@ -15,7 +16,7 @@ from exactodds._distributions.methods import Answer
 from exactodds._distributions.runs import Stretch
 from exactodds._distributions.stretches import STRETCHES, chance_of_stretches
 from exactodds._distributions.sums import Term, definition
-from exactodds._distributions.tables import entry, formula_for, outcomes_of, shown_table
+from exactodds._distributions.tables import entry, formula_for, shown_table
 from exactodds._expressions.written import Factors, Scope, sum_over
 from exactodds._kernels import convolution, limits
 from exactodds._kernels.field import Number, total

@@ -9,11 +9,12 @@ import sympy as sp
 
 from exactodds._arguments.events import Bound, Event
 from exactodds._arguments.ranges import Combined
+from exactodds._distributions.addition import addition, addition_line, complement, complement_line
 from exactodds._distributions.endless import Lattice
 from exactodds._distributions.families import Family, FamilyTable
 from exactodds._distributions.methods import CHANCE, Answer
 from exactodds._distributions.runs import Stretch, gaps, overlap
-from exactodds._distributions.tables import addition, addition_line, complement, complement_line, formula_for, has_table
+from exactodds._distributions.tables import formula_for, has_table
 from exactodds._expressions.assumptions import Assumptions, joined, positive, whole_number
 from exactodds._expressions.written import Form, sum_over
 from exactodds._kernels.digits import brief
@@ -84,7 +85,7 @@ def _terms(draft: Draft, family: Family, counts: Sequence[int]) -> tuple[list[Fo
     remark = ""
     if not is_plain and 1 < len(counts) <= 8:
         sizes = [decimal_for(family.chance_of([count])) for count in counts]
-        remark = "" if None in sizes else say(" Their chances are about {}.", listed([s[1] for s in sizes if s]))
+        remark = "" if None in sizes else say(" The terms are about {}.", listed([s[1] for s in sizes if s]))
     return [sum_over(counts, formula), *further * is_plain], remark
 
 

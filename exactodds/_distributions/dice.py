@@ -7,10 +7,12 @@ import unicodedata
 
 from exactodds._distributions.distribution import Distribution, of
 from exactodds._distributions.exploding import Exploding
+from exactodds._distributions.ranked import Ranked
 from exactodds._distributions.stated import Die
 from exactodds._expressions.reader import Exact, read_count
 from exactodds._kernels import limits
 from exactodds._kernels.digits import brief
+from exactodds._notation.phrase import Code
 from exactodds.errors import InputError
 
 _TERM = re.compile(
@@ -57,7 +59,10 @@ def _group(term: re.Match[str]) -> Distribution:
         verb = "keep" if rule[0] == "k" else "drop"
         raise InputError(f"Cannot {verb} {number:,} of {count:,} dice. Throw more, or {verb} fewer.")
     pool = single.highest if rule in ("k", "kh", "dl", "d") else single.lowest
-    return pool(of=count, keep=number if rule[0] == "k" else count - number)
+    kept = pool(of=count, keep=number if rule[0] == "k" else count - number)
+    if isinstance(kept._law, Ranked):
+        kept._law.subject = Code(kept._law.code)  # a player is answered in the same notation
+    return kept
 
 
 def dice(notation: str) -> Distribution:

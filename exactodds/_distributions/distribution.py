@@ -5,6 +5,7 @@ from __future__ import annotations
 import numbers
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
@@ -12,57 +13,38 @@ import sympy as sp
 from exactodds._arguments.callbacks import exactly
 from exactodds._arguments.chances import ChanceReader, is_one, not_one
 from exactodds._arguments.events import Bound, Event, EventLike, Outcome, canonical, compare_outcomes, pick
+from exactodds._arguments.naming import as_it_stands
 from exactodds._arguments.ranges import Between
 from exactodds._derivation.derivation import Derivation
 from exactodds._derivation.table import Table
 from exactodds._distributions import arithmetic, questions
 from exactodds._distributions.binomial import successes
-from exactodds._distributions.conditions import conditioned
+from exactodds._distributions.draws import Draw
+from exactodds._distributions.endless_conditions import conditioned
+from exactodds._distributions.entries import EXAMPLE, is_short_decimal, read_entries
+from exactodds._distributions.entries import Chances as Chances
+from exactodds._distributions.entries import as_pairs as as_pairs
 from exactodds._distributions.geometric import wait_for
 from exactodds._distributions.hypergeometric import Hypergeometric
+from exactodds._distributions.joints import Joint
 from exactodds._distributions.law import Law
 from exactodds._distributions.methods import CHANCE
 from exactodds._distributions.poisson import arrivals
 from exactodds._distributions.ranked import Ranked
-from exactodds._distributions.stated import Draw, EvenChoice, Tabled, has_decimals
-from exactodds._distributions.transforms import Joint, Mapped, product_of_two
+from exactodds._distributions.stated import EvenChoice, Tabled, has_decimals
+from exactodds._distributions.titles import caption
+from exactodds._distributions.transforms import Mapped, Product
 from exactodds._expressions.assumptions import whole_number
 from exactodds._expressions.reader import Exact, read, read_count, read_size, together
 from exactodds._kernels import convolution
 from exactodds._kernels.convolution import as_key
 from exactodds._kernels.digits import brief
-from exactodds._kernels.field import Number, to_sympy, total
+from exactodds._kernels.field import to_sympy, total
 from exactodds._kernels.weights import Weights
-from exactodds._notation.decimals import ends, is_decimal
 from exactodds.errors import InputError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-Chances = Mapping[Outcome, Exact] | Iterable[tuple[Outcome, Exact]]
-_EXAMPLE = "{'heads': '1/2', 'tails': '1/2'}"
-
-
-def as_pairs(entries: Chances, example: str) -> list[tuple[Outcome, Exact]]:
-    try:
-        return [(key, value) for key, value in (entries.items() if isinstance(entries, Mapping) else entries)]
-    except (TypeError, ValueError):
-        raise InputError(f"Expected a mapping, not {brief(entries)}. Write it as in {example}.") from None
-
-
-def _read_entries(entries: list[tuple[Outcome, Exact]], noun: str) -> tuple[dict[Hashable, Number], ChanceReader]:
-    reader = ChanceReader()
-    values: dict[Hashable, Number] = {}
-    for outcome, value in entries:
-        key = canonical(outcome)
-        if key is sp.oo or key is -sp.oo:
-            raise InputError("An outcome cannot be infinite. Use a label, such as 'never'.")
-        values[key] = values.get(key, 0) + reader.read(value, lambda: f"The {noun} of {brief(outcome)}")  # noqa: B023
-    return values, reader
-
-
-def _is_short_decimal(given: Exact, value: sp.Expr) -> bool:
-    return is_decimal(given) and bool(value.is_Rational) and ends(value.q)
 
 
 def _outranks(other: object) -> bool:
@@ -99,8 +81,8 @@ class Distribution:
     _law: Law
 
     def __init__(self, probabilities: Chances) -> None:
-        pairs = as_pairs(probabilities, _EXAMPLE)
-        values, reader = _read_entries(pairs, "probability")
+        pairs = as_pairs(probabilities, EXAMPLE)
+        values, reader = read_entries(pairs, "probability")
         if not is_one(total(values.values())):
             otherwise = ", or use Distribution.from_weights to scale them"
             raise not_one("The probabilities", total(values.values()), otherwise)
@@ -114,8 +96,8 @@ class Distribution:
         >>> Distribution.from_weights({"red": 3, "black": 1})["red"]
         3/4
         """
-        pairs = as_pairs(weights, _EXAMPLE)
-        values, reader = _read_entries(pairs, "weight")
+        pairs = as_pairs(weights, EXAMPLE)
+        values, reader = read_entries(pairs, "weight")
         entries = Weights.of(values).entries
         if not entries:
             raise InputError("Every weight is 0, so nothing can happen. Give at least one a positive weight.")
@@ -157,7 +139,7 @@ class Distribution:
             read_size(trials, "The number of trials"), to_sympy(reader.rate(p, "The chance of success"))
         )
         reader.assume(whole_number(count))
-        return of(successes(count, chance, reader.assumptions, decimal=_is_short_decimal(p, chance)))
+        return of(successes(count, chance, reader.assumptions, decimal=is_short_decimal(p, chance)))
 
     @classmethod
     def geometric(cls, p: Exact, counting: str = "trials") -> Distribution:
@@ -184,7 +166,7 @@ class Distribution:
         if chance == 0:
             raise InputError("With a chance of 0, a success never comes. Give a chance above 0.")
         reader.assume(whole_number(wanted, least=1))
-        decimal = _is_short_decimal(p, chance)
+        decimal = is_short_decimal(p, chance)
         return of(wait_for(wanted, chance, reader.assumptions, counts_trials=counts_trials, decimal=decimal))
 
     @classmethod
@@ -196,7 +178,7 @@ class Distribution:
         """
         reader = ChanceReader()
         reader.read(mean, lambda: "The mean")
-        return of(arrivals(read(mean), reader.assumptions, decimal=_is_short_decimal(mean, read(mean))))
+        return of(arrivals(read(mean), reader.assumptions, decimal=is_short_decimal(mean, read(mean))))
 
     @classmethod
     def hypergeometric(cls, *, good: Exact, bad: Exact, drawn: Exact) -> Distribution:
@@ -250,12 +232,12 @@ class Distribution:
             raise InputError(f"map() takes a function, not {brief(f)}. For a table, pass its .get method.")
         base = self._law.tabled("map()")
         images: dict[Hashable, Any] = {}
-        f = exactly(f)
+        call, decimal = exactly(f), False
         for outcome in base.outcomes:
-            image = f(outcome)
-            further = isinstance(image, Distribution)
+            image = call(outcome)
+            further, decimal = isinstance(image, Distribution), decimal or has_decimals(image)
             images[outcome] = image._law.tabled("map()") if further else canonical(image)
-        return of(Mapped(base, images))
+        return of(Mapped(base, images, as_it_stands(f), decimal=decimal))
 
     def given(self, event: EventLike) -> Distribution:
         """The distribution, knowing that the event has happened."""
@@ -309,7 +291,7 @@ class Distribution:
         """Draw the chances, and for numbers their cumulative curve. This needs the extra `plot`."""
         from exactodds._distributions import plots
 
-        return plots.distribution(self._law, ax)
+        return plots.distribution(self._law, questions.titled(self._law, partial(caption, law=self._law)), ax)
 
     def items(self) -> Iterator[tuple[Outcome, sp.Expr]]:
         """Each possible outcome with its bare probability, one at a time."""
@@ -362,7 +344,7 @@ class Distribution:
         if isinstance(other, Distribution):
             return of(arithmetic.add(self._law, other._law))
         number = read(other)
-        return of(arithmetic.stretch(self._law, 1, as_key(number), decimal=_is_short_decimal(other, number)))
+        return of(arithmetic.stretch(self._law, 1, as_key(number), decimal=is_short_decimal(other, number)))
 
     __radd__ = __add__
 
@@ -375,7 +357,7 @@ class Distribution:
         if isinstance(other, Distribution):
             return self + -other
         number = -read(other)
-        return of(arithmetic.stretch(self._law, 1, as_key(number), decimal=_is_short_decimal(other, number)))
+        return of(arithmetic.stretch(self._law, 1, as_key(number), decimal=is_short_decimal(other, number)))
 
     def __rsub__(self, other: Exact) -> Distribution:
         return NotImplemented if _outranks(other) else -self + other
@@ -385,15 +367,17 @@ class Distribution:
             return NotImplemented
         if not isinstance(other, Distribution):
             number = read(other)
-            return of(arithmetic.stretch(self._law, as_key(number), 0, decimal=_is_short_decimal(other, number)))
+            return of(arithmetic.stretch(self._law, as_key(number), 0, decimal=is_short_decimal(other, number)))
         factors = [side._law.tabled("A product") for side in (self, other)]
         for factor in factors:
             factor.require_numbers("Arithmetic")
-        return of(product_of_two(*factors))
+        return of(Product(*factors))
 
     __rmul__ = __mul__
 
     def __matmul__(self, other: Distribution) -> Distribution:
+        if _outranks(other):
+            return NotImplemented
         if not isinstance(other, Distribution):
             raise InputError("The number of throws goes before the @, as in 3 @ d6. Swap the two sides.")
         return of(arithmetic.repeat_at_random(self._law, other._law))

@@ -8,11 +8,12 @@ from typing import Any
 
 import sympy as sp
 
+from exactodds._distributions.addition import outcomes_of
 from exactodds._distributions.law import Finite, spans_little
 from exactodds._distributions.methods import is_letter, letter_of
 from exactodds._distributions.stated import Die
 from exactodds._distributions.sums import Amount, Sum, Term, written_sum
-from exactodds._distributions.tables import example_line, outcomes_of, shown_table, table_line
+from exactodds._distributions.tables import example_line, shown_table, table_line
 from exactodds._expressions.written import (
     Choose,
     Factors,

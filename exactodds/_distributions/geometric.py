@@ -7,7 +7,7 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._distributions.families import any_count, explained, less, parameters
+from exactodds._distributions.formulas import any_count, explained, less, parameters
 from exactodds._distributions.law import Law
 from exactodds._distributions.methods import MEAN, VARIANCE, Answer, letter_of
 from exactodds._distributions.negative_binomial import NegativeBinomial, by_its_series, variances_of_waits, waits_add

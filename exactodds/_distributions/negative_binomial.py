@@ -12,7 +12,8 @@ from exactodds._arguments.events import Bound, Event
 from exactodds._distributions.binomial import Binomial
 from exactodds._distributions.counts import possible, sides, stretches_of
 from exactodds._distributions.endless import Lattice
-from exactodds._distributions.families import EndlessFamily, any_count, explained, less, parameters, so_many
+from exactodds._distributions.families import EndlessFamily
+from exactodds._distributions.formulas import any_count, explained, less, parameters, so_many
 from exactodds._distributions.generating import generating_line, what_it_is
 from exactodds._distributions.law import Law
 from exactodds._distributions.methods import CHANCE, MEAN, VARIANCE, Answer, letter_of
@@ -190,7 +191,7 @@ def tails(law: NegativeBinomial, event: Event) -> Answer | None:
         if len(cuts) > 1:
             reason = "For each run of counts, take the chance of passing its end from that of reaching its start."
         elif stop is None:
-            reason = say("What is asked is {}.", above)
+            reason = say("Use that for {}.", above)
         elif start is None:
             reason = say("Take the complement of {}.", below)
         else:

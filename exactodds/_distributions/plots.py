@@ -17,7 +17,6 @@ from exactodds._kernels import limits
 from exactodds._kernels.digits import approximation, brief
 from exactodds._kernels.field import Number, is_symbolic, ratio, to_number, to_sympy
 from exactodds._notation.exhibits import Label
-from exactodds._notation.phrase import capitalised
 from exactodds._notation.printer import label_text, visible
 from exactodds._render.extras import for_pictures
 from exactodds.errors import InputError
@@ -110,9 +109,9 @@ def _numbered(ax: Axes, points: list[tuple[Any, float]]) -> None:
     _percent(curve)
 
 
-def distribution(law: Law, ax: Axes | None) -> Axes:
+def distribution(law: Law, title: str, ax: Axes | None) -> Axes:
     points = _points(law)
-    ax = _axes(ax, capitalised(law.subject))
+    ax = _axes(ax, title)
     numbered = all(type(outcome) in (int, Fraction) for outcome, _ in points)
     # A few amounts that lie far apart, as prizes do, would be hairlines on a true scale.
     scattered = numbered and 1 < len(points) <= 30 and _span(points) > _MOST_BARS

@@ -9,7 +9,8 @@ from typing import Any
 import sympy as sp
 from flint import fmpz
 
-from exactodds._distributions.families import EndlessFamily, explained, parameters
+from exactodds._distributions.families import EndlessFamily
+from exactodds._distributions.formulas import explained, parameters
 from exactodds._distributions.law import Law
 from exactodds._distributions.methods import MEAN, VARIANCE, Answer
 from exactodds._distributions.stated import Stated

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Hashable
-from functools import cmp_to_key
+from functools import cmp_to_key, partial
 
 import sympy as sp
 
@@ -12,14 +12,15 @@ from exactodds._arguments.events import Bound, Event, as_form, compare_outcomes
 from exactodds._distributions.endless import Endless
 from exactodds._distributions.generating import shown_ending
 from exactodds._distributions.law import Finite, Law
-from exactodds._distributions.methods import CHANCE, Answer, Question, chance_name, shown_chance
+from exactodds._distributions.methods import CHANCE, Answer, Question, shown_chance
 from exactodds._distributions.stretches import restate
-from exactodds._distributions.tables import entry, has_table
+from exactodds._distributions.tables import entry, formula_for, has_table
 from exactodds._expressions import proof
 from exactodds._expressions.assumptions import Assumptions
-from exactodds._expressions.written import Form, Terms, compare
+from exactodds._expressions.written import Exponential, Form, Terms, compare, evaluate
 from exactodds._kernels.field import Number, is_symbolic, to_number, to_rational, to_sympy
-from exactodds._notation.exhibits import Label, Notation
+from exactodds._notation.decimals import decimal_for
+from exactodds._notation.exhibits import Notation, in_numbers
 from exactodds._notation.phrase import say
 from exactodds._steps.draft import Draft, Line
 from exactodds.errors import InputError
@@ -39,11 +40,15 @@ def _reaches(chance: Number, level: sp.Expr, assumptions: Assumptions) -> bool:
     raise InputError("The quantile depends on the values of the symbols. Build the model with numbers for them.")
 
 
-def _between(draft: Draft, below: Form, written: Form, reached: Form, outcome: Hashable) -> Line:
-    reason = say("The cumulative chance falls short of {} until {} is included.", written, Label(outcome))
+def _between(draft: Draft, law: Law, below: Form, written: Form, reached: Form, outcome: Hashable) -> Line:
+    reason = say("The cumulative chance falls short of {} until {} is included.", written, law.label(outcome))
+    figures = [in_numbers(side) for side in (below, reached)]
+    if any(figure.has(Exponential) for figure in figures):
+        sizes = [size[1] for figure in figures if (size := decimal_for(evaluate(figure)))]
+        reason = say("{} It goes from about {} to {}.", reason, *sizes) if len(sizes) == 2 else reason
     draft.add(reason, None, compare(below, "<", written, "<=", reached))
     reason = say("The quantile, {}, is the least value whose cumulative chance reaches {}.", Notation("x"), written)
-    return Line(reason, as_form(outcome))
+    return Line(reason, law.amount(outcome))
 
 
 def _first_reaching(law: Finite, level: sp.Expr, assumptions: Assumptions) -> Hashable:
@@ -53,20 +58,25 @@ def _first_reaching(law: Finite, level: sp.Expr, assumptions: Assumptions) -> Ha
     return next(x for x, so_far in zip(ascending, totals, strict=True) if _reaches(so_far, level, assumptions))
 
 
+def _one_more(draft: Draft, law: Law, below: Form, outcome: Hashable) -> Form:
+    """The chance of an outcome or less, from that of less."""
+    table, event = law.finite, Bound("≤", outcome, law.assumptions)
+    term = partial(entry, draft, table) if table and has_table(draft, table) else formula_for(law, draft)
+    if term is None:
+        return shown_chance(draft, law, event)
+    line = Line("Add the next outcome.", Terms(below, term(outcome)))
+    return shown_chance(draft, law, event, Answer(CHANCE(law, event).value, lambda _: line))
+
+
 def adding_up(law: Law, level: sp.Expr, written: Form) -> Answer:
     table = law.tabled(QUANTILE.words)
     outcome = _first_reaching(table, level, law.assumptions)
 
     def argue(draft: Draft) -> Line:
         draft.focus[table.identity] = outcome
-        before, after = (Bound(sign, outcome, law.assumptions) for sign in "<≤")
-        below = shown_chance(draft, table, before)
-        if has_table(draft, table):
-            line = Line("Add the next outcome.", Terms(below, entry(draft, table, outcome)))
-            reached = draft.conclude(chance_name(draft, table, after), line, CHANCE(table, after).value)
-        else:
-            reached = shown_chance(draft, table, after)
-        return _between(draft, below, written, reached, outcome)
+        below = shown_chance(draft, table, Bound("<", outcome, law.assumptions))
+        reached = _one_more(draft, table, below, outcome)
+        return _between(draft, law, below, written, reached, outcome)
 
     return Answer(as_form(outcome), argue)
 
@@ -131,7 +141,12 @@ def searching(law: Endless, level: sp.Expr, written: Form) -> Answer:
         draft.add(line.reason, None, *line.forms)
         return bounds.value[sign == "<"]
 
-    return Answer(as_form(outcome), lambda draft: _between(draft, side(draft, "<"), written, side(draft, "≤"), outcome))
+    def argue(draft: Draft) -> Line:
+        below = side(draft, "<")
+        reached = side(draft, "≤") if law.has_series else _one_more(draft, law, below, outcome)
+        return _between(draft, law, below, written, reached, outcome)
+
+    return Answer(as_form(outcome), argue)
 
 
 QUANTILE.tries(Endless, never_reached, searching)

@@ -21,7 +21,7 @@ from exactodds._distributions.families import FamilyTable
 from exactodds._distributions.law import Finite, Law
 from exactodds._distributions.methods import CHANCE, MEAN, VARIANCE, concluded, letter_of, shown_chance
 from exactodds._distributions.quantiles import QUANTILE
-from exactodds._distributions.titles import chance_title, give_letters, table_title, title_of
+from exactodds._distributions.titles import chance_title, give_letters, key_to_letters, table_title, title_of
 from exactodds._expressions import operations
 from exactodds._expressions.assumptions import Assumptions, joined
 from exactodds._expressions.reader import Exact, read, read_form
@@ -133,7 +133,13 @@ class _DecimalRows(Table):
 def _tabulated(law: Law, keys: Sequence[Hashable], event: Callable[[Any], Event], columns: list[Column]) -> Table:
     title = titled(law, partial(table_title, law=law))
     rows = tabulate(
-        title, "Outcome", keys, lambda key: probability(law, event(key)), columns, assumptions=law.assumptions
+        title,
+        "Outcome",
+        keys,
+        lambda key: probability(law, event(key)),
+        columns,
+        remark=titled(law, partial(key_to_letters, law=law)),
+        assumptions=law.assumptions,
     )
     if law.decimal_outcomes:
         rows.__class__ = _DecimalRows

@@ -6,12 +6,12 @@ from collections.abc import Hashable
 from functools import cached_property
 from typing import Any
 
-from exactodds._arguments.events import as_form
 from exactodds._distributions.endless import Endless
 from exactodds._distributions.generating import generating_line, shown_generating
 from exactodds._distributions.law import Finite, Law, spans_little
-from exactodds._distributions.methods import MEAN, VARIANCE, Answer, by_its_table, letter_of
+from exactodds._distributions.methods import MEAN, VARIANCE, Answer, by_its_table, let_it_be, letter_of
 from exactodds._distributions.tables import example_line, shown_table, table_line
+from exactodds._distributions.titles import Topic, own_topic
 from exactodds._expressions.written import Factors, Power, Scope, Terms, sum_over
 from exactodds._kernels import convolution, series
 from exactodds._kernels.convolution import as_key
@@ -28,9 +28,14 @@ class RandomSum(Law):
     """A sum of a random number of independent copies. As many copies of `single` as `number` says."""
 
     def __init__(self, number: Law, single: Law) -> None:
-        code = f"({number.code}){single.code}" if number.code and single.code else ""
-        super().__init__(Code(code) if code else "a random sum", (number, single))
-        self.code, self.number, self.single = code, number, single
+        code = f"({number.code}){single.code}" if number.code and single.is_one_die and "(" not in number.code else ""
+        super().__init__(Code(code) if code else "a sum of a random number of copies", (number, single))
+        self.code, self.number, self.single, self.is_titled = code, number, single, bool(code)
+
+    def refusal(self, purpose: str) -> LimitError:
+        if self.assumptions or self.has_series:
+            return super().refusal(purpose)
+        return LimitError(f"{purpose} needs a series that has no closed form here. Ask for the mean or the variance.")
 
     def _end(self, each: Any, *, is_outward: bool) -> Any:
         """The far end of the sum is that of the most copies, unless each copy leads back toward 0."""
@@ -52,18 +57,26 @@ class RandomSum(Law):
         return self.single.is_whole
 
 
-def _defined(draft: Draft, law: RandomSum, reason: str) -> str:
+def sum_in_words(draft: Draft, law: RandomSum) -> str:
+    single, number = (letter_of(draft, each) for each in (law.single, law.number))
+    if number == single:
+        return say("the sum of independent copies of {}, as many as one more throw of {} says", single, number)
+    return say("the sum of {} independent copies of {}", number, single)
+
+
+own_topic.register(RandomSum, lambda law, draft: Topic(quantity=sum_in_words(draft, law)))
+
+
+def described(draft: Draft, law: RandomSum, reason: str) -> str:
     """A reason, after the sentence that says what the sum is, if this working has not said so yet."""
-    own, single, number = (letter_of(draft, each) for each in (law, law.single, law.number))
     if not draft.is_first((law.identity, "opening")):
         return reason
-    count = say("one more throw of {}", number) if number == single else number
-    return say("Let {} be the sum of independent copies of {}, as many as {} says. {}", own, single, count, reason)
+    return say("{}. {}", let_it_be(draft, law, sum_in_words(draft, law)), reason)
 
 
 def means_multiply(law: RandomSum) -> Answer:
     def argue(draft: Draft) -> Line:
-        reason = _defined(draft, law, "Each copy adds the same on average, so the means multiply.")
+        reason = described(draft, law, "Each copy adds the same on average, so the means multiply.")
         return Line(reason, Factors(MEAN.shown(draft, law.number), MEAN.shown(draft, law.single)), *by_its_table(law))
 
     return Answer(to_sympy(to_number(MEAN(law.number).value) * to_number(MEAN(law.single).value)), argue)
@@ -71,7 +84,7 @@ def means_multiply(law: RandomSum) -> Answer:
 
 def total_variance(law: RandomSum) -> Answer:
     def argue(draft: Draft) -> Line:
-        reason = _defined(
+        reason = described(
             draft,
             law,
             "By the law of total variance, add the spread within a fixed number of copies to the spread that comes "
@@ -131,7 +144,7 @@ def _(law: FiniteRandomSum, draft: Draft) -> Line:
                 values[outcome] = values.get(outcome, 0) + number.value(count) * repeated.value(outcome)
         return Weights.of(values)
 
-    reason = _defined(draft, law, "Weight the totals of each number of copies by its chance.")
+    reason = described(draft, law, "Weight the totals of each number of copies by its chance.")
     return Line(reason, Recomputed(again))
 
 
@@ -139,8 +152,10 @@ def _(law: FiniteRandomSum, draft: Draft) -> Line:
 def _(law: FiniteRandomSum, draft: Draft, outcome: Hashable) -> tuple[Hashable, Line]:
     tables = {count: convolution.repeat(law.single.table, count) for count in law.number.outcomes}
     counts = [count for count, table in tables.items() if table.weight(outcome) != 0]
-    terms = sum_over(counts, lambda n: Factors(law.number.written(n), to_sympy(tables[n].value(outcome))))
-    return outcome, Line(say("for {}:", as_form(outcome)), terms)
+    terms = sum_over(
+        counts, lambda n: Factors(law.number.written(n), law.chance_figure(to_sympy(tables[n].value(outcome))))
+    )
+    return outcome, Line(say("for {}, take each number of copies in turn.", law.label(outcome)), terms)
 
 
 class EndlessRandomSum(RandomSum, Endless):
@@ -161,6 +176,6 @@ class EndlessRandomSum(RandomSum, Endless):
 
 @generating_line.register
 def _(law: EndlessRandomSum, draft: Draft) -> Line:
-    reason = _defined(draft, law, "Its generating function is the one put into the other.")
+    reason = described(draft, law, "Its generating function is the one put into the other.")
     outer, inner = (shown_generating(draft, part) for part in law.parts)
     return Line(reason, outer(Reference(inner.name)))

@@ -10,15 +10,16 @@ import sympy as sp
 
 from exactodds._arguments.events import Bound, Event, as_form
 from exactodds._distributions.law import Finite
-from exactodds._distributions.methods import CHANCE, MEAN, Answer, letter_of
+from exactodds._distributions.methods import CHANCE, MEAN, Answer, let_it_be, letter_of
 from exactodds._distributions.tables import example_line, share, shown_table, table_line, weighting
+from exactodds._distributions.titles import built_on, own_topic
 from exactodds._expressions.written import Choose, Factors, Form, Power, Scope, evaluate, minus, sum_over, times
 from exactodds._kernels import convolution, limits, ranking
 from exactodds._kernels.convolution import as_key
 from exactodds._kernels.field import to_sympy
 from exactodds._kernels.weights import Weights
 from exactodds._notation.exhibits import Label, Notation, Recomputed, Shorthand, in_numbers
-from exactodds._notation.phrase import Code, Name, say
+from exactodds._notation.phrase import Name, say
 from exactodds._steps.draft import Draft, Line
 from exactodds.errors import InputError
 
@@ -39,7 +40,8 @@ class Ranked(Finite):
         limits.require_digits(convolution.scale_digits(single.table, size), "Each probability")
         kept = self.best + f" {keep:,}" * (keep > 1)
         self.code = f"{size}{single.code}k{self.best[0]}{keep}" if single.is_one_die else ""
-        super().__init__(Code(self.code) if self.code else f"the {kept} of {size:,}", (single,))
+        super().__init__(f"the {kept} of {size}{single.code}" if self.code else f"the {kept} of {size:,}", (single,))
+        self.is_titled = bool(self.code)
 
     @cached_property
     def table(self) -> Weights:  # type: ignore[override]
@@ -63,11 +65,17 @@ class Ranked(Finite):
         return self.single.outcomes if self.highest else self.single.outcomes[::-1]
 
 
-def _throws(draft: Draft, law: Ranked) -> str:
+def _meaning(draft: Draft, law: Ranked) -> str:
     kept = law.best if law.keep == 1 else f"total of the {law.best} {law.keep:,}"
-    return say(
-        "Let {} be the {} of {} throws of {}", letter_of(draft, law), kept, law.size, letter_of(draft, law.single)
-    )
+    throws = "throws" if law.single.code else "independent copies"
+    return say("the {} of {} {} of {}", kept, law.size, throws, letter_of(draft, law.single))
+
+
+def _throws(draft: Draft, law: Ranked) -> str:
+    return let_it_be(draft, law, _meaning(draft, law))
+
+
+own_topic.register(Ranked, lambda law, draft: built_on(draft, law, law.single, _meaning(draft, law)))
 
 
 class _Kept(Shorthand):
@@ -138,7 +146,7 @@ def every_throw(law: Ranked, event: Event) -> Answer | None:
         throws = _throws(draft, law)
         every = Power(share(draft, law.single, [x for x in law.single.outcomes if (x in event) == needs_all]), law.size)
         reason = say(
-            "{}. It is {} {}.", throws, event.words, "when every throw is" if needs_all else "unless no throw is"
+            "{}. It is {} {}.", throws, event.said(law.label), "when every one is" if needs_all else "unless none is"
         )
         return Line(reason, every if needs_all else minus(1, every))
 
@@ -174,7 +182,7 @@ def _(law: Ranked, draft: Draft, outcome: Hashable) -> tuple[Hashable, Line]:
     if law.keep == 1:
         place = faces.index(outcome)
         powers = (Power(written(*faces[:end]), law.size) for end in (place + 1, place))
-        return outcome, Line(say("for {}:", Label(outcome)), minus(*powers))
+        return outcome, Line(say("for {}, that is:", law.label(outcome)), minus(*powers))
     best, top, others = law.outcomes[-law.highest], written(faces[-1]), written(*faces[:-1])
     reason = say("{} needs {} or more throws of {}.", Label(best), law.keep, Label(faces[-1]))
     counts = range(law.keep, law.size + 1)

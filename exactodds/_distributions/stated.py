@@ -1,8 +1,8 @@
-"""Tables that are built from nothing else: chances as they were given, a die, and a draw from an urn."""
+"""Tables that are built from nothing else: chances as they were given, an even choice, and a die."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -10,20 +10,19 @@ from typing import Any
 import sympy as sp
 from flint import fmpz, fmpz_poly
 
+from exactodds._distributions.addition import outcomes_of
 from exactodds._distributions.law import Finite
 from exactodds._distributions.methods import is_letter, letter_of, opening
-from exactodds._distributions.tables import by_formula, formula_for, is_said_in_words, outcomes_of, table_line
+from exactodds._distributions.tables import is_said_in_words, table_line
 from exactodds._expressions.assumptions import Assumptions
-from exactodds._expressions.written import Choose, Form, Ratio, evaluate, product_of
-from exactodds._kernels import convolution, limits
-from exactodds._kernels.field import to_sympy
+from exactodds._kernels import limits
 from exactodds._kernels.weights import DenseWeights, Weights
 from exactodds._notation.decimals import ends, is_decimal
 from exactodds._notation.exhibits import Label, Recomputed
-from exactodds._notation.phrase import Code, listed, say
+from exactodds._notation.phrase import Code, say
 from exactodds._steps.draft import Draft, Line
 
-_AS_GIVEN = "an outcome with the chances given"
+_AS_GIVEN = "a quantity whose chances are given"
 
 
 class Stated(Finite):
@@ -123,54 +122,10 @@ def _(die: Die, draft: Draft) -> Line:
     reason = say(
         "{} Each face from {} to {} has chance {}.", opening(draft, die), first, last, die.written(die.faces[0])
     )
-    return Line(reason, Recomputed(lambda _: die.table))
+    return Line(
+        reason if first != last else say("{} It is always {}.", opening(draft, die), first),
+        Recomputed(lambda _: die.table),
+    )
 
 
 is_said_in_words.register(Die, lambda _: True)
-
-
-def _selections(counts: Iterable[int], size: int) -> int:
-    """How many outcomes a draw has. Its size is modest, or its number of ways would have been refused."""
-    ways = fmpz_poly([1])
-    for count in counts:
-        ways = ways.mul_low(fmpz_poly([1] * (min(count, size) + 1)), size + 1)
-        if ways[ways.degree()] > limits.OUTCOMES and ways.degree() == size:
-            break
-    return int(ways[size])
-
-
-class Draw(Finite):
-    """How many of each kind come when `size` are drawn from the `stock` without replacement."""
-
-    def __init__(self, stock: Mapping[Hashable, int], size: int) -> None:
-        self.stock, self.size, self.whole = stock, size, sum(stock.values())
-        self.contents = listed([say("{} {}", count, Label(kind)) for kind, count in stock.items()])
-        super().__init__(say("{} drawn from {}", size, self.contents))
-        scale = fmpz(evaluate(Choose(self.whole, size)).p)
-        convolution.require_table(
-            _selections(stock.values(), min(size, self.whole - size)), limits.digits_of_power(scale, 1)
-        )
-        hands: dict[tuple[int, ...], fmpz] = {(): fmpz(1)}
-        left = self.whole
-        for count in stock.values():
-            left -= count
-            spans = {hand: range(max(size - sum(hand) - left, 0), min(size - sum(hand), count) + 1) for hand in hands}
-            hands = {(*hand, k): ways * fmpz.bin_uiui(count, k) for hand, ways in hands.items() for k in spans[hand]}
-        self.table = Weights(hands, scale)
-
-
-@formula_for.register
-def _(law: Draw, draft: Draft) -> Callable[[Any], Form]:
-    reason = say(
-        "Draw {} from {}, without replacement, and let {} list how many of each kind come. Every selection "
-        "is equally likely. Those that give an outcome choose its number from each kind, out of this many:",
-        law.size,
-        law.contents,
-        letter_of(draft, law),
-    )
-    every = Choose(law.whole, law.size)
-    draft.once((law.identity, "formula"), lambda: draft.add(reason, None, every, to_sympy(law.table.scale)))
-    return lambda hand: Ratio(product_of(map(Choose, law.stock.values(), hand)), every)
-
-
-table_line.register(Draw, by_formula)

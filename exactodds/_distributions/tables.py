@@ -1,4 +1,4 @@
-"""Working from a table of chances: showing the table, and the methods that any finite law has."""
+"""Working from a table of chances: showing the table, and the mean and variance of any finite law."""
 
 from __future__ import annotations
 
@@ -6,13 +6,9 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import partial, singledispatch
 from typing import Any
 
-import sympy as sp
-
-from exactodds._arguments.events import Event
 from exactodds._arguments.lettering import Letter
 from exactodds._distributions.law import Finite, Law, View
 from exactodds._distributions.methods import (
-    CHANCE,
     MEAN,
     VARIANCE,
     Answer,
@@ -21,14 +17,13 @@ from exactodds._distributions.methods import (
     mean_square_less_square,
     opening,
     square_name,
-    statement_of,
 )
-from exactodds._expressions.written import Factors, Form, evaluate, minus, raised, sum_over
+from exactodds._expressions.written import Factors, Form, evaluate, raised
 from exactodds._kernels.field import to_number, to_sympy
 from exactodds._kernels.weights import Weights
 from exactodds._notation.entries import Entries, Moment
 from exactodds._notation.exhibits import Backed, Label, Listing, Notation, Recomputed, fraction
-from exactodds._notation.phrase import Name, capitalised, counted, listed, say
+from exactodds._notation.phrase import Name, say
 from exactodds._steps.draft import Draft, Line
 
 
@@ -136,18 +131,21 @@ def share(draft: Draft, law: Finite, outcomes: Sequence[Hashable]) -> Form:
     return Backed(law.written(*outcomes), table.sum(outcomes, table))
 
 
-def _weighted(draft: Draft, law: Finite, order: int) -> list[Form]:
-    """The forms of E[X ** order], before its value."""
+@singledispatch
+def moment_line(law: Finite, draft: Draft, order: int) -> Line:
+    """How a kind's E[X ** order] comes about."""
     table = shown_table(draft, law)
     terms = table.sum(
         law.outcomes, lambda x: Factors(raised(law.amount(x), order), law.written(x)), lambda x: to_number(x) ** order
     )
     are_counts = law.table.is_whole and not law.reduced and not law.in_decimals
-    return [Moment(table, order), terms, *[fraction(law.moment(order) * law.table.scale, law.table.scale)] * are_counts]
+    reason = "The mean weights each outcome by its chance." if order == 1 else "Weight the squares too."
+    counts = [fraction(law.moment(order) * law.table.scale, law.table.scale)] * are_counts
+    return Line(reason, Moment(table, order), terms, *counts)
 
 
 def weighting(law: Finite, draft: Draft) -> Line:
-    return Line("The mean weights each outcome by its chance.", *_weighted(draft, law, 1))
+    return moment_line(law, draft, 1)
 
 
 def weighted_outcomes(law: Finite) -> Answer:
@@ -159,105 +157,15 @@ def weighted_squares(law: Finite) -> Answer:
     law.require_numbers("A variance")
 
     def argue(draft: Draft) -> Line:
-        mean, forms = MEAN.shown(draft, law), _weighted(draft, law, 2)
-        value = law.figure(to_sympy(law.moment(2)))
-        square = concluded(draft, square_name(draft, law), Line("Weight the squares too.", *forms), value)
+        mean, line = MEAN.shown(draft, law), moment_line(law, draft, 2)
+        square = concluded(draft, square_name(draft, law), line, law.figure(to_sympy(law.moment(2))))
         return mean_square_less_square(mean, square)
 
     return Answer(to_sympy(law.moment(2) - law.moment(1) ** 2), argue)
 
 
-def outcomes_of(law: Law, outcomes: Sequence[Hashable], conjunction: str = "and") -> str:
-    ends = outcomes if len(outcomes) <= 8 else [*outcomes[:8], outcomes[-1]]
-    return listed([law.label(outcome) for outcome in ends], conjunction)
-
-
-def addition_line(
-    draft: Draft, law: Law, event: Event, members: Sequence[Hashable], forms: Sequence[Form], *, by_formula: bool
-) -> Line:
-    statement, which = statement_of(draft, law, event), members and outcomes_of(law, members)
-    if not members:
-        return Line(say("No outcome that can occur has {}.", statement), sp.S.Zero)
-    if event.members is not None and not isinstance(event.members, range):
-        lone = "Put in {}." if by_formula else "Read off the chance of {}."
-        return Line(say(lone if len(members) == 1 else "Add the chances of {}.", which), *forms)
-    if len(members) == 1:
-        return Line(say("Here {} holds only for {}.", statement, which), *forms)
-    count = say("{}: ", counted(len(members), "outcome")) if len(members) > 4 else ""
-    return Line(say("Here {} holds for {}{}. Add their chances.", statement, count, which), *forms)
-
-
-def complement_line(draft: Draft, law: Law, event: Event, others: Sequence[Hashable], forms: Sequence[Form]) -> Line:
-    statement = statement_of(draft, law, event)
-    if not others:
-        return Line(say("Every outcome has {}.", statement), sp.S.One)
-    reason = say("Here {} fails only for {}, so take the complement.", statement, outcomes_of(law, others))
-    return Line(reason, *(minus(1, form) for form in forms))
-
-
-def _sums(draft: Draft, law: Finite, outcomes: Sequence[Hashable]) -> tuple[list[Form], bool]:
-    """The forms of the chance of some outcomes, and whether they go by a formula and not by the table."""
-    if outcomes:
-        draft.focus.setdefault(law.identity, outcomes[0])
-    formula = None if has_table(draft, law) else formula_for(law, draft)
-    if formula is None:
-        named = shown_table(draft, law).sum(outcomes, partial(entry, draft, law))
-        forms = [named]
-    else:
-        named = sum_over(outcomes, formula)
-        forms = [named, sum_over(outcomes, law.written)]
-    if len(outcomes) > 3 and all(law.table.weight(x) == law.table.weight(outcomes[0]) for x in outcomes):
-        forms = [Backed(Factors(len(outcomes), law.written(outcomes[0])), named)]
-    return [*forms, law.written(*outcomes)], formula is not None
-
-
-def complement(law: Finite, event: Event) -> Answer | None:
-    members = law.members(event)
-    if len(members) <= 2 or not 0 < len(law.table) - len(members) < len(members) - 1:
-        return None
-
-    def argue(draft: Draft) -> Line:
-        inside = set(members)
-        others = [outcome for outcome in law.outcomes if outcome not in inside]
-        return complement_line(draft, law, event, others, _sums(draft, law, others)[0])
-
-    return Answer(to_sympy(law.table.sum_over(members)), argue)
-
-
-def _worked_entry(draft: Draft, law: Finite, event: Event, members: Sequence[Hashable]) -> Line | None:
-    """If one outcome is asked about, its table's example is the answer, and is not given twice."""
-    if not isinstance(event.members, tuple) or not members or has_table(draft, law):
-        return None
-    example = example_line(law, draft, members[0])
-    if example is None or example[0] != members[0]:
-        return None
-    draft.is_first((law.identity, "example"))
-    line, chance = example[1], share(draft, law, members)
-    reason = capitalised(line.reason) if line.reason[0].isalpha() else say("Here {}", line.reason)
-    return Line(reason, *line.forms, chance)
-
-
-def addition(law: Finite, event: Event) -> Answer:
-    members = law.members(event)
-
-    def argue(draft: Draft) -> Line:
-        if (line := _worked_entry(draft, law, event, members)) is not None:
-            return line
-        forms, by_formula = _sums(draft, law, members)
-        return addition_line(draft, law, event, members, forms, by_formula=by_formula)
-
-    return Answer(to_sympy(law.table.sum_over(members)), argue)
-
-
-def its_table(law: Law, event: Event) -> Answer:
-    """The last resort for a law of another kind."""
-    return CHANCE(law.tabled("A predicate" if event.is_predicate else CHANCE.words), event)
-
-
 MEAN.tries(Finite, weighted_outcomes)
 VARIANCE.tries(Finite, weighted_squares)
-CHANCE.tries(Finite, complement, addition)
-CHANCE.tries(Law, its_table)
 MEAN.tries(View, lambda view: MEAN(view.whole))
 VARIANCE.tries(View, lambda view: VARIANCE(view.whole))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 from functools import singledispatch
 
@@ -11,8 +12,8 @@ from exactodds._distributions.law import Law, View
 from exactodds._distributions.methods import is_letter, letter_of
 from exactodds._distributions.sums import Sum, formula_of
 from exactodds._expressions.written import Form
-from exactodds._notation.exhibits import Label
-from exactodds._notation.phrase import capitalised, say
+from exactodds._notation.exhibits import Notation
+from exactodds._notation.phrase import capitalised, listed, say
 from exactodds._steps.draft import Draft
 
 _DEEPEST = 6  # models, each built on the last
@@ -34,8 +35,8 @@ def own_topic(law: Law, draft: Draft) -> Topic:
 
 
 def topic_of(draft: Draft, law: Law) -> Topic:
-    if law.name:
-        return Topic(quantity=letter_of(draft, law) if is_letter(law.name) else say("{}", Label(law.name)))
+    if is_letter(law.name):
+        return Topic(quantity=letter_of(draft, law))
     return Topic(law.subject) if law.is_titled else own_topic(law, draft)
 
 
@@ -44,7 +45,7 @@ def built_on(draft: Draft, law: Law, base: Law, quantity: Form | str | None) -> 
     for _ in range(_DEEPEST):
         if not base.is_titled and len(base.parts) == 1:
             base = base.parts[0]
-    subject = base.subject if base.is_titled and not base.name else ""
+    subject = base.subject if base.is_titled and not is_letter(base.name) else ""
     return Topic(subject, letter_of(draft, law) if quantity is None else quantity)
 
 
@@ -55,6 +56,10 @@ own_topic.register(View, lambda view, draft: topic_of(draft, view.whole))
 def _(law: Sum, draft: Draft) -> Topic:
     topic = built_on(draft, law, law.parts[0], formula_of(draft, law) if len(law.terms) <= 5 else None)
     return topic if len(law.terms) == 1 else replace(topic, subject="")
+
+
+def _is_claim(formula: Form) -> bool:
+    return bool(re.search(r"[=≠<>≤≥]| (if|in|or|and) ", str(formula)))
 
 
 def _whole(topic: Topic, question: str) -> str:
@@ -73,17 +78,39 @@ def chance_title(draft: Draft, law: Law, event: Event) -> str:
     if (formula := event.formula(letter)) is not None:
         is_other = topic.quantity is not None and str(topic.quantity) != str(letter)
         where = say(", where {} is {}", letter, topic.quantity) if is_other else ""
-        return _whole(topic, say("the chance that {}{}", formula, where))
+        return _whole(topic, say("the chance {} {}{}", "that" if _is_claim(formula) else "of", formula, where))
     if topic.quantity is None:
         return _whole(topic, say("the chance of {}", event.said(law.label)))
-    return _whole(topic, say("the chance that {} is {}", topic.quantity, event.said(law.label)))
+    if isinstance(topic.quantity, str) or _is_claim(topic.quantity):
+        return _whole(topic, say("the chance that {} is {}", topic.quantity, event.said(law.label)))
+    return _whole(topic, say("the chance that {}", event.statement(Letter(Notation("{}", topic.quantity), law.label))))
 
 
 def table_title(draft: Draft, law: Law) -> str:
     topic = topic_of(draft, law)
-    if topic.quantity is None:
+    if topic.quantity is None or not (law.name or law.parts):
         return _whole(topic, "the chance of each outcome")
     return _whole(topic, say("the chance of each value of {}", topic.quantity))
+
+
+def key_to_letters(draft: Draft, law: Law) -> str:
+    """What the letters of a title stand for, where no steps follow to say so."""
+    letter = Letter.of(letter_of(draft, law))
+    if letter.speak:
+        return say("Each outcome is {}.", letter.bare)
+    if law.is_titled or not law.parts:
+        return ""
+    parts = {part.identity: part for part in law.parts[:5] if not is_letter(part.name)}.values()
+    meanings = [say("{} is {}", letter_of(draft, p), p.subject if p.is_titled or p.parts else p.meaning) for p in parts]
+    return say("Here {}.", listed(meanings)) if meanings else ""
+
+
+def caption(draft: Draft, law: Law) -> str:
+    """The title of a picture."""
+    topic = topic_of(draft, law)
+    if topic.quantity is None and not topic.known:
+        return capitalised(topic.subject)
+    return _whole(topic, say("the chances of {}", topic.quantity) if topic.quantity is not None else "the chances")
 
 
 @singledispatch
@@ -96,7 +123,7 @@ def give_letters(law: Law, draft: Draft) -> None:
         if each.is_titled or not each.parts or depth == _DEEPEST:
             letter_of(draft, each)
         else:
-            pending += [(part, depth + 1) for part in each.parts[4::-1]]
+            pending += [(part, depth + 1) for part in each.parts[2::-1]]
     letter_of(draft, law)
     for part in () if law.is_titled else law.parts[:5]:
         letter_of(draft, part)

@@ -1,32 +1,49 @@
-"""Finite laws made from others: mapped, multiplied or taken together."""
+"""A function of a finite law, and a product of two."""
 
 from __future__ import annotations
 
-import itertools
-import math
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
+import sympy as sp
+
+from exactodds._arguments.events import Event
+from exactodds._arguments.lettering import Letter, applied
+from exactodds._distributions.addition import addition, chance_forms, complement, outcomes_of
+from exactodds._distributions.joints import Joint
 from exactodds._distributions.law import Finite
-from exactodds._distributions.methods import letter_of
-from exactodds._distributions.tables import example_line, formula_for, share, shown_table, table_line
-from exactodds._expressions.written import Factors, Form, Scope, product_of, sum_over
+from exactodds._distributions.methods import CHANCE, MEAN, Answer, let_it_be, letter_of, statement_of
+from exactodds._distributions.stated import all_end
+from exactodds._distributions.tables import example_line, has_table, moment_line, share, shown_table, table_line
+from exactodds._distributions.titles import Topic, built_on, own_topic
+from exactodds._expressions.written import Factors, Form, Scope, minus, raised, sum_over
 from exactodds._kernels import convolution
 from exactodds._kernels.convolution import as_key
-from exactodds._kernels.field import Number, product, total
+from exactodds._kernels.field import Number, to_sympy, total
 from exactodds._kernels.weights import Weights
-from exactodds._notation.exhibits import Label, Recomputed
-from exactodds._notation.phrase import Code, labels, listed, say
+from exactodds._notation.exhibits import Recomputed
+from exactodds._notation.phrase import Code, listed, say
 from exactodds._steps.draft import Draft, Line
+
+_WEIGHTED_UP_TO = 20  # outcomes; with more, the table of the function is the shorter way
 
 
 class Mapped(Finite):
     """A function of a finite law. Each outcome of `base` leads to an outcome, or to a further law."""
 
-    def __init__(self, base: Finite, images: Mapping[Hashable, Hashable | Finite], subject: str = "") -> None:
-        self.base, self.images = base, images
+    is_titled, wish = False, "Y"
+
+    def __init__(
+        self,
+        base: Finite,
+        images: Mapping[Hashable, Hashable | Finite],
+        function: Callable[..., Any] | None = None,
+        *,
+        decimal: bool = False,
+    ) -> None:
+        self.base, self.images, self.function = base, images, function
         self.further = list({image.identity: image for image in images.values() if isinstance(image, Finite)}.values())
-        super().__init__(subject or (f"a result of {base.code}" if base.code else "the result"), (base, *self.further))
+        super().__init__(f"a function of {base.code or 'another distribution'}", (base, *self.further))
         self.reduced = any(part.reduced for part in (base, *self.further))
         self.labels = {label for part in self.further for label in part.labels}
         if self.further:
@@ -39,6 +56,30 @@ class Mapped(Finite):
             for key, image in images.items():
                 entries[image] = entries.get(image, 0) + base.table.weight(key)
             self.table = Weights(entries, base.table.scale)
+        self.decimal_outcomes = (self.decimal_outcomes or decimal) and all_end(self.table.entries)
+
+    def formula(self, draft: Draft) -> Form | None:
+        """The function in the user's own terms, if it has any."""
+        return None if self.function is None else applied(self.function, letter_of(draft, self.base))
+
+
+@own_topic.register
+def _(law: Mapped, draft: Draft) -> Topic:
+    return built_on(draft, law, law.base, law.formula(draft))
+
+
+def _defined(draft: Draft, law: Mapped, reason: str) -> str:
+    """A reason, after the sentence that says what the function is, if this working has not said so yet."""
+    if not draft.is_first((law.identity, "opening")):
+        return reason
+    meaning = law.formula(draft)
+    if meaning is None:
+        base, shown = letter_of(draft, law.base), list(law.images.items())
+        images = [letter_of(draft, image) if isinstance(image, Finite) else law.label(image) for _, image in shown[:9]]
+        cases = [say("{} for {}", image, law.base.label(key)) for (key, _), image in zip(shown, images, strict=False)]
+        listing = listed(cases) if len(cases) <= 8 else say("{}, {}, {}, and so on", *cases[:3])
+        meaning = say("what {} leads to: {}", base, listing)
+    return say("{}. {}", let_it_be(draft, law, say("{}", meaning)), reason)
 
 
 def mapped_again(law: Mapped, draft: Draft) -> Recomputed:
@@ -61,10 +102,12 @@ def mapped_again(law: Mapped, draft: Draft) -> Recomputed:
 @table_line.register
 def _(law: Mapped, draft: Draft) -> Line:
     if law.further:
-        how = ", which may be a further throw. Multiply the chances along each way to a result, and add the ways."
+        how = (
+            "That may be a further throw. By the law of total probability, multiply along each way to a value, and add."
+        )
     else:
-        how = ". Add the chances of the outcomes that lead to the same result."
-    reason = say("Let {} be what {} leads to{}", letter_of(draft, law), letter_of(draft, law.base), how)
+        how = say("Add the chances of the outcomes of {} that give the same value.", letter_of(draft, law.base))
+    reason = _defined(draft, law, how)
     return Line(reason, mapped_again(law, draft))
 
 
@@ -78,58 +121,75 @@ def _(law: Mapped, draft: Draft, outcome: Hashable) -> tuple[Hashable, Line]:
         return Factors(first, image.written(outcome)) if isinstance(image, Finite) else first
 
     keys = [key for key in law.base.outcomes if leads(law.images[key])]
-    reason = say("{} {} from {}.", Label(outcome), "can come" if law.further else "comes", labels(keys, "or"))
+    verb = "can come" if law.further else "comes"
+    reason = say("{} {} from {}.", law.label(outcome), verb, outcomes_of(law.base, keys, "or"))
+    if len(keys) > 2 and not law.further and all(term(key) == term(keys[0]) for key in keys):
+        return outcome, Line(reason, Factors(len(keys), term(keys[0])))
     return outcome, Line(reason, sum_over(keys, term))
 
 
-class Joint(Finite):
-    """Independent laws taken together, as tuples."""
+def by_its_sources(law: Mapped, event: Event) -> Answer | None:
+    """Add the chances of the outcomes that lead to the event, with no table of the function."""
+    if law.further:
+        return None
+    members = law.members(event)
 
-    def __init__(self, laws: Sequence[Finite]) -> None:
-        subject = listed([law.subject for law in laws]) if all(law.code for law in laws) else "the results together"
-        super().__init__(subject, tuple(laws))
-        self.laws, self.reduced = laws, any(law.reduced for law in laws)
-        size = math.prod(len(law.table) for law in laws)
-        convolution.require_table(size, sum(convolution.scale_digits(law.table) for law in laws))
-        weights = itertools.product(*([law.table.weight(key) for key in law.outcomes] for law in laws))
-        keys = itertools.product(*(law.outcomes for law in laws))
-        scale = product(law.table.scale for law in laws)
-        self.table = Weights(dict(zip(keys, map(math.prod, weights), strict=True)), scale)
-        firsts = [law.outcomes[0] for law in laws]
-        self.labels = {
-            (*firsts[:place], label, *firsts[place + 1 :]) for place, law in enumerate(laws) for label in law.labels
-        }
+    def argue(draft: Draft) -> Line:
+        inside, base = set(members), law.base
+        keys = [key for key in base.outcomes if law.images[key] in inside]
+        others = [key for key in base.outcomes if law.images[key] not in inside]
+        if has_table(draft, law):
+            return (complement(law, event) or addition(law, event)).argue(draft)
+        is_rest = len(keys) > 2 and 0 < len(others) < len(keys) - 1
+        forms, _ = chance_forms(draft, base, others if is_rest else keys)
+        statement, letter = statement_of(draft, law, event), letter_of(draft, base)
+        if not keys:
+            return Line(_defined(draft, law, say("No outcome of {} gives {}.", letter, statement)), sp.S.Zero)
+        if is_rest:
+            reason = say(
+                "Then {} unless {} is {}, so take the complement.", statement, letter, outcomes_of(base, others, "or")
+            )
+            return Line(_defined(draft, law, reason), *(minus(1, form) for form in forms))
+        add = say(" Add those {} chances.", len(keys)) if len(keys) > 1 else ""
+        reason = say("Then {} when {} is {}.{}", statement, letter, outcomes_of(base, keys, "or"), add)
+        return Line(_defined(draft, law, reason), *forms)
 
-
-def _together(law: Joint, draft: Draft) -> str:
-    own = letter_of(draft, law)
-    letters = [shown_table(draft, part).letter for part in law.laws]
-    alike = len(set(letters)) == 1
-    throws = say("{}independent throws of {}", f"{len(letters)} " * alike, listed(letters[: 1 if alike else None]))
-    reason = "Let {} list {}. Its {} outcomes each have the product of their parts' chances."
-    return say(reason, own, throws, len(law.table))
-
-
-@formula_for.register
-def _(law: Joint, draft: Draft) -> Callable[[Any], Form]:
-    draft.once((law.identity, "formula"), lambda: draft.add(_together(law, draft)))
-    return lambda outcome: product_of(share(draft, part, [x]) for part, x in zip(law.laws, outcome, strict=True))
+    return Answer(to_sympy(law.table.sum_over(members)), argue)
 
 
-@table_line.register
-def _(law: Joint, draft: Draft) -> Line:
-    tables = [shown_table(draft, part).name for part in law.laws]
-
-    def again(scope: Scope) -> Weights:
-        joint = Weights({(): 1})
-        for table in tables:
-            joint = convolution.combine(joint, table.value(scope), lambda throws, last: (*throws, last))
-        return joint
-
-    return Line(_together(law, draft), Recomputed(again))
+CHANCE.tries(Mapped, by_its_sources)
 
 
-def product_of_two(first: Finite, second: Finite) -> Mapped:
-    both = Joint([first, second])
-    images: dict[Hashable, Hashable] = {(x, y): as_key(x * y) for x, y in both.table.entries}
-    return Mapped(both, images, Code(f"{first.code} × {second.code}") if first.code and second.code else "a product")
+@moment_line.register
+def _(law: Mapped, draft: Draft, order: int) -> Line:
+    base = law.base
+    if law.further or has_table(draft, law) or len(base.table) > _WEIGHTED_UP_TO:
+        return moment_line.dispatch(Finite)(law, draft, order)
+    chance = {key: share(draft, base, [key]) for key in base.outcomes}
+    terms = sum_over(base.outcomes, lambda key: Factors(raised(law.amount(law.images[key]), order), chance[key]))
+    reason = say("Weight its value at each outcome of {} by that outcome's chance.", letter_of(draft, base))
+    return Line(_defined(draft, law, reason if order == 1 else "Weight the squares too."), terms)
+
+
+class Product(Mapped):
+    """The product of two independent laws."""
+
+    def __init__(self, first: Finite, second: Finite) -> None:
+        both = Joint([first, second])
+        super().__init__(both, {(x, y): as_key(x * y) for x, y in both.table.entries})
+        self.is_titled = bool(first.code and second.code)
+        self.subject = Code(f"{first.code} × {second.code}") if self.is_titled else "a product of two quantities"
+
+    def formula(self, draft: Draft) -> Form:
+        return Factors(*Letter.of(letter_of(draft, self.base)).places)
+
+
+def independent_means(law: Product) -> Answer:
+    def argue(draft: Draft) -> Line:
+        means = [MEAN.shown(draft, part) for part in law.base.parts]
+        return Line(_defined(draft, law, "The factors are independent, so their means multiply."), Factors(*means))
+
+    return Answer(to_sympy(law.moment(1)), argue)
+
+
+MEAN.tries(Product, independent_means)
