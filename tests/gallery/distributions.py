@@ -3,6 +3,7 @@
 from support import NASTY, ODD, d6, n, p
 
 import exactodds as eo
+from exactodds import Distribution as D
 
 QUESTIONS = {
     "die mean": lambda: eo.die(6).mean(),
@@ -41,5 +42,27 @@ QUESTIONS = {
     "exploding sum": lambda: eo.dice("2d6! + d4").at_most(9),
     "exploding far": lambda: eo.dice("3d6!").at_least(200),
     "exploding difference": lambda: eo.dice("d6! - d4!").at_least(1),
+    "exploding beyond": lambda: eo.dice("d6!").given(lambda x: x > 2).mean(),
+    "between": lambda: eo.dice("2d6").between(6, 8),
+    "binomial in decimals": lambda: D.binomial(10, "0.697").at_most(2),
+    "binomial formula": lambda: D.binomial(n, p).probability("k"),
+    "hypergeometric tail": lambda: D.hypergeometric(good=6, bad=5, drawn=4).at_least(3),
+    "geometric": lambda: D.geometric("1/8").probability(3),
+    "geometric tail": lambda: D.geometric(0.2, "failures").between(2, 5),
+    "geometric variance": lambda: D.geometric(p).variance(),
+    "no memory": lambda: D.geometric("1/6").given(lambda x: x > 2).at_least(6),
+    "negative binomial": lambda: (3 @ D.geometric("1/6")).probability(5),
+    "negative binomial tail": lambda: D.negative_binomial(3, 0.4, counting="trials").at_least(10),
+    "negative binomial mean": lambda: D.negative_binomial(3, 0.4, counting="failures").mean(),
+    "poisson": lambda: (2 * D.poisson("6.5") + 1).at_most(5),
+    "poisson quantile": lambda: D.poisson(2).quantile("90%"),
+    "poisson sum": lambda: (D.poisson(1) + D.poisson(2)).at_least(1),
+    "poisson and die": lambda: (D.poisson(1) + eo.die(4)).at_most(3),
+    "thinning": lambda: (D.poisson(10) @ D.binomial(1, 0.3)).probability(2),
+    "two geometrics": lambda: (D.geometric("1/2") + D.geometric("1/3")).probability(4),
+    "table in decimals": lambda: D({0.5: 0.2, 1.5: "50%", -2: 0.3}).std(),
+    "named": lambda: (D.binomial(4, "1/6").named(NASTY) + d6.named("red_die")).mean(),
+    "function": lambda: d6.map(lambda x: (x - 2) ** 2).variance(),
+    "conditional mean": lambda: d6.given({2, 3, 5}).mean(),
     "exploding given": lambda: eo.dice("d6!").given(range(5, 9)).mean(),
 }
