@@ -56,7 +56,7 @@ class Between(Combined):
 
     def statement(self, letter: Form) -> Notation:
         (lower, upper), label = self.events, Letter.of(letter).label
-        template = "{} " + {"≥": "≤", ">": "<"}[lower.sign] + " {} " + upper.sign + " {}"
+        template = "{} " + lower.sign.translate(str.maketrans("≥>≤<", "≤<≥>")) + " {} " + upper.sign + " {}"
         return Notation(template, lower.shown_limit(label), letter, upper.shown_limit(label))
 
 

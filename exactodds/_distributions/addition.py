@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from functools import partial
+from typing import cast
 
 import sympy as sp
 
@@ -16,10 +17,11 @@ from exactodds._distributions.methods import (
     Answer,
     statement_of,
 )
+from exactodds._distributions.runs import in_order
 from exactodds._distributions.tables import entry, example_line, formula_for, has_table, share, shown_table
 from exactodds._expressions.written import Factors, Form, minus, sum_over
 from exactodds._kernels.field import to_sympy
-from exactodds._notation.exhibits import Backed, Notation
+from exactodds._notation.exhibits import Backed, Label, Notation
 from exactodds._notation.phrase import capitalised, counted, listed, say
 from exactodds._steps.draft import Draft, Line
 
@@ -27,6 +29,11 @@ _PAIRS_LISTED = 15
 
 
 def outcomes_of(law: Law, outcomes: Sequence[Hashable], conjunction: str = "and") -> str:
+    if len(outcomes) > 8 and all(type(outcome) is int for outcome in outcomes):
+        runs = in_order([(outcome, outcome) for outcome in cast(Sequence[int], outcomes)])
+        if len(runs) <= 3:
+            spans = [say("{} to {}", Label(a), Label(b)) if a != b else Label(a) for a, b in runs]
+            return listed(spans, conjunction)
     most = _PAIRS_LISTED if isinstance(outcomes[0], tuple) and len(str(law.label(outcomes[0]))) < 10 else 8
     ends = outcomes if len(outcomes) <= most else [*outcomes[:most], outcomes[-1]]
     return listed(set_apart([law.label(outcome) for outcome in ends]), conjunction, most=most)

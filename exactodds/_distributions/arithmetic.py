@@ -7,10 +7,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from exactodds._distributions import thinning as thinning  # lists its method
 from exactodds._distributions.count_sums import CountSum
 from exactodds._distributions.endless_sums import EndlessSum
-from exactodds._distributions.family_sums import family_of
+from exactodds._distributions.family_sums import as_family, family_of
 from exactodds._distributions.finite_sums import FiniteSum, stretched
 from exactodds._distributions.law import Finite, Law
 from exactodds._distributions.random_sums import EndlessRandomSum, FiniteRandomSum, RandomSum
@@ -34,13 +33,15 @@ def constant(value: Any) -> Finite:
     return Stated(say("the constant {}", Label(value)), say("always {}", Label(value)), Weights({value: 1}))
 
 
-def _sum(terms: Sequence[Term], shift: Any, shortcut: Callable[..., Weights], *operands: Law) -> Law:
+def _sum(terms: Sequence[Term], shift: Any, shortcut: Callable[..., Weights], *operands: Law) -> Sum:
     law = _of_its_kind(terms, shift, shortcut, *operands)
     law.written_like(*operands)
+    if law.constant == 0 and all(term.factor == 1 for term in law.terms) and family_of(law.parts[0]):
+        law.takes_symbols = as_family(law) is not None
     return law
 
 
-def _of_its_kind(terms: Sequence[Term], shift: Any, shortcut: Callable[..., Weights], *operands: Law) -> Law:
+def _of_its_kind(terms: Sequence[Term], shift: Any, shortcut: Callable[..., Weights], *operands: Law) -> Sum:
     if all(term.law.finite for term in terms):
         built = [vars(operand).get("table") for operand in operands]
         return FiniteSum(terms, as_key(shift), None if None in built else partial(shortcut, *built))
@@ -66,7 +67,8 @@ def stretch(law: Law, factor: Any, shift: Any, *, decimal: bool = False) -> Law:
     terms, own = as_terms(base)
     scaled = [replace(term, factor=as_key(term.factor * factor)) for term in terms]
     result = _sum(scaled, own * factor + shift, lambda table: stretched(table, factor, shift), base)
-    result.decimal_outcomes |= decimal
+    if decimal or result.decimal_outcomes:
+        result.write_in_decimals()
     return result
 
 

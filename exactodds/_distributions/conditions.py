@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 
+import sympy as sp
+
 from exactodds._arguments.events import Event
 from exactodds._arguments.lettering import Letter
 from exactodds._arguments.ranges import Combined
@@ -25,6 +27,7 @@ from exactodds._distributions.runs import Stretch, in_order
 from exactodds._distributions.stretches import restate
 from exactodds._distributions.tables import has_table, shown_table, table_line
 from exactodds._distributions.titles import Topic, give_letters, own_topic, topic_of
+from exactodds._expressions.assumptions import Assumptions, positive
 from exactodds._expressions.reader import tidy
 from exactodds._expressions.written import Form, Ratio, Scope, evaluate
 from exactodds._kernels import convolution
@@ -37,6 +40,11 @@ from exactodds._steps.draft import Draft, Line
 from exactodds.errors import LimitError
 
 
+def _can_happen(base: Law, event: Event) -> Assumptions:
+    chance = CHANCE(base, event).value if base.cautions else sp.S.One
+    return (*base.firm_assumptions, *[positive(chance)] * bool(chance.free_symbols))
+
+
 class Conditional(Law):
     """Any law, given an event. Its chances are ratios of those of its `base`."""
 
@@ -44,7 +52,7 @@ class Conditional(Law):
 
     def __init__(self, base: Law, event: Event) -> None:
         subject = say("{}, under a condition", base.subject) if len(base.subject) < 60 else base.subject
-        super().__init__(subject, (base,) * (base.finite is not None), base.assumptions)
+        super().__init__(subject, (base,) * (base.finite is not None), _can_happen(base, event))
         self.base, self.event = base, event
         self.written_like(base)
 

@@ -27,6 +27,7 @@ from exactodds._steps.reckoning import is_readable
 from exactodds.errors import InputError
 
 _LONG_FRACTION = 10**12
+_FEW = 20  # counts
 
 
 def is_in_numbers(event: Event) -> bool:
@@ -45,21 +46,32 @@ def stretches_of(family: Family, event: Event) -> list[Stretch] | None:
     return overlap(Lattice(family, 1, 0).stretches(event), [(family.low, family.high)])
 
 
-def _listed(family: Family, stretches: Sequence[Stretch]) -> Sequence[int] | None:
-    runs = [range(first or 0, min(last, sys.maxsize // 2) + 1) for first, last in stretches if last is not None]
-    if len(runs) < len(stretches):
+def _runs(stretches: Sequence[Stretch]) -> list[range] | None:
+    runs = [range(first or 0, min(last, sys.maxsize // 8) + 1) for first, last in stretches if last is not None]
+    return runs if len(runs) == len(stretches) else None
+
+
+def _listed(family: Family, runs: list[range] | None, others: list[range] | None) -> Sequence[int] | None:
+    """The counts in some runs, unless they are many and the others will serve."""
+    if runs is None or len(runs) == 1:
+        return runs[0] if runs else None
+    size = sum(map(len, runs))
+    if others is not None and size > sum(map(len, others)) + _FEW:
         return None
-    if len(runs) == 1:
-        return runs[0]
-    family.require_size(sum(map(len, runs)))
+    family.require_size(size)
     return [count for run in runs for count in run]
 
 
 def sides(family: Family, event: Event) -> tuple[Sequence[int] | None, Sequence[int] | None]:
     """The counts that meet an event and those that do not, each if it can be listed."""
     family.require_size(0)
-    is_scattered = event.is_predicate or (isinstance(event.members, range) and abs(event.members.step) > 1)
-    if is_scattered and family.finite:
+    if isinstance(event.members, range) and abs(event.members.step) > 1 and family.low is not None:
+        rising = event.members if event.members.step > 0 else event.members[::-1]
+        start = rising.start if rising.start >= family.low else family.low + (rising.start - family.low) % rising.step
+        return range(
+            start, min(rising.stop, sys.maxsize // 8 if family.high is None else family.high + 1), rising.step
+        ), None
+    if event.is_predicate and family.finite:
         family.require_size(family.high - family.low)
         every = family.counts
         inside = set(event.among(every))
@@ -67,7 +79,8 @@ def sides(family: Family, event: Event) -> tuple[Sequence[int] | None, Sequence[
     stretches = stretches_of(family, event)
     if stretches is None:
         return None, None
-    return _listed(family, stretches), _listed(family, overlap(gaps(stretches), [(family.low, family.high)]))
+    ours, theirs = _runs(stretches), _runs(overlap(gaps(stretches), [(family.low, family.high)]))
+    return _listed(family, ours, theirs), _listed(family, theirs, ours)
 
 
 def _is_short(form: Form) -> bool:
@@ -78,7 +91,7 @@ def _terms(draft: Draft, family: Family, counts: Sequence[int]) -> tuple[list[Fo
     """The forms of the chance of some counts, and a remark on their sizes if those forms do not show them."""
     formula = formula_for(family, draft)
     assert formula is not None
-    further = family.on_the_way(counts) if len(counts) <= 20 else []
+    further = family.on_the_way(counts) if len(counts) <= _FEW else []
     is_plain = all(_is_short(form) and len(TextPrinter()(form)) < 30 * len(counts) + 30 for form in further)
     if family.decimal_chances:
         is_plain = is_plain and not any(part.q > 1 for form in further for part in form.atoms(sp.Rational))
@@ -100,7 +113,9 @@ def formula_for_the_rest(family: Family, event: Event) -> Answer | None:
         return Line(say("{}{}", line.reason, remark), *line.forms)
 
     rest = family.chance_of(outside)
-    return Answer(family.tidied(1 - rest) if family.scale is None else to_sympy(1 - to_number(rest)), argue)
+    return Answer(
+        family.tidied(1 - rest) if family.scale is None else to_sympy(1 - to_number(rest)), argue, family.needs(outside)
+    )
 
 
 def its_formula(family: Family, event: Event) -> Answer | None:
@@ -113,7 +128,7 @@ def its_formula(family: Family, event: Event) -> Answer | None:
         line = addition_line(draft, family, event, inside, forms, by_formula=True)
         return Line(say("{}{}", line.reason, remark), *line.forms)
 
-    return Answer(family.chance_of(inside), argue)
+    return Answer(family.chance_of(inside), argue, family.needs(inside))
 
 
 def possible(family: Family, count: sp.Expr) -> Assumptions:
@@ -144,7 +159,7 @@ def formula_in_symbols(family: Family, event: Event) -> Answer | None:
 
 def as_its_family(view: FamilyTable, event: Event) -> Answer | None:
     """Its formula, unless the working has its table already."""
-    answer = CHANCE.attempt(view.whole, event) if sides(view.whole, event)[0] is not None else None
+    answer = CHANCE.attempt(view.whole, event) if sides(view.whole, event) != (None, None) else None
     if answer is None:
         return None
 

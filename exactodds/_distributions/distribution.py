@@ -18,6 +18,7 @@ from exactodds._arguments.ranges import Between
 from exactodds._derivation.derivation import Derivation
 from exactodds._derivation.table import Table
 from exactodds._distributions import arithmetic, questions
+from exactodds._distributions import compounds as compounds  # lists its methods
 from exactodds._distributions.binomial import successes
 from exactodds._distributions.draws import Draw
 from exactodds._distributions.endless_conditions import conditioned
@@ -41,6 +42,7 @@ from exactodds._kernels.convolution import as_key
 from exactodds._kernels.digits import brief
 from exactodds._kernels.field import to_sympy, total
 from exactodds._kernels.weights import Weights
+from exactodds._notation.exhibits import Notation
 from exactodds.errors import InputError
 
 if TYPE_CHECKING:
@@ -243,9 +245,8 @@ class Distribution:
         """The distribution, knowing that the event has happened."""
         condition = questions.read_event(self._law, event)
         if CHANCE(self._law.finite or self._law, condition).value == 0:
-            raise InputError(
-                f"The condition ({condition.words}) is impossible. Condition on something that can happen."
-            )
+            words = condition.formula(Notation("x")) or condition.words
+            raise InputError(f"The condition ({words}) is impossible. Condition on something that can happen.")
         return of(conditioned(self._law, condition))
 
     def probability(self, event: EventLike) -> Derivation:

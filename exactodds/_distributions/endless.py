@@ -70,6 +70,11 @@ class Endless(Law):
         convolution.require_table(len(outcomes), 1)
         return Weights.of({outcome: self.chance(outcome) for outcome in outcomes})
 
+    @property
+    def bulk(self) -> int | None:
+        """Where a table or a picture should start, if the first outcomes are too unlikely to show."""
+        return None
+
     def candidates(self) -> Iterator[int]:
         """Every whole number that might occur: upward if there is a least, else outward."""
         if self.low is not None:
@@ -114,8 +119,14 @@ class Lattice:
     def index(self, outcome: Hashable) -> Fraction | None:
         return Fraction(outcome - self.shift) / self.unit if isinstance(outcome, int | Fraction) else None
 
-    def items(self) -> Iterator[tuple[Hashable, Number]]:
-        for index in self.base.candidates():
+    @property
+    def before_bulk(self) -> Number:
+        """The chance of the outcomes that `items` leaves out when it starts from the bulk."""
+        return ZERO if self.base.bulk is None else self.base.up_to(self.base.bulk - 1)
+
+    def items(self, *, from_bulk: bool = False) -> Iterator[tuple[Hashable, Number]]:
+        start = self.base.bulk if from_bulk else None
+        for index in self.base.candidates() if start is None else itertools.count(start):
             chance = self.base.chance(index)
             if chance != 0:
                 yield self.outcome(index), chance
@@ -147,6 +158,8 @@ class Lattice:
             limits.require(
                 size, limits.SEPARATE_OUTCOMES, "The event has {} separate outcomes", "Use a range with step 1."
             )
+        elif any(getattr(member, "free_symbols", ()) for member in members):
+            raise InputError("Which outcomes those are depends on a symbol. Put a number in its place.")
         found = (self.index(member) for member in members)
         return in_order([(int(index), int(index)) for index in found if index is not None and index.denominator == 1])
 

@@ -11,6 +11,7 @@ import sympy as sp
 from exactodds._distributions.endless import Endless
 from exactodds._distributions.generating import window_line
 from exactodds._distributions.law import Finite, Law, View, spans_little
+from exactodds._distributions.methods import MEAN, VARIANCE
 from exactodds._distributions.tables import by_formula, formula_for, table_line
 from exactodds._expressions.assumptions import Assumptions, joined
 from exactodds._expressions.reader import tidy
@@ -81,6 +82,10 @@ class Family(Law, ABC):
         self.require_size(self.high - self.low + 1)
         return Weights({count: self.weight(count) for count in range(self.low, self.high + 1)}, self.scale)
 
+    def needs(self, counts: Sequence[int]) -> Assumptions:
+        """What the formulas of some counts take for granted of its symbols."""
+        return ()
+
     def tidied(self, value: sp.Expr) -> sp.Expr:
         return tidy(value)
 
@@ -118,11 +123,11 @@ class FamilyTable(View):
     """The table of a family, which is built when it is first read."""
 
     whole: Family
-    takes_symbols = True
 
     def __init__(self, family: Family) -> None:
         super().__init__(family)
         self.reduced, self.assumptions = family.reduced, joined(family.assumptions, family.table_assumptions)
+        self.cautions = frozenset(family.table_assumptions) - set(family.assumptions)
 
     @cached_property
     def table(self) -> Weights:  # type: ignore[override]
@@ -145,6 +150,12 @@ class EndlessFamily(Family, Endless):
     @property
     def has_chances(self) -> bool:
         return self.low is not None
+
+    @cached_property
+    def bulk(self) -> int | None:
+        mean, variance = MEAN(self).value, VARIANCE(self).value
+        start = int(mean - 7 * sp.sqrt(variance) / 2) if mean.is_number else 0
+        return start if start > self.low + 5 else None
 
     def chance(self, outcome: int) -> Number:
         return to_number(self.chance_of([outcome] * (outcome >= self.low)))

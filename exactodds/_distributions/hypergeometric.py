@@ -12,7 +12,7 @@ from flint import fmpz
 
 from exactodds._distributions.families import Family
 from exactodds._distributions.formulas import explained, less, parameters
-from exactodds._distributions.law import SMALL_TABLE
+from exactodds._distributions.law import FACTORED_UP_TO, SMALL_TABLE
 from exactodds._distributions.methods import (
     MEAN,
     VARIANCE,
@@ -30,8 +30,6 @@ from exactodds._kernels.weights import Weights
 from exactodds._notation.exhibits import fraction
 from exactodds._notation.phrase import say
 from exactodds._steps.draft import Draft, Line
-
-_FACTORED_UP_TO = 400  # operations
 
 
 def _none_negative(*sizes: sp.Expr) -> Assumptions:
@@ -74,9 +72,11 @@ class Hypergeometric(Family):
     def reach(self) -> tuple[list[sp.Expr], list[sp.Expr]]:
         return [], [self.drawn]
 
+    def needs(self, counts: Sequence[int]) -> Assumptions:
+        return _none_negative(self.drawn - max(counts)) if counts else ()
+
     def tidied(self, value: sp.Expr) -> sp.Expr:
-        """Its symbols are counts, so g - 1 must not turn into the 1 - g that suits a chance."""
-        return sp.factor(value) if value.free_symbols and value.count_ops() < _FACTORED_UP_TO else value
+        return sp.factor(value) if value.free_symbols and value.count_ops() < FACTORED_UP_TO else value
 
     def on_the_way(self, counts: Sequence[int]) -> list[Form]:
         if self.scale is None:

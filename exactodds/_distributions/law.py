@@ -23,6 +23,7 @@ from exactodds._notation.exhibits import Label, fraction
 from exactodds.errors import InputError, LimitError
 
 SMALL_TABLE = 1_000  # outcomes
+FACTORED_UP_TO = 400  # operations
 
 
 class Law:
@@ -51,6 +52,8 @@ class Law:
     """Whether its subject is fit for a title. If not, the title speaks of its letter or its formula."""
     decimal_chances = decimal_outcomes = False
     """Whether its chances or parameters, and its outcomes, were given in decimals."""
+    cautions: frozenset[sp.Basic] = frozenset()
+    """Assumptions that only keep each chance in a table above 0. A chance or a mean holds without them."""
     takes_symbols = False
     """Whether the outcome that is asked about may be a symbol."""
 
@@ -60,7 +63,22 @@ class Law:
         self.identity: Hashable = object()
         """Laws that are alike, such as two fair d6, share this and are explained once."""
         self.answers: dict[Any, Any] = {}
-        self.written_like(*parts)
+        if parts:
+            self.written_like(*parts)
+        if self.assumptions and any(part.cautions for part in parts):
+            firm = joined(assumptions, *(part.firm_assumptions for part in parts))
+            self.cautions = frozenset(self.assumptions) - set(firm)
+
+    @property
+    def firm_assumptions(self) -> Assumptions:
+        return tuple(condition for condition in self.assumptions if condition not in self.cautions)
+
+    def _as_counts(self, value: Form) -> Form:
+        """A formula in counts keeps its g - 1, which the kernels turn into the 1 - g that suits a chance."""
+        if not self.cautions or not value.is_Mul or value.count_ops() > FACTORED_UP_TO:
+            return value
+        counts = {condition.lhs for condition in self.assumptions if isinstance(condition, sp.Eq)}
+        return sp.factor(value) if value.free_symbols <= counts else value
 
     def written_like(self, *others: Law) -> None:
         self.decimal_chances = any(other.decimal_chances for other in others)
@@ -73,10 +91,10 @@ class Law:
 
     def figure(self, value: sp.Expr) -> Form:
         """A mean or a variance, as it is shown."""
-        return decimal_form(value) if self.in_decimals else value
+        return decimal_form(value) if self.in_decimals else self._as_counts(value)
 
     def chance_figure(self, chance: sp.Expr) -> Form:
-        return decimal_form(chance) if self.decimal_chances else chance
+        return decimal_form(chance) if self.decimal_chances else self._as_counts(chance)
 
     def amount(self, outcome: Outcome) -> Form:
         """An outcome that is a number, as it is shown in a formula."""
@@ -256,7 +274,7 @@ class Finite(Law):
     def over_scale(self, weight: Number) -> Form:
         if self.has_decimal_table:
             return decimal_form(to_sympy(ratio(weight, self.table.scale)))
-        return fraction(weight, self.table.scale, reduced=self.reduced)
+        return self._as_counts(fraction(weight, self.table.scale, reduced=self.reduced))
 
 
 class View(Finite):

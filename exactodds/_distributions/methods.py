@@ -91,7 +91,7 @@ class Summary(Question):
 
 MEAN = Summary("A mean", "E[{}]")
 VARIANCE = Summary("A variance", "Var({})")
-CHANCE = Question("That event")
+CHANCE = Question("That chance")
 """Its detail is an event."""
 
 

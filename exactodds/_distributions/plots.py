@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import sympy as sp
 
 from exactodds._arguments.events import Event
+from exactodds._distributions.endless import Endless
 from exactodds._distributions.law import Law
 from exactodds._distributions.methods import CHANCE
 from exactodds._kernels import limits
@@ -51,7 +52,11 @@ def _points(law: Law) -> list[tuple[Any, float]]:
         return [(outcome, _height(table.table.weight(outcome), table.table.scale)) for outcome in table.outcomes]
     points: list[tuple[Hashable, float]] = []
     left = 1 - _height(to_number(CHANCE(law, Event.of_known(sp.oo)).value)) if law.may_never_end else 1
-    for outcome, chance in itertools.islice(law.items(), _MOST_ENDLESS):
+    if isinstance(law, Endless):
+        items, left = law.lattice.items(from_bulk=True), left - _height(law.lattice.before_bulk)
+    else:
+        items = law.items()
+    for outcome, chance in itertools.islice(items, _MOST_ENDLESS):
         if left < _UNSEEN or outcome is sp.oo:
             break
         points.append((outcome, _height(chance)))

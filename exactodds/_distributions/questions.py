@@ -17,24 +17,27 @@ from exactodds._derivation.derivation import Derivation
 from exactodds._derivation.table import Column, Table, tabulate
 from exactodds._derivation.work import drafted
 from exactodds._distributions.endless import Endless
-from exactodds._distributions.families import FamilyTable
+from exactodds._distributions.family_sums import family_of
 from exactodds._distributions.law import Finite, Law
 from exactodds._distributions.methods import CHANCE, MEAN, VARIANCE, concluded, letter_of, shown_chance
 from exactodds._distributions.quantiles import QUANTILE
+from exactodds._distributions.tables import formula_for
 from exactodds._distributions.titles import chance_title, give_letters, key_to_letters, table_title, title_of
 from exactodds._expressions import operations
 from exactodds._expressions.assumptions import Assumptions, joined
 from exactodds._expressions.reader import Exact, read, read_form
-from exactodds._expressions.written import Root
+from exactodds._expressions.written import Exponential, Form, Root
 from exactodds._kernels.convolution import as_key
 from exactodds._kernels.digits import approximation, brief
 from exactodds._kernels.field import ratio, to_sympy
 from exactodds._notation.decimals import decimal_form, decimal_label
 from exactodds._notation.phrase import Name, say
+from exactodds._notation.plain import TextPrinter
 from exactodds._steps.draft import Draft
 from exactodds.errors import InputError
 
 _ENDLESS_ROWS = 100
+_LONG_CELL = 27  # characters
 
 
 def titled(law: Law, title: Callable[[Draft], str], *formulas: sp.Basic) -> str:
@@ -57,7 +60,7 @@ def _derived(
         give_letters(law, draft)
         write(draft)
 
-    needs = joined(law.assumptions, assumptions)
+    needs = joined(law.firm_assumptions, assumptions)
     return drafted(lambda: titled(law, title, value, *needs), value, lettered, needs, percent=percent)
 
 
@@ -119,7 +122,7 @@ def quantile(law: Law, share: Exact) -> Derivation:
         concluded(draft, Name("x"), answer.argue(draft), law.amount(answer.value))
 
     question = "the median" if level == sp.S.Half else say("the {} quantile", written)
-    return _derived(law, _asking(law, question), answer.value, write)
+    return _derived(law, _asking(law, question), answer.value, write, law.assumptions)
 
 
 class _DecimalRows(Table):
@@ -139,11 +142,26 @@ def _tabulated(law: Law, keys: Sequence[Hashable], event: Callable[[Any], Event]
         lambda key: probability(law, event(key)),
         columns,
         remark=titled(law, partial(key_to_letters, law=law)),
-        assumptions=law.assumptions,
+        assumptions=law.firm_assumptions,
     )
     if law.decimal_outcomes:
         rows.__class__ = _DecimalRows
     return rows
+
+
+def _cell(law: Law, outcome: Hashable, chance: Form) -> Form | str:
+    """A family's formula says more than a long fraction does, where the parameters are no fractions themselves."""
+    family = family_of(law)
+    if family is None or chance.free_symbols or (family.finite and not family.decimal_chances):
+        return chance
+    is_short = len(TextPrinter()(chance)) <= _LONG_CELL
+    if not isinstance(outcome, int):
+        return chance if is_short or family.has_series else ""
+    if is_short and not chance.has(sp.exp, Exponential):
+        return chance
+    formula = formula_for(family, Draft())
+    assert formula is not None
+    return formula(outcome)
 
 
 def _at_least(law: Finite) -> list[Column]:
@@ -157,25 +175,24 @@ def _at_least(law: Finite) -> list[Column]:
 @singledispatch
 def table(whole: Law) -> Table:
     law = whole.tabled("A table")
-    chance = Column("Chance", lambda outcome, _: law.written(outcome))
+    chance = Column("Chance", lambda outcome, _: _cell(law, outcome, law.written(outcome)))
     columns = [chance, Column.PERCENT, Column.ONE_IN, *_at_least(law)]
-    # A family's formula holds without what its table assumes.
-    return _tabulated(law.whole if isinstance(law, FamilyTable) else law, law.outcomes, Event.of_known, columns)
+    return _tabulated(law, law.outcomes, Event.of_known, columns)
 
 
 @table.register
 def _(law: Endless) -> Table:
     if law.finite:
         return table(law.finite)
-    rows, chance = _endless_rows(law), Column("Chance", lambda _, row: law.chance_figure(row.value))
+    rows, chance = _endless_rows(law), Column("Chance", lambda key, row: _cell(law, key, law.chance_figure(row.value)))
     return _tabulated(law, list(rows), rows.__getitem__, [chance, Column.PERCENT, Column.ONE_IN])
 
 
 def _endless_rows(law: Endless) -> dict[Hashable, Event]:
     """The first outcomes, and one more row for each direction in which the rest lie."""
-    left = 1 - law.never
+    left = 1 - law.never - law.lattice.before_bulk
     outcomes: list[Any] = []
-    for outcome, chance in itertools.islice(law.items(), _ENDLESS_ROWS):
+    for outcome, chance in itertools.islice(law.lattice.items(from_bulk=True), _ENDLESS_ROWS):
         if outcome is sp.oo:
             break
         outcomes.append(outcome)

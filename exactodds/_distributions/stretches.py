@@ -20,7 +20,7 @@ from exactodds._steps.draft import Draft, Line
 
 _WINDOW = 60  # outcomes; up to here a chance is read from a table of the first ones
 
-STRETCHES = Question("That event")
+STRETCHES = Question("That chance")
 """Its detail is a list of stretches of a law on whole numbers."""
 
 

@@ -56,6 +56,10 @@ class Sum(Law):
         ):
             self.code = self.subject
 
+    def write_in_decimals(self) -> None:
+        self.decimal_outcomes = True
+        self.subject = self._subject()
+
     def _subject(self) -> str:
         """As a player would write it, where every part has a notation."""
         if len(self.terms) > 5 or not all(term.law.code and isinstance(term.factor, int) for term in self.terms):
@@ -72,7 +76,7 @@ class Sum(Law):
         if self.constant != 0:
             shift = self.constant
             is_loss = shift.could_extract_minus_sign() and not shift.is_Add if isinstance(shift, sp.Expr) else shift < 0
-            text += f" - {Label(-shift)}" if is_loss else f" + {Label(shift)}"
+            text += f" - {self.label(-shift)}" if is_loss else f" + {self.label(shift)}"
         return Code(text)
 
     def _end(self, *, top: bool) -> Any:

@@ -17,7 +17,7 @@ from exactodds._notation.shapes import shape
 
 _SIGNIFICANT = 5
 _PLACES = 12  # of a decimal that is written out
-_DECIMAL = re.compile(r"\.\d|%|^\s*0,\d")
+_DECIMAL = re.compile(r"\.\d|%|\d[eE]-\d|^\s*0,\d")
 
 
 def _trimmed(digits: Decimal) -> Decimal:
@@ -81,6 +81,8 @@ def decimal_form(value: sp.Expr) -> Form:
     if value.is_Add:
         return Terms(*map(decimal_form, shape(value).args))
     size, rest = value.as_coeff_Mul()
+    if rest.is_Add:
+        return decimal_form(sp.Add(*(size * term for term in rest.args)))
     if not isinstance(rest, sp.exp):
         return value
     if size < 0:

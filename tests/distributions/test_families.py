@@ -29,6 +29,7 @@ def nested(depth, sides=6):
         (lambda: binomial(10**6, "1/2").mean(), 500_000),
         (lambda: binomial("n", "p").variance(), n * p * (1 - p)),
         (lambda: binomial(60_000, "1/7").probability(0), F(6, 7) ** 60_000),
+        (lambda: binomial(60_000, "1/7").probability(1), 10_000 * F(6, 7) ** 60_000),
         (lambda: binomial(60_000, "1/7").at_least(1), 1 - F(6, 7) ** 60_000),
         (lambda: (10**6 @ eo.die(6)).mean(), 3_500_000),
         (lambda: (10**9 @ eo.die(6) - binomial(10**9, "1/2")).variance(), 10**9 * F(38, 12)),
@@ -109,8 +110,14 @@ def test_a_kind_that_is_neither_finite_nor_a_series_joins_in():
 def test_a_chance_in_symbols_is_assumed_to_be_above_zero():
     both = hypergeometric(good="g", bad="b", drawn=2).given({1, 2}).probability(2)
     holds(both.subs({"g": 2, "b": 3}), F(1, 7))
+    holds(both.subs({"g": 1, "b": 3}), 0)
     with pytest.raises(InputError, match="assumes"):
         both.subs({"g": 0, "b": 3})
+
+
+def test_a_formula_for_two_good_ones_assumes_that_two_are_drawn():
+    with pytest.raises(InputError, match="assumes that 2 ≤ n"):
+        hypergeometric(good=5, bad=5, drawn=n).probability(2).subs({n: 1})
 
 
 def test_a_few_good_ones_among_many():

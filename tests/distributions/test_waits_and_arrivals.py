@@ -157,8 +157,15 @@ def test_families_that_add_up_say_so():
 
 def test_a_random_number_of_waits():
     holds((eo.die(2) @ D.geometric("1/2")).probability(2), F(1, 4))
+    same(((eo.die(3) - 1) @ D.poisson(1)).at_most(1), (1 + 2 * sp.exp(-1) + 3 * sp.exp(-2)) / 3)
     holds((D.geometric("1/2") @ d6).mean(), 7)
     holds((D.poisson(4) @ d6).variance(), F(4 * 91, 6))
+
+
+def test_a_table_starts_where_the_chances_do():
+    table = D.poisson(100).table()
+    assert list(table)[:2] == ["64 or less", 65] and sum(map(float, table.values())) == pytest.approx(1)
+    assert "e⁻¹⁰⁰·100⁶⁵/65!" in str(table)
 
 
 def test_what_is_certain():
