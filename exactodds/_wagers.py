@@ -19,7 +19,7 @@ from exactodds._expressions.assumptions import joined, positive, tightest
 from exactodds._expressions.reader import Exact
 from exactodds._expressions.written import Form, Negative, Ratio, Terms, minus
 from exactodds._kernels.digits import brief
-from exactodds._notation.decimals import decimal_form, is_decimal
+from exactodds._notation.decimals import decimal_for, decimal_form, is_decimal
 from exactodds._notation.phrase import Name, say
 from exactodds._steps.draft import Draft, Line
 from exactodds.errors import InputError
@@ -137,10 +137,15 @@ class Wager:
     def _of_the_stake(self, amount: Form) -> Form:
         return amount if self._stake == 1 else Ratio(amount, self._written_stake)
 
+    def _rate(self, value: sp.Expr) -> Form:
+        """A percentage, if the wager was given in decimals and this one ends."""
+        decimal = decimal_for(value, percent=True) if self._amounts.in_decimals and value.is_positive else None
+        return decimal[1] if decimal and decimal[0] == "=" else value
+
     def _shown_rate(self, draft: Draft) -> Form:
         share = self._of_the_stake(self._shown_mean(draft, profit=False))
         reason = say("The return rate is the expected payout as a share of the stake, {}.", self._written_stake)
-        return draft.let(reason, Name("return rate"), share, self._per_stake(profit=False))
+        return draft.let(reason, Name("return rate"), share, self._rate(self._per_stake(profit=False)))
 
     def return_rate(self) -> Derivation:
         """The expected payout as a share of the stake."""
@@ -152,12 +157,12 @@ class Wager:
 
         def write(draft: Draft) -> None:
             if not self._is_profit:
-                draft.let("The house keeps the rest.", name, minus(1, self._shown_rate(draft)), value)
+                draft.let("The house keeps the rest.", name, minus(1, self._shown_rate(draft)), self._rate(value))
                 return
             loss = Negative(self._shown_mean(draft, profit=True))
             in_full = self._of_the_stake(self._amounts.figure(apply("*", self._mean(profit=True), sp.S.NegativeOne)))
             reason = say("The house edge is the expected loss as a share of the stake, {}.", self._written_stake)
-            draft.add(reason, name, self._of_the_stake(loss), in_full, value)
+            draft.add(reason, name, self._of_the_stake(loss), in_full, self._rate(value))
 
         return self._answer("the house edge", value, write, rate=True)
 
