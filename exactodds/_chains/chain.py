@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
 
-from exactodds._arguments.callbacks import exactly
 from exactodds._arguments.events import Event, EventLike, Outcome, canonical, unknown
-from exactodds._chains import questions, reading, waiting
-from exactodds._chains.conditioning import Conditioning
+from exactodds._chains import questions, reading
+from exactodds._chains.absorption import Absorption
+from exactodds._chains.conditioning import Conditioning, Reweighted
 from exactodds._chains.diagram import diagram
-from exactodds._chains.moves import Moves, Wording
+from exactodds._chains.moves import Back, Moves
 from exactodds._chains.play import Play
-from exactodds._chains.positions import Absorption, After, Stationary
+from exactodds._chains.positions import After
+from exactodds._chains.stationary import Stationary
+from exactodds._chains.targets import Target
+from exactodds._chains.wait_chances import Wait
 from exactodds._derivation.derivation import Derivation, MatrixDerivation
 from exactodds._distributions.distribution import Distribution, of
 from exactodds._expressions.assumptions import Assumptions, joined
@@ -24,7 +27,6 @@ from exactodds._kernels.digits import brief
 from exactodds._kernels.elimination import Row
 from exactodds._kernels.field import ONE, Number, ratio, total
 from exactodds._kernels.progress import Progress
-from exactodds._notation.exhibits import Label
 from exactodds._notation.phrase import counted, say
 from exactodds._render.extras import needed
 from exactodds._simulation import USUAL_TRIALS, Estimate, estimate, read_trials
@@ -119,53 +121,55 @@ class MarkovChain:
             raise InputError(f"The chain has no start. Give one, as in start={brief(moves.states[0])}.")
         chances = _chances(start)
         assumptions = joined(moves.assumptions, start._law.assumptions if isinstance(start, Distribution) else ())
-        if moves.likelihood is None:
+        if moves.proviso is None:
             return {self._number(state): chance for state, chance in chances.items()}, assumptions
         numbers = {self._number(s): p for s, p in chances.items() if s in moves.index or s not in moves.labels}
-        weights = {state: chance * moves.likelihood(state) for state, chance in numbers.items()}
+        weights = {state: chance * moves.proviso.likelihood(state) for state, chance in numbers.items()}
         whole = total(weights.values())
         if whole == 0:
             raise InputError("From that start the condition is impossible. Condition on something that can happen.")
-        return {state: ratio(weight, whole) for state, weight in weights.items() if weight != 0}, assumptions
+        row = {state: ratio(weight, whole) for state, weight in weights.items() if weight != 0}
+        return Reweighted(row, chances) if len(chances) > 1 else row, assumptions
 
-    def _event(self, event: EventLike) -> tuple[Event, set[int]]:
+    def _target(self, event: EventLike) -> Target:
         moves = self._moves
         known = {**moves.index, **moves.labels} if moves.labels else moves.index
         read = Event(event, known, moves.assumptions, "state")
         if len(moves.index) == len(moves.states):
-            return read, {moves.index[state] for state in read.among(moves.index)}
-        return read, {state for state in range(len(moves.states)) if moves.plain(state) in read}
+            return Target(moves, {moves.index[state] for state in read.among(moves.index)}, event, read)
+        return Target(moves, {state for state in range(len(moves.states)) if moves.plain(state) in read}, event, read)
 
-    def _until(self, goals: set[int], start: Start) -> Play:
+    def _until(self, goals: Collection[int], start: Start) -> Play:
         return Play(self._moves, *self._from(start), goals)
 
     def _endings(self) -> set[int]:
         return {state for state, row in enumerate(self._moves.rows) if not row}
 
-    def _subject(self, what: str) -> str:
-        game = self._moves.wording.game
-        return what if game == Wording.game else say("{}, {}", game, what)
+    def _subject(self, what: str, start: Row) -> str:
+        game, what = self._moves.wording.game, questions.titled(self._moves, start, what)
+        return say("{}, {}", game, what) if game else what
 
     def probability(self, event: EventLike, *, start: Start = None) -> Derivation:
         """The chance of ever reaching a state, one of a `set` or `range` of them, or one that a predicate accepts."""
-        read, goals = self._event(event)
-        return questions.probability(self._until(goals, start), read)
+        target = self._target(event)
+        return questions.probability(self._until(target.states, start), target)
 
     def visits(self, state: EventLike, *, start: Start = None) -> Derivation:
         """The expected visits to a state. An ending is visited once at most; a state that always recurs, `oo` times."""
-        return questions.visits(self._moves, *self._from(start), *self._event(state))
+        return questions.visits(self._moves, *self._from(start), self._target(state))
 
     def expected_reward(self, f: Callable[[Outcome, Outcome], Exact], *, start: Start = None) -> Derivation:
         """The expected total of `f(state, next)` over every move until the game ends."""
         if not callable(f):
             raise InputError(f"The reward must be a function, not {brief(f)}. Write lambda state, following: ...")
-        return questions.expected_reward(self._moves, *self._from(start), exactly(f))
+        return questions.expected_reward(self._moves, *self._from(start), f)
 
     def time_to(self, event: EventLike = None, *, start: Start = None) -> Distribution:
         """The number of moves until the event, or until any ending. A wait that never ends is the outcome `oo`."""
-        read, goals = (None, self._endings()) if event is None else self._event(event)
-        subject = say("the {}s until {}", self._moves.wording.move, "the end" if read is None else read.words)
-        return of(waiting.Wait(self._until(goals, start), self._subject(subject)))
+        target = Target(self._moves, self._endings()) if event is None else self._target(event)
+        play, wording = self._until(target.states, start), self._moves.wording
+        until = "until the end" if event is None and wording.game else say("to reach {}", target.words)
+        return of(Wait(play, target, self._subject(say("the number of {}s {}", wording.move, until), play.start)))
 
     def absorption(self, *, start: Start = None) -> Distribution:
         """The state in which the game ends. It is an error if the game may never end."""
@@ -176,20 +180,20 @@ class MarkovChain:
                 f"The game may never end: from {brief(trap)} no ending can be reached. Ask for .probability() of "
                 "an ending, condition on one with .given(), or ask for .stationary()."
             )
-        return of(Absorption(play, self._subject("the ending")))
+        return of(Absorption(play, self._subject("the final state", play.start)))
 
     def after(self, steps: Exact, *, start: Start = None) -> Distribution:
         """The state after so many moves. A game that has ended stays in its ending."""
         count, (row, assumptions) = read_count(steps, "The number of steps"), self._from(start)
-        subject = self._subject(f"the state after {counted(count, self._moves.wording.move)}")
+        subject = self._subject(f"the state after {counted(count, self._moves.wording.move)}", row)
         return of(After(self._moves, row, count, subject, assumptions))
 
     def given(self, event: EventLike, *, start: Start = None) -> MarkovChain:
         """The game, knowing that it reaches the event. After the event it goes on by its own rules."""
-        read, goals = self._event(event)
-        if not goals:
-            raise InputError(f"The condition ({read.words}) is impossible. Condition on something that can happen.")
-        moves = Conditioning(self._moves, read, goals).moves()
+        target = self._target(event)
+        if not target.states:
+            raise InputError(f"The condition ({target.words}) is impossible. Condition on something that can happen.")
+        moves = Conditioning(self._moves, target).moves()
         return object.__new__(type(self))._begin(moves, self._start if start is None else start)
 
     def stationary(self) -> Distribution:
@@ -202,7 +206,7 @@ class MarkovChain:
                 f"There is no single stationary distribution: play can settle in {len(closed):,} separate places, "
                 f"such as at {first} or at {second}. Ask for .absorption() or .probability(), or keep only one of them."
             )
-        return of(Stationary(moves, closed[0], self._subject("the state in the long run")))
+        return of(Stationary(moves, closed[0], self._subject("the state in the long run", {})))
 
     def return_time(self, state: Outcome) -> Distribution:
         """The number of moves that it takes to come back to a state. An ending comes back in one."""
@@ -211,9 +215,9 @@ class MarkovChain:
         homes = {number for number in range(back) if moves.plain(number) == moves.plain(home)}
         rows = [{back if j in homes else j: p for j, p in row.items()} for row in moves.rows]
         rows[home] = rows[home] or {back: ONE}
-        split = replace(moves, states=[*moves.states, _Back(moves.states[home])], rows=[*rows, {}], throws={})
-        subject = say("the {}s to return to {}", moves.wording.move, moves.label(home))
-        return of(waiting.Wait(Play(split, {home: ONE}, moves.assumptions, {back}), self._subject(subject)))
+        split = replace(moves, states=[*moves.states, Back(moves.states[home])], rows=[*rows, {}])
+        subject = self._subject(say("the number of {}s to return to {}", moves.wording.move, moves.label(home)), {})
+        return of(Wait(Play(split, {home: ONE}, moves.assumptions, {back}), Target(split, {back}), subject))
 
     def fundamental_matrix(self) -> MatrixDerivation:
         """N = (I - Q)⁻¹: the expected visits among the states that play leaves for good, in the order of `.states`."""
@@ -235,12 +239,13 @@ class MarkovChain:
         needed("numpy", "Simulations")
         from exactodds._chains.sampling import Sampler  # NumPy is slow to load
 
-        count, (read, goals) = read_trials(trials, seed), self._event(event)
-        play = self._until(goals, start)
-        title = say("{}: the chance of reaching {}, simulated", self._moves.wording.game, read.words)
+        count, target = read_trials(trials, seed), self._target(event)
+        play = self._until(target.states, start)
+        question = questions.titled(self._moves, play.start, say("the chance of reaching {}", target.words))
+        title = questions.headed(self._moves, say("{}, simulated", question))
         with Progress("Playing", count) as progress:
             games = Sampler(play).games(count, seed, progress)
-            return estimate(title, games, count, lambda: questions.probability(play, read))
+            return estimate(title, games, count, lambda: questions.probability(play, target))
 
     def diagram(self) -> str:
         """The states and moves as SVG text: the start bold, endings ringed twice. This needs the extra `plot`."""
@@ -249,13 +254,3 @@ class MarkovChain:
     def classes(self) -> list[frozenset[Outcome]]:
         """The groups of states that all lead to each other, in the order of their first states."""
         return list(dict.fromkeys(frozenset(map(self._moves.plain, members)) for members in self._moves.classes))
-
-
-class _Back:
-    """A state when play has come back to it, as an ending of its own."""
-
-    def __init__(self, state: Hashable) -> None:
-        self.state = state
-
-    def __str__(self) -> str:
-        return f"{Label(self.state)} again"

@@ -1,4 +1,4 @@
-"""The textbook route for a small absorbing chain: Q, R, N = (I - Q)⁻¹ and B = NR."""
+"""The route by matrices for a small absorbing chain: Q, R, N = (I - Q)⁻¹ and B = NR."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ SHOWN_UP_TO = 8  # states along a side
 _WIDEST = 66  # characters across
 
 
-def _fits(rows: Sequence[Sequence[Form]]) -> bool:
+def fits(rows: Sequence[Sequence[Form]]) -> bool:
     printer = TextPrinter()
     return sum(max(len(printer(entry)) for entry in column) + 2 for column in zip(*rows, strict=True)) <= _WIDEST
 
@@ -46,25 +46,27 @@ class Matrices:
 
     @cached_property
     def can_show_moves(self) -> bool:
-        return 2 <= len(self.play.live) <= SHOWN_UP_TO and _fits(self._block(self.play.live))
+        return 2 <= len(self.play.live) <= SHOWN_UP_TO and fits(self._block(self.play.live))
 
     @cached_property
     def suit(self) -> bool:
-        """Whether this route fits the page, and has loops to earn its keep."""
+        """Whether the game takes this route, and it fits the page and has loops to earn its keep."""
         play = self.play
+        if not self.moves.wording.by_matrices:
+            return False
         loops = len(play.components) < len(play.live) or any(i in row for i, row in enumerate(play.rows))
         return (
             self.can_show_moves
             and loops
             and play.only_start is not None
             and len(play.exits) <= SHOWN_UP_TO
-            and _fits([[to_sympy(entry) for entry in row] for row in self.visits])
+            and fits([[to_sympy(entry) for entry in row] for row in self.visits])
         )
 
     def _from_the_rules(self, draft: Draft, columns: Sequence[int]) -> Recomputed:
         """The same block, worked out afresh from the throw that decides each move if there is one."""
         play, keys = self.play, self.play.keys(columns)
-        if play.throw is None:
+        if play.throw is None or not self.moves.wording.by_matrices:
             rows = [self.moves.rows[state] for state in play.live]
             block = sp.ImmutableMatrix([[to_sympy(row.get(j, ZERO)) for j in columns] for row in rows])
             return Recomputed(lambda _: block, "what the rules give")
@@ -89,12 +91,15 @@ class Matrices:
         return draft.once((self.play, letter), write)
 
     def shown_moves(self, draft: Draft) -> Reference:
-        self.play.introduce(draft)
+        play, wording = self.play, self.moves.wording
+        play.introduce(draft)
+        if not wording.by_matrices and draft.is_first((play, "live")):
+            draft.add(say("Call a state live if the chain leaves it for good in the end: {}.", play.names(play.live)))
         reason = (
-            f"{{}} holds the chances that one {self.moves.wording.move} leads from a live state (the row) "
+            f"{{}} holds the chances that one {wording.move} leads from a live state (the row) "
             "to a live state (the column)."
         )
-        return self._shown_block(draft, reason, "Q", self.play.live)
+        return self._shown_block(draft, reason, "Q", play.live)
 
     def shown_visits(self, draft: Draft) -> NamedMatrix:
         def write() -> NamedMatrix:
@@ -117,11 +122,16 @@ class Matrices:
         visits = zip(self.visits[self.play.place[start]], self.play.live, strict=True)
         return total(count * self.moves.rows[state].get(stop, ZERO) for count, state in visits)
 
+    def shown_exits(self, draft: Draft) -> NamedMatrix:
+        self.shown_moves(draft)
+        play = self.play
+        exits = self._shown_block(draft, "{} holds the chances that it stops play instead.", "R", play.exits)
+        assert isinstance(exits.name, Name)
+        return NamedMatrix(exits.name, (play.keys(play.live), play.keys(play.exits)))
+
     def shown_endings(self, draft: Draft) -> NamedMatrix:
         def write() -> NamedMatrix:
-            play = self.play
-            self.shown_moves(draft)
-            exits = self._shown_block(draft, "{} holds the chances that it stops play instead.", "R", play.exits)
+            play, exits = self.play, Reference(self.shown_exits(draft).name)
             product, name = Factors(Reference(self.shown_visits(draft).name), exits), Name(draft.fresh("B"))
             entries = [[to_sympy(self.ending_chance(state, stop)) for stop in play.exits] for state in play.live]
             reason = (
@@ -134,20 +144,27 @@ class Matrices:
         return draft.once((self.play, "B"), write)
 
     def reaching(self, draft: Draft) -> Line:
-        """The chance of a goal: part of one row of B."""
+        """The chance of a goal: one row of N times the goals' columns of R."""
         play, moves, start = self.play, self.moves, self.play.only_start
         assert start is not None
-        endings, goals = self.shown_endings(draft), [state for state in play.exits if state in play.goals]
-        if len(goals) == 1:
-            visits = zip(self.visits[play.place[start]], play.live, strict=True)
-            pairs = [(count, moves.rows[state].get(goals[0], ZERO)) for count, state in visits]
-            terms = [Factors(to_sympy(count), moves.written(p)) for count, p in pairs if count != 0 and p != 0]
-            reason = "Play starts at {}, so take that row of the visits with the column for {}."
-        else:
-            terms = [to_sympy(self.ending_chance(start, goal)) for goal in goals]
-            reason = "Play starts at {}, so add the entries of that row for {}."
-        cells = sum_of(endings(moves.states[start], goal) for goal in play.keys(goals))
-        return Line(say(reason, moves.label(start), labels(play.keys(goals))), cells, sum_of(terms))
+        exits, visits, keys = self.shown_exits(draft), self.shown_visits(draft), moves.states
+        goals = [state for state in play.exits if state in play.goals]
+
+        def term(count: Number, state: int) -> Form:
+            row = moves.rows[state]
+            chances = (Backed(moves.written(row.get(j, ZERO)), exits(keys[state], keys[j])) for j in goals)
+            return Factors(Backed(to_sympy(count), visits(keys[start], keys[state])), sum_of(chances))
+
+        reason = say(
+            "Each visit to a state is one more chance to stop there. Play starts at {}, so multiply each entry in "
+            "that row of {} by the matching entry in the {} of {} for {}, and add.",
+            moves.label(start),
+            visits.name.notation,
+            "column" if len(goals) == 1 else "columns",
+            exits.name.notation,
+            labels(play.keys(goals)),
+        )
+        return Line(reason, sum_of(map(term, self.visits[play.place[start]], play.live)))
 
     def visits_to(self, draft: Draft, reason: str, states: Sequence[int]) -> Line:
         """The expected visits to some live states: part of one row of N."""

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
+from typing import Protocol
 
 from flint import fmpz
 
 from exactodds._distributions.law import Finite
 from exactodds._expressions.assumptions import Assumptions
-from exactodds._expressions.written import Form
+from exactodds._expressions.written import Figure, Form, Negative
 from exactodds._kernels import graphs
 from exactodds._kernels.elimination import Row
-from exactodds._kernels.field import Number, is_symbolic
-from exactodds._notation.exhibits import Label, fraction
+from exactodds._kernels.field import Number, is_symbolic, to_sympy
+from exactodds._notation.decimals import as_decimal
+from exactodds._notation.exhibits import Label, Notation, fraction
 from exactodds._steps.draft import Draft
 
 
@@ -22,9 +24,14 @@ from exactodds._steps.draft import Draft
 class Wording:
     """A game's own words for its chain."""
 
-    game: str = "The game"
+    game: str = ""
     move: str = "move"
     rules: str = ""
+
+    @property
+    def by_matrices(self) -> bool:
+        """A game that states its rules is worked by the general route, with Q, R and N."""
+        return bool(self.rules)
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,26 @@ class Again:
 
     def __str__(self) -> str:
         return f"{Label(self.state)} (afterwards)"
+
+
+class Back(Again):
+    """A state when play has come back to it, as an ending of its own."""
+
+    def __str__(self) -> str:
+        return f"{Label(self.state)} again"
+
+
+class Proviso(Protocol):
+    """What a chain is known to reach."""
+
+    @property
+    def words(self) -> str: ...
+
+    def likelihood(self, state: int) -> Number:
+        """The chance that it had from a state."""
+
+    def explain(self, draft: Draft, start: Row) -> None:
+        """Write how it changes the chances of the moves, and of the start."""
 
 
 @dataclass(eq=False)
@@ -53,13 +80,13 @@ class Moves:
     sorts: bool = True
     """Whether the working may list the states in their natural order."""
     wording: Wording = Wording()
-    preface: Callable[[Draft], None] | None = None
-    likelihood: Callable[[int], Number] | None = None
-    """In a conditioned chain, the chance of the condition from each state."""
+    proviso: Proviso | None = None
+    has_decimals: bool = False
+    """Whether any chance was given as a decimal or a percentage."""
 
     def plain(self, state: int) -> Hashable:
         label = self.states[state]
-        while type(label) is Again:
+        while isinstance(label, Again):
             label = label.state
         return label
 
@@ -72,17 +99,52 @@ class Moves:
         except TypeError:
             return states
 
-    def write_preface(self, draft: Draft) -> None:
-        if self.preface is not None:
-            draft.once((self, "preface"), partial(self.preface, draft))
+    def write_preface(self, draft: Draft, start: Row) -> None:
+        if self.proviso is not None:
+            self.proviso.explain(draft, start)
 
     def label(self, state: int) -> Label:
         return Label(self.states[state])
 
+    def is_called_start(self, state: int) -> bool:
+        """Whether to say that play starts there would say nothing."""
+        return str(self.label(state)).casefold() in ("start", '""')
+
+    def free_letter(self, letters: str) -> str:
+        """The first of some letters that is no state's own name."""
+        return next((letter for letter in letters if letter not in self.index), letters[0])
+
+    @cached_property
+    def numbers(self) -> dict[Hashable, int]:
+        """The number of every state, even of one that a question cannot name."""
+        return {key: number for number, key in enumerate(self.states)}
+
+    @cached_property
+    def letter(self) -> str:
+        """The letter for any state."""
+        return self.free_letter("sxij")
+
+    @property
+    def any_state(self) -> Notation:
+        return Notation(self.letter)
+
+    @cached_property
+    def in_decimals(self) -> bool:
+        chances = (law.written(outcome) for law in self.throws.values() for outcome in law.outcomes[:1])
+        return self.has_decimals or any(isinstance(chance, Figure) for chance in chances)
+
+    def figure(self, number: Number) -> Form:
+        """A number that is worked out from the chances: a decimal if they are decimals, and it ends."""
+        value = to_sympy(number)
+        if not (self.in_decimals and value.is_Rational):
+            return value
+        return Negative(as_decimal(-value)) if value < 0 and value.q > 1 else as_decimal(value)
+
     def written(self, chance: Number) -> Form:
+        """The chance of a move, as it was given."""
         scale = self.denominator
-        if scale is None or is_symbolic(chance):
-            return fraction(chance, 1, reduced=True)
+        if scale is None or is_symbolic(chance) or self.in_decimals or chance == 1:
+            return self.figure(chance)
         return fraction(chance * scale, scale)
 
     @cached_property

@@ -6,13 +6,13 @@ from collections.abc import Collection, Hashable
 from functools import cached_property
 
 from exactodds._chains.moves import Moves
+from exactodds._chains.origins import show_throws
 from exactodds._distributions.law import Finite
 from exactodds._distributions.tables import shown_table
 from exactodds._distributions.transforms import Mapped
 from exactodds._expressions.assumptions import Assumptions
 from exactodds._kernels import graphs
 from exactodds._kernels.elimination import Row
-from exactodds._kernels.field import to_sympy
 from exactodds._notation.phrase import counted, listed, say
 from exactodds._steps.draft import Draft
 
@@ -81,28 +81,45 @@ class Play:
         return bases[0] if shared else None
 
     def introduce(self, draft: Draft) -> None:
+        """What comes before the first equation: the condition, the game's rules and where the chances come from."""
         draft.once((self.moves, tuple(self.live), "introduction"), lambda: self._introduce(draft))
 
     def _introduce(self, draft: Draft) -> None:
         moves = self.moves
-        moves.write_preface(draft)
+        moves.write_preface(draft, self.start)
+        if moves.wording.by_matrices:
+            self._state_the_game(draft)
+        else:
+            show_throws(draft, moves, [*self.first[:1], *self.live])
+
+    @property
+    def first(self) -> list[int]:
+        """The live states that play can start in."""
+        return [state for state in self.start if state in self.place]
+
+    @property
+    def is_from_anywhere(self) -> bool:
+        return len(self.start) == len(self.moves.states) > 1 and all(chance == 1 for chance in self.start.values())
+
+    def _state_the_game(self, draft: Draft) -> None:
+        moves = self.moves
         if self.throw is not None:
             shown_table(draft, self.throw)
-        if len(self.start) == len(moves.states) > 1 and all(chance == 1 for chance in self.start.values()):
-            start: str = "It may start anywhere"
-        elif len(self.start) == 1:
-            start = say("It starts at {}", self.names(self.start))
-        else:
-            shares = [say("{} with chance {}", moves.label(s), to_sympy(p)) for s, p in list(self.start.items())[:4]]
-            start = say("It starts at {}", listed(shares + ["so on"] * (len(self.start) > 4)))
-        if not self.live:
-            draft.add(say("No {} can change the answer. {}.", moves.wording.move, start))
-            return
-        states = say("Play goes on in {}: {}.", counted(len(self.live), "live state"), self.names(self.live))
-        endings = [state for state in self.exits if state in self.goals or not moves.rows[state]]
-        hopeless = [state for state in self.exits if state not in self.goals and moves.rows[state]]
-        sentences = [moves.wording.rules] * bool(moves.wording.rules) + [states]
-        sentences.append(say("{} and stops at {}.", start, self.names(endings, "or")) if endings else say("{}.", start))
-        if hopeless:
-            sentences.append(say("From {} there is no way back.", self.names(hopeless, "or")))
+        sentences = [moves.wording.rules]
+        if self.live:
+            endings = [state for state in self.exits if state in self.goals or not moves.rows[state]]
+            start = "may start anywhere" if self.is_from_anywhere else start_in_words(moves, self.start)
+            sentences.append(
+                say("Play goes on in {}: {}.", counted(len(self.live), "live state"), self.names(self.live))
+            )
+            stops = say(" and stops at {}", self.names(endings, "or")) if endings else ""
+            sentences.append(say("It {}{}.", start, stops))
         draft.add(say(" ".join(["{}"] * len(sentences)), *sentences))
+
+
+def start_in_words(moves: Moves, start: Row) -> str:
+    """As in "starts at 1", or "starts at 1 with chance 1/2 and at 2 with chance 1/2"."""
+    if len(start) == 1:
+        return say("starts at {}", moves.label(next(iter(start))))
+    shares = [say("at {} with chance {}", moves.label(s), moves.figure(p)) for s, p in list(start.items())[:4]]
+    return say("starts {}", listed(shares + ["so on"] * (len(start) > 4)))

@@ -1,31 +1,28 @@
-"""Distributions over a chain's states: where it ends, where it stands later, and where it spends its time."""
+"""Distributions over a chain's states, and the one of where it stands after so many moves."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import cached_property
 
-import sympy as sp
-
-from exactodds._chains.matrices import SHOWN_UP_TO, Matrices
+from exactodds._arguments.events import Event
 from exactodds._chains.moves import Moves
-from exactodds._chains.play import Play
-from exactodds._chains.system import WRITTEN_OUT, verified
+from exactodds._chains.origins import show_throws
+from exactodds._chains.stepwise import Stepwise
 from exactodds._distributions.law import Finite
-from exactodds._distributions.methods import letter_of
-from exactodds._distributions.tables import table_line
+from exactodds._distributions.methods import CHANCE, Answer, letter_of
+from exactodds._distributions.tables import example_line, has_table, table_line
 from exactodds._expressions.assumptions import Assumptions
-from exactodds._expressions.written import Factors, Form, Power, Scope, sum_over
+from exactodds._expressions.written import Form, Terms, sum_over, times
 from exactodds._kernels import graphs, linear
 from exactodds._kernels.elimination import Row
-from exactodds._kernels.field import ONE, ZERO, Number, ratio, to_number, to_sympy, total
-from exactodds._kernels.stepping import Stepper, after_again
+from exactodds._kernels.field import ONE, ZERO, Number, to_sympy
+from exactodds._kernels.stepping import Stepper
 from exactodds._kernels.weights import Weights
 from exactodds._notation.entries import Entries, Equations, Unknown
-from exactodds._notation.exhibits import LabelledMatrix, Notation, Recomputed
-from exactodds._notation.phrase import Name, counted, labels, say
-from exactodds._notation.references import Reference
+from exactodds._notation.exhibits import Label, Recomputed, in_numbers
+from exactodds._notation.phrase import counted, labels, say
 from exactodds._steps.draft import Draft, Line
-from exactodds.errors import DerivationError
 
 
 class Position(Finite):
@@ -36,6 +33,7 @@ class Position(Finite):
     def __init__(self, moves: Moves, subject: str, assumptions: Assumptions) -> None:
         super().__init__(subject, (), assumptions)
         self.moves, self.labels = moves, {**moves.index, **moves.labels}
+        self.wish, self.decimal_chances = moves.free_letter("XYZS"), moves.in_decimals
 
     def by_label(self, weights: Mapping[int, Number], scale: Number = 1) -> Weights:
         entries: dict[Hashable, Number] = {}
@@ -45,25 +43,33 @@ class Position(Finite):
                 entries[label] = entries.get(label, 0) + weights[state]
         return Weights(entries, scale)
 
+    def written(self, *outcomes: Hashable) -> Form:
+        return self.moves.figure(self.table.sum_over(outcomes))
 
-def _inflows(
+
+def by_the_table(law: Position, event: Event, draft: Draft) -> Line:
+    """The argument that any finite law has, for a method that turns out not to suit its working."""
+    answers = (method(law, event) for method in CHANCE.methods(law)[1:])
+    return next(answer for answer in answers if answer is not None).argue(draft)
+
+
+def inflows(
     moves: Moves,
-    tables: tuple[Entries, Entries],
+    table: Entries,
     sources: Mapping[int, Row],
     shown: Iterable[int],
-    solve: Callable[[], Weights | None],
+    solve: Callable[[], Weights],
     *,
     start: Row | None = None,
     total: Form | None = None,
 ) -> Equations:
-    """For each state, the first table's entry is its `start` and what flows in from the second's, by `sources`."""
-    (left, right), first = tables, start or {}
-    numbers = {moves.states[state]: state for state in sources}
+    """For each state, its entry is its `start` and what flows in from the other entries, by `sources`."""
+    first, numbers = start or {}, {moves.states[state]: state for state in sources}
 
     def equation(state: int) -> tuple[Unknown, Form]:
-        terms = [moves.written(first[state]) if first[state] != 1 else sp.S.One] if state in first else []
-        terms += [Factors(moves.written(p), Unknown(right, moves.states[s])) for s, p in sources[state].items()]
-        return Unknown(left, moves.states[state]), sum_over(terms, lambda term: term)
+        terms = [moves.figure(first[state])] if state in first else []
+        terms += [times(moves.written(p), Unknown(table, moves.states[s])) for s, p in sources[state].items()]
+        return Unknown(table, moves.states[state]), sum_over(terms, lambda term: term)
 
     def row(key: Hashable) -> tuple[Number, dict[Hashable, Number]]:
         return first.get(numbers[key], ZERO), {moves.states[s]: p for s, p in sources[numbers[key]].items()}
@@ -71,79 +77,16 @@ def _inflows(
     return Equations(list(map(equation, shown)), len(sources), row, solve, total=total)
 
 
-def _sources(states: Sequence[int], rows: Sequence[Row]) -> dict[int, Row]:
+def sources_of(states: Sequence[int], rows: Sequence[Row]) -> dict[int, Row]:
     """The moves into each of the states, from `rows` that go by place among them."""
     columns = zip(states, linear.transposed(rows), strict=True)
     return {state: {states[i]: chance for i, chance in column.items()} for state, column in columns}
 
 
-def _rows_among(moves: Moves, states: Sequence[int]) -> list[Row]:
+def rows_among(moves: Moves, states: Sequence[int]) -> list[Row]:
     """The moves among states that cannot be left, by place. An ending leads to itself."""
     place = {state: number for number, state in enumerate(states)}
     return [{place[j]: p for j, p in (moves.rows[state] or {state: ONE}).items()} for state in states]
-
-
-class Absorption(Position):
-    """The state in which the game ends."""
-
-    def __init__(self, play: Play, subject: str) -> None:
-        super().__init__(play.moves, subject, play.assumptions)
-        self.play = play
-        self.exits = [{j: p for j, p in self.moves.rows[state].items() if j not in play.place} for state in play.live]
-        self.table = self.with_start(linear.outflow(play.rows, self.exits, play.entry))
-
-    def with_start(self, flows: Row) -> Weights:
-        start = self.play.start
-        return Weights.of(self.by_label({j: flows.get(j, ZERO) + start.get(j, ZERO) for j in self.play.exits}).entries)
-
-
-def _shown_visits(draft: Draft, play: Play) -> Entries:
-    table, count = Entries(Name(draft.fresh("v"))), len(play.live)
-    shown = range(count) if count <= WRITTEN_OUT else dict.fromkeys([*list(play.entry)[:1], count // 2, count - 1])
-    equations = _inflows(
-        play.moves,
-        (table, table),
-        _sources(play.live, play.rows),
-        [play.live[i] for i in shown],
-        lambda: verified(play.rows, play.entry, transpose=True),
-        start=play.start,
-    )
-    reason = (
-        "Let {} be the expected visits to a live state. A visit is the start, or follows a visit to a state that "
-        "leads there. That gives {}."
-    )
-    draft.add(say(reason, table.heads("s")[1], counted(count, "equation")), table.name, equations)
-    return table
-
-
-@table_line.register
-def _(law: Absorption, draft: Draft) -> Line:
-    play, matrices, letter, start = law.play, Matrices(law.play), letter_of(draft, law), law.play.only_start
-    if start is not None and matrices.suit:
-        endings = matrices.shown_endings(draft).name
-
-        def row(scope: Scope) -> Weights:
-            chances = map(to_number, endings.value(scope).row(play.place[start]))
-            return law.with_start(dict(zip(play.exits, chances, strict=True)))
-
-        reason = say("Let {} be the ending. Play starts at {}, so read that row.", letter, law.moves.label(start))
-        return Line(reason, Recomputed(row))
-    play.introduce(draft)
-    if not play.live:
-        return Line(say("So the ending, {}, is the start.", letter), Recomputed(lambda _: law.with_start({})))
-    visits = _shown_visits(draft, play).name
-
-    def again(scope: Scope) -> Weights:
-        solution = visits.value(scope)
-        flows = linear.through(solution.entries, law.exits)
-        return law.with_start({j: ratio(flow, solution.scale) for j, flow in flows.items()})
-
-    reason = say(
-        "Solve them exactly, and let {} be the ending. Each visit is one more chance to stop, so {}.",
-        letter,
-        Notation("P({} = x) = Σ {}(s)·P(s → x)", letter, visits.notation),
-    )
-    return Line(reason, Recomputed(again))
 
 
 class After(Position):
@@ -151,90 +94,79 @@ class After(Position):
 
     def __init__(self, moves: Moves, start: Row, steps: int, subject: str, assumptions: Assumptions) -> None:
         super().__init__(moves, subject, assumptions)
-        self.steps, self.reached = steps, moves.in_order(sorted(graphs.reachable(moves.rows, start)))
+        self.steps, self.first = steps, start
+        self.reached = moves.in_order(sorted(graphs.reachable(moves.rows, start)))
         place = {state: number for number, state in enumerate(self.reached)}
-        self.rows, self.start = _rows_among(moves, self.reached), {place[state]: p for state, p in start.items()}
+        self.rows, self.start = rows_among(moves, self.reached), {place[state]: p for state, p in start.items()}
         self.table = self.labelled(Stepper(self.rows, self.start).after(steps))
 
     def labelled(self, vector: Weights) -> Weights:
         return self.by_label({self.reached[i]: weight for i, weight in vector.entries.items()}, vector.scale)
 
+    @cached_property
+    def stepwise(self) -> Stepwise:
+        keys, meaning = (
+            [self.moves.states[s] for s in self.reached],
+            f"of being at {{}} after {{}} {self.moves.wording.move}s",
+        )
+        return Stepwise(self.moves, keys, self.rows, self.start, meaning)
 
-def _shown_matrix(draft: Draft, law: After) -> Reference:
-    name, size, moves = Name(draft.fresh("M")), range(len(law.rows)), law.moves
-    keys, block = [moves.states[state] for state in law.reached], [[row.get(j, ZERO) for j in size] for row in law.rows]
-    given = Recomputed(lambda _: sp.ImmutableMatrix([list(map(to_sympy, row)) for row in block]), "what the rules give")
-    reason = "{} holds the chances that one {} leads from a state (the row) to another (the column)."
-    shown = LabelledMatrix(keys, keys, [list(map(moves.written, row)) for row in block])
-    draft.add(say(reason, name.notation, moves.wording.move), name, given, shown)
-    return Reference(name)
+    @property
+    def is_short(self) -> bool:
+        return self.steps > 0 and self.stepwise.is_short(self.steps - 1)
+
+    def introduce(self, draft: Draft) -> None:
+        moves = self.moves
+        moves.write_preface(draft, self.first)
+        if moves.wording.rules and draft.is_first((moves, "rules")):
+            draft.add(moves.wording.rules)
+        show_throws(draft, moves, [state for state in (*self.first, *self.reached) if moves.rows[state]])
+        lead = say("Let {} be the state after {}. ", letter_of(draft, self), counted(self.steps, moves.wording.move))
+        self.stepwise.state_the_rule(draft, lead)
+
+    def last_move(self, draft: Draft, outcomes: Sequence[Hashable]) -> list[Form]:
+        """The chance of some outcomes, from the chances one move earlier."""
+        places = [place for place, state in enumerate(self.reached) if self.moves.plain(state) in outcomes]
+        if self.steps == 1 and len(self.start) == 1:
+            row = self.rows[next(iter(self.start))]
+            return [sum_over([j for j in places if j in row], lambda j: self.moves.written(row[j]))]
+        formula = self.stepwise.inflow(draft, self.steps - 1, self.stepwise.into(places))
+        return [formula, in_numbers(formula)] if self.steps > 1 else [in_numbers(formula)]
+
+
+def move_by_move(law: After, event: Event) -> Answer | None:
+    members = law.members(event)
+
+    def argue(draft: Draft) -> Line:
+        if has_table(draft, law) or not law.is_short:
+            return by_the_table(law, event, draft)
+        law.introduce(draft)
+        law.stepwise.write_up_to(draft, law.steps - 1)
+        reason = law.stepwise.reason(draft, law.steps)
+        return Line(say("{} Only {} is needed.", reason, labels(members)), *law.last_move(draft, members))
+
+    is_one = len(members) == 1 and not event.is_predicate
+    return Answer(to_sympy(law.table.sum_over(members)), argue) if is_one else None
+
+
+CHANCE.tries(After, move_by_move)
 
 
 @table_line.register
 def _(law: After, draft: Draft) -> Line:
-    moves, move = law.moves, law.moves.wording.move
-    moves.write_preface(draft)
-    start = labels([moves.states[law.reached[i]] for i in law.start], "or")
-    if len(law.reached) <= SHOWN_UP_TO:
-        how = say("Multiply the start, {}, by {}.", start, Power(_shown_matrix(draft, law), law.steps))
-    else:
-        after, before = tables = Entries(Name("u′")), Entries(Name("u"))
-        middle = law.reached[len(law.reached) // 2]
-        reason = say(
-            "The chain has {} states. One {} passes each state's chance {} on along its moves, which gives the new "
-            "chances {}. For example:",
-            len(law.reached),
-            move,
-            before.heads("s")[1],
-            after.heads("s")[1],
-        )
-        draft.add(reason, None, _inflows(moves, tables, _sources(law.reached, law.rows), [middle], lambda: None))
-        how = say("Start at {} and do that {}.", start, counted(law.steps, "time"))
-    reason = say("Let {} be the state after {}. {}", letter_of(draft, law), counted(law.steps, move), how)
-    return Line(reason, Recomputed(lambda _: law.labelled(after_again(law.rows, law.start, law.steps))))
+    again, stepwise = Recomputed(lambda _: law.labelled(law.stepwise.again(law.steps))), law.stepwise
+    if not law.steps:
+        law.moves.write_preface(draft, law.first)
+        return Line(say("{}. Let {} be that state.", stepwise.start_in_words(), letter_of(draft, law)), again)
+    law.introduce(draft)
+    if not law.is_short:
+        return Line(say("{}.", stepwise.skip_to(draft, law.steps)), again)
+    stepwise.write_up_to(draft, law.steps - 1)
+    return Line(stepwise.reason(draft, law.steps), again)
 
 
-class Stationary(Position):
-    """The long-run share of time in each state."""
-
-    def __init__(self, moves: Moves, members: Sequence[int], subject: str) -> None:
-        super().__init__(moves, subject, moves.assumptions)
-        self.settled = members = moves.in_order(list(members))
-        # The visits between two returns to one state are in proportion to the long-run shares.
-        first, *others = members
-        place = {state: number for number, state in enumerate(others)}
-        leaving, *rows = ({place[j]: p for j, p in moves.rows[state].items() if j != first} for state in members)
-        visits = linear.solve(rows, leaving, transpose=True)
-        self.shares = {first: visits.scale} | {state: visits.weight(i) for state, i in place.items()}
-        self.table = self.by_label(self.shares, total(self.shares.values()))
-
-
-@table_line.register
-def _(law: Stationary, draft: Draft) -> Line:
-    moves, members, table, move = law.moves, law.settled, Entries(Name("π")), law.moves.wording.move
-    moves.write_preface(draft)
-    sources = _sources(members, _rows_among(moves, members))
-
-    def substitute() -> Weights:
-        for state, row in sources.items():
-            if law.shares[state] != total(law.shares[source] * chance for source, chance in row.items()):
-                raise DerivationError(f"the shares do not balance at {moves.label(state)}")
-        return law.by_label(law.shares, total(law.shares.values()))
-
-    if len(members) < len(moves.states):
-        keys = labels([moves.states[state] for state in members])
-        draft.add(say("In time play settles among {} and never leaves, so every other state has share 0.", keys))
-    shown = members if len(members) <= WRITTEN_OUT else [members[0], members[len(members) // 2]]
-    reason = say(
-        "Let {} be the long-run share of the {}s spent in a state. The shares sum to 1, and one more {} leaves "
-        "each as it was. That gives an equation for each of the {}.",
-        table.heads("s")[1],
-        move,
-        move,
-        counted(len(members), "state"),
-    )
-    draft.add(reason, table.name, _inflows(moves, (table, table), sources, shown, substitute, total=sp.S.One))
-    reason = (
-        "These states all lead to each other, so there is one solution: the chances of {}, the state in the long run."
-    )
-    return Line(say(reason, letter_of(draft, law)), Recomputed(table.name.value))
+@example_line.register
+def _(law: After, draft: Draft, outcome: Hashable) -> tuple[Hashable, Line] | None:
+    if not law.is_short or not isinstance((forms := law.last_move(draft, [outcome]))[0], Terms):
+        return None
+    return outcome, Line(say("For example, for {}:", Label(outcome)), *forms)

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable
-from functools import lru_cache
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from decimal import Decimal
+from functools import lru_cache, partial
 from typing import Any
 
 import sympy as sp
 
-from exactodds._arguments.events import Event
+from exactodds._arguments.callbacks import exactly
 from exactodds._arguments.money import read_amount
+from exactodds._chains.first_step import FirstStep
 from exactodds._chains.matrices import Matrices
 from exactodds._chains.moves import Moves
 from exactodds._chains.play import Play
-from exactodds._chains.system import System, from_the_start
+from exactodds._chains.system import System
+from exactodds._chains.targets import Target, reward_words
+from exactodds._chains.walks import Walk
 from exactodds._derivation.derivation import Derivation, MatrixDerivation
 from exactodds._derivation.work import drafted
 from exactodds._distributions.methods import Answer
@@ -24,44 +29,63 @@ from exactodds._expressions.written import Scope, evaluate
 from exactodds._kernels import graphs
 from exactodds._kernels.digits import brief
 from exactodds._kernels.elimination import Row
-from exactodds._kernels.field import ONE, ZERO, Number, to_sympy
-from exactodds._notation.exhibits import Label, Notation, Recomputed
-from exactodds._notation.phrase import Name, say
+from exactodds._kernels.field import ONE, ZERO, Number, to_number, to_sympy
+from exactodds._notation.exhibits import Recomputed
+from exactodds._notation.phrase import Name, capitalised, labels, say
 from exactodds._notation.references import Reference
 from exactodds._steps.draft import Draft, Line
 from exactodds.errors import DerivationError, InputError
 
 
+def titled(moves: Moves, start: Row, what: str) -> str:
+    """What is asked, with the start and any condition, in the game's name if it has one."""
+    is_usual = moves.wording.game and list(start) == [0]
+    if len(start) == 1 and not (is_usual or moves.is_called_start(next(iter(start)))):
+        what = say("{}, starting at {}", what, moves.label(next(iter(start))))
+    return what if moves.proviso is None else say("{}, given that it reaches {}", what, moves.proviso.words)
+
+
 def _answer(
-    play: Play, question: Callable[[], str], name: Name, answer: Answer, *, percent: bool = False
+    play: Play, question: Callable[[], str], name: Callable[[], Name], answer: Answer, *, percent: bool = False
 ) -> Derivation:
     def write(draft: Draft) -> None:
-        draft.conclude(name, answer.argue(draft), answer.value)
+        is_finite = answer.value.is_Rational
+        value = play.moves.figure(to_number(answer.value)) if is_finite else answer.value
+        draft.conclude(name(), answer.argue(draft), value)
 
     def title() -> str:
-        return say("{}: {}", play.moves.wording.game, question())
+        return headed(play.moves, titled(play.moves, play.start, question()))
 
     return drafted(title, answer.value, write, play.assumptions, percent=percent)
+
+
+def headed(moves: Moves, question: str) -> str:
+    return say("{}: {}", moves.wording.game, question) if moves.wording.game else capitalised(question)
 
 
 def reaching(play: Play) -> System:
     return System(play, final=lambda state: ONE if state in play.goals else ZERO)
 
 
-def chance_of_reaching(draft: Draft, system: System) -> Line:
-    play, matrices = system.play, Matrices(system.play)
+def first_step_to(system: System, target: Target, lead: str = "") -> FirstStep:
+    meaning = say("the chance, from state {}, of reaching {}", target.moves.any_state, target.words)
+    return FirstStep(system, "h", meaning, lead)
+
+
+def chance_of_reaching(draft: Draft, system: System, target: Target, lead: str = "") -> Line:
+    play, matrices, first_step = system.play, Matrices(system.play), first_step_to(system, target, lead)
     if matrices.suit:
         return matrices.reaching(draft)
-    goals = [state for state in play.exits if state in play.goals]
-    goal = play.names(goals, "or") if 0 < len(goals) <= 3 else "the event"
-    return from_the_start(draft, system, "h", say("the chance of reaching {} from state {}", goal, Notation("s")))
+    walk = Walk.of(play) if play.may_miss else None
+    return first_step.at_the_start(draft) if walk is None else walk.chance(draft, first_step)
 
 
-def probability(play: Play, event: Event) -> Derivation:
+def probability(play: Play, target: Target) -> Derivation:
     system = reaching(play)
-    name = Name("P({})", Label(event.members[0]) if isinstance(event.members, tuple) else Notation("event"))
-    answer = Answer(to_sympy(system.value), lambda draft: chance_of_reaching(draft, system))
-    return _answer(play, lambda: say("the chance of reaching {}", event.words), name, answer, percent=True)
+    answer = Answer(to_sympy(system.value), lambda draft: chance_of_reaching(draft, system, target))
+    return _answer(
+        play, lambda: say("the chance of reaching {}", target.words), lambda: target.chance_name, answer, percent=True
+    )
 
 
 def endless_total(reason: str, chance: Reference, value: sp.Expr) -> Line:
@@ -77,9 +101,11 @@ def endless_total(reason: str, chance: Reference, value: sp.Expr) -> Line:
 
 def _endless_loop(play: Play, what: str, value: sp.Expr) -> Answer:
     def argue(draft: Draft) -> Line:
-        system = reaching(play)
-        chance = draft.conclude(Name("P(endless)"), chance_of_reaching(draft, system), to_sympy(system.value))
-        return endless_total(f"With that chance play enters a loop that {what} for ever.", chance, value)
+        system, target = reaching(play), Target(play.moves, play.goals, otherwise="an endless loop")
+        line = chance_of_reaching(draft, system, target)
+        chance = draft.conclude(target.chance_name, line, to_sympy(system.value))
+        reason = say("With that chance it enters a loop through {}, where it {} for ever.", labels(target.keys), what)
+        return endless_total(reason, chance, value)
 
     return Answer(value, argue)
 
@@ -90,11 +116,11 @@ def _loops(moves: Moves, start: Row) -> list[list[int]]:
     return [members for members in moves.closed_classes if moves.rows[members[0]] and members[0] in reached]
 
 
-def visits(moves: Moves, start: Row, assumptions: Assumptions, event: Event, states: Collection[int]) -> Derivation:
-    name = Name("E[visits]")
+def visits(moves: Moves, start: Row, assumptions: Assumptions, target: Target) -> Derivation:
+    states, name = target.states, partial(Name, "E[visits]")
 
     def question() -> str:
-        return say("the expected visits to {}", event.words)
+        return say("the expected number of visits to {}", target.words)
 
     recurrent = {state for members in _loops(moves, start) for state in members if state in states}
     if recurrent:
@@ -111,8 +137,9 @@ def visits(moves: Moves, start: Row, assumptions: Assumptions, event: Event, sta
         matrices = Matrices(play)
         if states and all(state in play.place for state in states) and matrices.suit:
             return matrices.visits_to(draft, "Play starts at {}, so read the visits from that row.", sorted(states))
-        meaning = "the expected visits to {} from state {} on, the present one included"
-        return from_the_start(draft, system, "v", say(meaning, event.words, Notation("s")))
+        meaning = say("the expected number of visits, from state {} on, to {}", moves.any_state, target.words)
+        why = "Being there now counts as 1 visit." * any(state in play.place for state in states)
+        return FirstStep(system, "v", meaning, why=why).at_the_start(draft)
 
     return _answer(play, question, name, Answer(to_sympy(system.value), argue))
 
@@ -120,11 +147,17 @@ def visits(moves: Moves, start: Row, assumptions: Assumptions, event: Event, sta
 def expected_reward(
     moves: Moves, start: Row, assumptions: Assumptions, f: Callable[[Hashable, Hashable], Any]
 ) -> Derivation:
-    name = Name("E[total]")
-    rewards = {
-        state: {j: read_number(_as_amount(f(moves.plain(state), moves.plain(j)))) for j in moves.rows[state]}
-        for state in graphs.reachable(moves.rows, start)
-    }
+    name, pays, kinds = partial(Name, "E[total]"), exactly(f), set[bool]()
+
+    def reward(state: int, following: int) -> Number:
+        amount = pays(moves.plain(state), moves.plain(following))
+        kinds.add(isinstance(amount, float | Decimal) or (isinstance(amount, str) and "." in amount))
+        return read_number(_as_amount(amount))
+
+    def question() -> str:
+        return say("the expected {}", reward_words(f, moves.wording.move))
+
+    rewards = {s: {j: reward(s, j) for j in moves.rows[s]} for s in graphs.reachable(moves.rows, start)}
     paying = {state for state, row in rewards.items() if any(amount != 0 for amount in row.values())}
     endless = {state for members in _loops(moves, start) for state in members if state in paying}
     if endless:
@@ -136,12 +169,17 @@ def expected_reward(
             )
         play = Play(moves, start, assumptions, endless)
         what, value = ("gains", sp.oo) if signs == {1} else ("loses", -sp.oo)
-        return _answer(play, lambda: "the expected total reward", name, _endless_loop(play, what, value))
+        return _answer(play, question, name, _endless_loop(play, what, value))
     play = Play(moves, start, assumptions, paying, stop=False)
     system = System(play, reward=lambda state, following: rewards[state][following])
-    meaning = say("the reward still expected in state {}", Notation("s"))
-    answer = Answer(to_sympy(system.value), lambda draft: from_the_start(draft, system, "v", meaning))
-    return _answer(play, lambda: "the expected total reward", name, answer)
+
+    def argue(draft: Draft) -> Line:
+        meaning = say("the total still expected in state {}", moves.any_state)
+        why = f"Each {moves.wording.move} adds its own reward to what is expected after it."
+        amount = replace(moves, has_decimals=True).figure if True in kinds else None
+        return FirstStep(system, "v", meaning, why=why, amount=amount).at_the_start(draft)
+
+    return _answer(play, question, name, Answer(to_sympy(system.value), argue))
 
 
 _read_reward = lru_cache(maxsize=1024)(read_amount)  # many moves pay the same
@@ -157,5 +195,5 @@ def _as_amount(reward: Any) -> Any:
 def fundamental_matrix(play: Play) -> MatrixDerivation:
     matrices = Matrices(play)
     value = sp.ImmutableMatrix([[to_sympy(entry) for entry in row] for row in matrices.visits])
-    title = say("{}: the fundamental matrix", play.moves.wording.game)
+    title = headed(play.moves, titled(play.moves, {}, "the fundamental matrix"))
     return MatrixDerivation.of(drafted(title, value, matrices.shown_visits, play.assumptions))

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 from weakref import WeakSet
 
 import sympy as sp
+from flint import fmpz
 
 from exactodds._arguments.callbacks import exactly
 from exactodds._arguments.chances import ChanceReader, is_one, not_one
@@ -22,7 +25,8 @@ from exactodds._kernels import limits
 from exactodds._kernels.digits import brief
 from exactodds._kernels.elimination import Row
 from exactodds._kernels.exploring import Excess, Explorer
-from exactodds._kernels.field import ONE, ZERO, Number, to_sympy, total
+from exactodds._kernels.field import ONE, ZERO, Number, is_symbolic, to_sympy, total
+from exactodds._notation.phrase import counted
 from exactodds.errors import InputError, LimitError
 
 _THROWS_KEPT = 16  # rows whose distributions are kept, to open the working of a small chain
@@ -31,6 +35,7 @@ _KNOWN = 4_096
 _PLAIN = (int, str, tuple)
 _BY_VALUE = (int, str, float, sp.Expr)
 _NUMBER_BYTES = 80
+_COUNTS = re.compile(r"[0-9]+/([0-9]{1,9})")
 
 
 def _refusal(excess: Excess) -> LimitError:
@@ -113,11 +118,24 @@ class MovesReader:
         else:
             chance = self.chances.read(value, lambda: self._place(here, following))
             work = prices.of_reading(value, chance)
+            self._note_style(value, chance)
         self.explorer.spend(work, _NUMBER_BYTES + chance.height_bits() // 4)
         entry = None if chance == 0 else chance, prices.of_adding(chance), value
         if len(self._known) < _KNOWN and type(value) is not _Trusted:
             self._known[key] = entry
         return entry
+
+    def _note_style(self, value: Any, chance: Number) -> None:
+        """Remember how a chance was written, so that the working keeps 0.4 and 2/6 as they are."""
+        if is_symbolic(chance) or chance in (0, 1):
+            return
+        text = value if isinstance(value, str) else ""
+        if isinstance(value, float | Decimal) or "." in text or "%" in text:
+            self.moves.has_decimals = True
+        elif counts := _COUNTS.fullmatch(text):
+            self.scales.add(fmpz(counts[1]))
+        else:
+            self.scales.add(None)
 
     def _place(self, here: int, following: Outcome) -> str:
         return f"The probability of the move from {brief(self.moves.states[here])} to {brief(following)}"
@@ -174,11 +192,13 @@ def from_matrix(matrix: Any, states: Sequence[Outcome] | None) -> Moves:
     names = [canonical(state) for state in (range(len(rows)) if states is None else _side(states))]
     if not rows or len(names) != len(rows) or len(set(names)) != len(names):
         raise InputError(
-            f"The matrix has {len(rows):,} rows and {len(set(names)):,} different states. Give one state to each row."
+            f"The matrix has {counted(len(rows), 'row')} and {counted(len(set(names)), 'different state')}. "
+            "Give one state to each row."
         )
     for name, row in zip(names, rows, strict=True):
         if len(row) != len(rows):
-            raise InputError(f"The row of {brief(name)} has {len(row):,} entries. Give it {len(rows):,}, one a state.")
+            entries = counted(len(row), "entry", "entries")
+            raise InputError(f"The row of {brief(name)} has {entries}. Give it {len(rows):,}, one a state.")
     try:
         return from_mapping({name: dict(zip(names, row, strict=True)) for name, row in zip(names, rows, strict=True)})
     except InputError:

@@ -1,4 +1,4 @@
-"""First-step analysis: one unknown and one equation for each live state."""
+"""The system of first-step analysis: one unknown and one equation for each live state."""
 
 from __future__ import annotations
 
@@ -6,23 +6,15 @@ from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
 from typing import Any
 
+from exactodds._chains.algebra import Linear
 from exactodds._chains.play import Play
-from exactodds._expressions.written import Factors, Form, Ratio, Terms, compare, minus, sum_of, sum_over, times
 from exactodds._kernels import linear
 from exactodds._kernels.elimination import Row
-from exactodds._kernels.field import ONE, ZERO, Number, is_symbolic, to_sympy, total
+from exactodds._kernels.field import ONE, ZERO, Number, total
 from exactodds._kernels.weights import Weights
-from exactodds._notation.entries import Entries, Equations, Unknown
-from exactodds._notation.exhibits import TERMS_SHOWN, Listing, Recomputed
-from exactodds._notation.phrase import Name, counted, say
-from exactodds._steps.draft import Draft, Line
 from exactodds.errors import DerivationError
 
-WRITTEN_OUT = 12  # unknowns; a larger system shows a few typical equations
 _SUBSTITUTED_UP_TO = 2 * 10**9  # bits of a whole solution; past this a check takes a second route instead
-
-Gain = Callable[[int], Form] | None
-"""How a state's gain is written, if not as a number."""
 
 
 def verified(rows: list[Row], constants: Row, solution: Weights | None = None, *, transpose: bool = False) -> Weights:
@@ -79,13 +71,22 @@ class System:
             return self.solution.value(self.play.place[state])
         return self.final(state) if self.final else ZERO
 
+    @property
+    def equations(self) -> dict[int, Linear]:
+        """Each live state's equation, by the numbers of the states."""
+        live = self.play.live
+        return {
+            live[i]: Linear(self.constants.get(i, ZERO), {live[j]: p for j, p in row.items()})
+            for i, row in enumerate(self.play.rows)
+        }
+
     def row(self, key: Hashable) -> tuple[Number, dict[Hashable, Number]]:
         """The constant and the coefficients of one state's equation, as they are solved."""
         i = self.play.places[key]
         return self.constants.get(i, ZERO), dict(by_state(self.play, Weights(self.play.rows[i])).entries)
 
 
-class _Solved(Weights):
+class Solved(Weights):
     """What a system stands for in a check. A large one is solved only as far as later steps read it."""
 
     def __init__(self, system: System) -> None:
@@ -115,99 +116,3 @@ class _Solved(Weights):
         if is_huge:
             return linear.inflow(play.rows, system.constants, start)
         return verified(play.rows, start, transpose=True).combined(system.constants)
-
-
-def _right_side(system: System, state: int, unknown: Callable[[int], Form], gain: Gain, *, solved: bool) -> Form:
-    """The right side of a state's equation. Once it is `solved`, its loop has gone to the left."""
-    play, moves = system.play, system.play.moves
-    gained = system.gain(state) if system.gain else ZERO
-    terms = [gain(state) if gain else to_sympy(gained)] * (gained != 0)
-    for following, chance in moves.rows[state].items():
-        parts = [to_sympy(system.reward(state, following))] if system.reward else []
-        if following not in play.place:
-            parts += [to_sympy(system.final(following))] if system.final else []
-        elif not (solved and following == state):
-            parts.append(unknown(following))
-        share = sum_of(parts[1:] if parts[:-1] == [0] else parts)
-        # Terms such as 1/2·0 show how an equation is formed, but only clutter one that is long.
-        if not (solved or is_symbolic(chance)) and parts:
-            terms.append(Factors(moves.written(chance), share))
-        elif share != 0:
-            terms.append(times(moves.written(chance), share))
-    return sum_over(terms, lambda term: term)
-
-
-def _write_equations(draft: Draft, system: System, table: Entries, meaning: str, gain: Gain) -> None:
-    play, count = system.play, len(system.play.live)
-
-    def unknown(state: int) -> Unknown:
-        return Unknown(table, play.moves.states[state])
-
-    typical = [*[s for s in play.start if s in play.place][:1], *(play.live[i] for i in list(system.constants)[-1:])]
-    shown = play.live if count <= WRITTEN_OUT else list(dict.fromkeys([*typical, play.live[count // 3]]))
-    equations = [(unknown(state), _right_side(system, state, unknown, gain, solved=False)) for state in shown]
-    reason = say(
-        "Let {} be {}. Split on the next {}: each live state has an equation{}",
-        table.heads("s")[1],
-        meaning,
-        play.moves.wording.move,
-        "." if count <= WRITTEN_OUT else f", {count:,} in all. Typical ones are:",
-    )
-    draft.add(reason, table.name, Equations(equations, count, system.row, lambda: _Solved(system)))
-
-
-def _write_backward(draft: Draft, system: System, table: Entries, gain: Gain) -> None:
-    """With no loop longer than one move, each unknown follows from those after it."""
-    play, lines = system.play, []
-    for (i,) in play.components:
-        state = play.live[i]
-        known = _right_side(system, state, lambda following: to_sympy(system.at(following)), gain, solved=True)
-        if i in play.rows[i]:
-            known = Ratio(known, minus(1, play.moves.written(play.rows[i][i])))
-        value = to_sympy(system.at(state))
-        lines.append(compare(table(play.moves.states[state]), *["==", known] * (known != value), "==", value))
-    loops = " Where a state can lead to itself, gather that term on the left and divide."
-    reason = "Solve them from the end backward." + loops * any(i in row for i, row in enumerate(play.rows))
-    draft.add(reason if len(lines) > 1 else "Solve it.", None, *lines)
-
-
-def shown_system(draft: Draft, system: System, letter: str, meaning: str, gain: Gain = None) -> Entries:
-    """State a system once, and solve it if it is small. `meaning` says what x(s) is."""
-
-    def write() -> Entries:
-        play = system.play
-        play.introduce(draft)
-        table = Entries(Name(draft.fresh(letter)))
-        _write_equations(draft, system, table, meaning, gain)
-        if len(play.components) == len(play.live) <= WRITTEN_OUT:
-            _write_backward(draft, system, table, gain)
-        elif len(play.live) <= WRITTEN_OUT:
-            listing = Listing(table.heads("s"), play.keys(play.live), by_state(play, system.solution), reduced=True)
-            draft.add(f"Solve the {len(play.live)} equations together.", None, Recomputed(table.name.value), listing)
-        return table
-
-    return draft.once(system, write)
-
-
-def from_the_start(draft: Draft, system: System, letter: str, meaning: str, gain: Gain = None) -> Line:
-    """The argument for a system's value at the start."""
-    play, states = system.play, system.play.moves.states
-    settled = [Factors(to_sympy(p), to_sympy(system.at(s))) for s, p in play.start.items() if s not in play.place]
-    if not play.live:
-        play.introduce(draft)
-        return Line("So the start settles it.", sum_of(settled) if len(settled) > 1 else to_sympy(system.settled))
-    table, is_large = shown_system(draft, system, letter, meaning, gain), len(play.live) > WRITTEN_OUT
-    if play.only_start is not None:
-        reason, formula = "Take the value at the start.", table(states[play.only_start])
-    else:
-        chances = {states[state]: chance for state, chance in play.start.items() if state in play.place}
-        live = table.sum(
-            list(chances),
-            lambda key: Factors(to_sympy(chances[key]), table(key)),
-            chances.__getitem__,
-            at_once=len(chances) > TERMS_SHOWN,
-        )
-        terms = [*(live.args if isinstance(live, Terms) else [live]), *settled]
-        reason, formula = "Weight each start by its chance.", sum_over(terms, lambda term: term)
-    method = "from the end backward" if len(play.components) == len(play.live) else "together"
-    return Line(f"Solve the {counted(len(play.live), 'equation')} {method}, exactly. " * is_large + reason, formula)

@@ -8,7 +8,9 @@ from exactodds._chains import questions
 from exactodds._chains.long_waits import LongWait
 from exactodds._chains.matrices import Matrices
 from exactodds._chains.play import Play
+from exactodds._chains.stepwise import Stepwise
 from exactodds._chains.system import System
+from exactodds._chains.targets import Target
 from exactodds._distributions.endless import Endless
 from exactodds._kernels import graphs, limits, linear, series
 from exactodds._kernels.elimination import Row
@@ -16,14 +18,21 @@ from exactodds._kernels.field import ONE, ZERO, Number, total
 from exactodds._kernels.stepping import Stepper
 
 
+class _Missed:
+    """The label for all the states from which the goals can no longer be reached."""
+
+    def __str__(self) -> str:
+        return "missed for good"
+
+
 class Wait(Endless):
     """The moves that a play takes to reach its goals."""
 
-    wish = "T"
-
-    def __init__(self, play: Play, subject: str) -> None:
+    def __init__(self, play: Play, target: Target, subject: str) -> None:
         super().__init__(subject, (), play.assumptions)
         self.play, self.move, self.matrices = play, play.moves.wording.move, Matrices(play)
+        self.target, self.wish = target, play.moves.free_letter("TWL")
+        self.decimal_chances = play.moves.in_decimals
 
     @property
     def may_never_end(self) -> bool:  # type: ignore[override]
@@ -84,6 +93,12 @@ class Wait(Endless):
     def stepper(self) -> Stepper:
         return Stepper(*self.waiting)
 
+    @cached_property
+    def stepwise(self) -> Stepwise:
+        keys = [*self.play.keys(self.play.live), *[_Missed()] * self.play.may_miss]
+        meaning = f"of being at {{}} after {{}} {self.move}s, and still waiting"
+        return Stepwise(self.play.moves, keys, *self.waiting, meaning)
+
     def beyond(self, moves: int) -> Number:
         return ONE if moves < 0 else self.stepper.remaining(self.capped(moves))
 
@@ -127,7 +142,7 @@ class Wait(Endless):
     def is_memoryless(self) -> bool:
         """Whether every move is the same plain trial, which needs no talk of states."""
         play = self.play
-        plain = play.throw is None and play.moves.preface is None and not self.may_never_end
+        plain = play.throw is None and play.moves.proviso is None and not self.may_never_end
         return plain and len(play.live) == 1 and play.only_start is not None
 
     @cached_property

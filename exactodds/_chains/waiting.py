@@ -1,64 +1,60 @@
-"""The methods for a chain's wait: its mean, its variance and its chances."""
+"""The methods for a chain's wait: its mean and its variance."""
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Sequence
 from functools import partial
 
 import sympy as sp
 
 from exactodds._chains import questions
-from exactodds._chains.system import from_the_start, shown_system, verified
-from exactodds._chains.wait import Wait as Wait  # importing it from here brings its methods
-from exactodds._distributions.endless import Stretch
-from exactodds._distributions.generating import ending_line, generating_line, shown_ending, window_line
+from exactodds._chains.first_step import WRITTEN_OUT, FirstStep
+from exactodds._chains.wait import Wait
+from exactodds._chains.walks import Walk
+from exactodds._distributions.generating import ending_line, shown_ending
 from exactodds._distributions.methods import MEAN, VARIANCE, Answer, letter_of, mean_square_less_square, square_name
-from exactodds._distributions.quantiles import BOUNDS
-from exactodds._distributions.stretches import STRETCHES, chance_of_stretches, still_waiting
-from exactodds._expressions.written import Factors, Form, Power, Ratio, Scope, Terms, compare, minus, product_of, raised
-from exactodds._kernels import linear
+from exactodds._expressions.written import (
+    Factors,
+    Form,
+    Power,
+    Ratio,
+    Terms,
+    compare,
+    minus,
+    sum_over,
+)
 from exactodds._kernels.field import ZERO, Number, to_sympy
-from exactodds._kernels.stepping import after_again
-from exactodds._kernels.weights import Weights
-from exactodds._notation.entries import Entries
-from exactodds._notation.exhibits import Listing, Notation, Recomputed
-from exactodds._notation.phrase import Name, counted, say
+from exactodds._notation.exhibits import Notation
+from exactodds._notation.phrase import Name, counted, listed, say
 from exactodds._notation.references import Reference
 from exactodds._steps.draft import Draft, Line
 from exactodds.errors import InputError
 
 
-class _Missed:
-    """The label for all the states from which the event can no longer happen."""
+def opening(draft: Draft, wait: Wait) -> str:
+    """The sentence that says what the wait's letter is, unless it has been said."""
+    if not draft.is_first((wait.identity, "opening")):
+        return ""
+    stops = wait.play.moves.wording.rules and not wait.may_never_end
+    until = "until play stops" if stops else say("to reach {}", wait.target.words)
+    return say("Let {} be the number of {}s {}.", letter_of(draft, wait), wait.move, until)
 
-    def __str__(self) -> str:
-        return "missed for good"
 
-
-def _introduce(draft: Draft, wait: Wait) -> None:
-    play, letter = wait.play, letter_of(draft, wait)
-    if wait.is_memoryless:
-        chance = say("Each {} ends the wait with chance {}.", wait.move, to_sympy(wait.arrivals[0]))
-        rule = "{} Let {} be the number of {}s up to the first that does."
-        reason = say(rule, play.moves.wording.rules or chance, letter, wait.move)
-    else:
+def introduce(draft: Draft, wait: Wait) -> None:
+    play = wait.play
+    if not wait.is_memoryless:
         play.introduce(draft)
-        goals = [state for state in play.exits if state in play.goals]
-        reaches = say("it reaches {}", play.names(goals, "or") if goals else "the event")
-        reason = say(
-            "Let {} be the number of {}s until {}.", letter, wait.move, reaches if wait.may_never_end else "play stops"
-        )
-    draft.once((wait.identity, "opening"), lambda: draft.add(reason))
+        if sentence := opening(draft, wait):
+            draft.add(sentence)
+    elif draft.is_first((wait.identity, "opening")):
+        arrives = play.moves.written(wait.arrivals[0])
+        chance = say("Each {} reaches {} with chance {}.", wait.move, wait.target.words, arrives)
+        rule = "{} Let {} be the number of {}s up to the first that does."
+        draft.add(say(rule, play.moves.wording.rules or chance, letter_of(draft, wait), wait.move))
 
 
-def _time_left(wait: Wait) -> str:
-    return say("the number of {}s still expected in state {}, counting the next one", wait.move, Notation("s"))
-
-
-def _by_equations(wait: Wait, draft: Draft) -> Line:
-    _introduce(draft, wait)
-    return from_the_start(draft, wait.times, "t", _time_left(wait))
+def _time_left(draft: Draft, wait: Wait) -> FirstStep:
+    meaning = say("the expected number of {}s still to come in state {}", wait.move, wait.play.moves.any_state)
+    return FirstStep(wait.times, "t", meaning, opening(draft, wait), f"That {wait.move} counts 1.")
 
 
 def chance_of_no_end(wait: Wait) -> Answer | None:
@@ -72,7 +68,7 @@ def chance_of_no_end(wait: Wait) -> Answer | None:
 
 def starting_afresh(wait: Wait) -> Answer | None:
     def argue(draft: Draft) -> Line:
-        _introduce(draft, wait)
+        introduce(draft, wait)
         mean, stays = Reference(MEAN.name(draft, wait)), wait.play.moves.written(wait.play.rows[0].get(0, ZERO))
         equation = compare(mean, "==", Terms(1, Factors(stays, mean)))
         reason = say("The first {} always counts, and after a miss the wait starts afresh, so {}.", wait.move, equation)
@@ -81,15 +77,54 @@ def starting_afresh(wait: Wait) -> Answer | None:
     return Answer(to_sympy(wait.times.value), argue) if wait.is_memoryless else None
 
 
+def _stages(wait: Wait) -> list[Number]:
+    """If the wait passes through its states in one order, lingering in some, the chance of moving on from each."""
+    play, rows = wait.play, wait.play.moves.rows
+    if play.only_start is None or wait.may_never_end or len(play.live) < 2 or play.moves.wording.by_matrices:
+        return []
+    if any(len(rows[state]) - (state in rows[state]) != 1 for state in play.live) or wait.high is not None:
+        return []
+    state, chances = play.only_start, []
+    while state in play.place:
+        ((state, chance),) = ((j, p) for j, p in rows[state].items() if j != state)
+        chances.append(chance)
+    return chances
+
+
+def _in_stages(wait: Wait, draft: Draft) -> str:
+    play, chances = wait.play, _stages(wait)
+    play.introduce(draft)
+    if not draft.is_first((wait.identity, "stages")):
+        return ""
+    reason = (
+        "{} From {} the chain passes through {} in turn, and in each it stays until it moves on. So the wait is a sum "
+        "of independent geometric waits, whose chances of moving on are {}. "
+    )
+    written = listed(list(map(play.moves.written, chances)))
+    return say(reason, opening(draft, wait), play.names(play.start), counted(len(chances), "state"), written)
+
+
 def first_step(wait: Wait) -> Answer:
     def argue(draft: Draft) -> Line:
-        if not wait.matrices.suit:
-            return _by_equations(wait, draft)
-        _introduce(draft, wait)
-        reason = f"Each visit to a live state takes one {wait.move}. Play starts at {{}}, so add up that row."
-        return wait.matrices.visits_to(draft, reason, wait.play.live)
+        if wait.matrices.suit:
+            introduce(draft, wait)
+            reason = f"Each visit to a live state takes one {wait.move}. Play starts at {{}}, so add up that row."
+            return wait.matrices.visits_to(draft, reason, wait.play.live)
+        if chances := _stages(wait):
+            reason = say("{}The mean of each is 1 over its chance.", _in_stages(wait, draft))
+            write = wait.play.moves.written
+            return Line(reason, sum_over(chances, lambda p: _inverse(write(p))))
+        walk, equations = Walk.of(wait.play), _time_left(draft, wait)
+        return equations.at_the_start(draft) if walk is None or walk.is_symbolic else walk.time(draft, equations)
 
     return Answer(to_sympy(wait.times.value), argue)
+
+
+def _inverse(chance: Form) -> Form:
+    top, bottom = (
+        chance.args if isinstance(chance, Ratio) else chance.as_numer_denom() if chance.is_Rational else (chance, 1)
+    )
+    return sp.S.One if top == bottom else Ratio(bottom, top)
 
 
 def squares_afresh(wait: Wait) -> Answer | None:
@@ -115,135 +150,48 @@ def first_step_of_squares(wait: Wait) -> Answer:
         )
 
     def argue(draft: Draft) -> Line:
-        mean, n = MEAN.shown(draft, wait, Answer(MEAN(wait).value, partial(_by_equations, wait))), Notation("n")
-        waits = shown_system(draft, wait.times, "t", _time_left(wait)) if wait.play.live else None
+        moves = wait.play.moves
+        if chances := _stages(wait):
+            p = Notation("p")
+            rule = say("One with chance {} has variance {}, and the variances add.", p, Ratio(minus(1, p), Power(p, 2)))
+            terms = sum_over(
+                chances, lambda p: Ratio(moves.written(1 - p), Power(moves.written(p), 2)) if p != 1 else sp.S.Zero
+            )
+            return Line(say("{}{}", _in_stages(wait, draft), rule), terms)
+        times = _time_left(draft, wait)
+        mean = MEAN.shown(draft, wait, Answer(MEAN(wait).value, partial(times.at_the_start, whole=True)))
+        if not wait.play.live:
+            return Line("The wait is always 0, so it does not vary.", sp.S.Zero)
+        waits, rest, is_small = times.solved(draft), sp.Symbol(draft.fresh("R")), len(wait.play.live) <= WRITTEN_OUT
+        left = waits.heads(moves.letter)[1]
 
         def gain(state: int) -> Form:
-            assert waits is not None
-            return minus(Factors(2, waits(wait.play.moves.states[state])), 1)
+            value = moves.figure(wait.times.at(state)) if is_small else None
+            return minus(Factors(2, waits(moves.states[state], value)), 1)
 
-        meaning = say(
-            "the mean square of the wait from state {}. One {} takes a wait of {} to {}, and {}",
-            Notation("s"),
-            wait.move,
-            n,
-            Notation("n - 1"),
-            Notation("{} = 2n - 1 + {}", Power(n, 2), Power(minus(n, 1), 2)),
+        meaning = say("the mean square of the number of {}s still to come in state {}", wait.move, moves.any_state)
+        why = say(
+            "If {} more follow it, the square is {}. The mean of {} is {}, so {} has mean {}.",
+            rest,
+            compare(Power(Terms(1, rest), 2), "==", Terms(1, 2 * rest, Power(rest, 2))),
+            rest,
+            minus(left, 1),
+            Terms(1, 2 * rest),
+            minus(Factors(2, left), 1),
         )
-        line = from_the_start(draft, wait.squares, "m", meaning, gain)
-        return mean_square_less_square(
-            mean, draft.conclude(square_name(draft, wait), line, to_sympy(wait.squares.value))
-        )
+        line = FirstStep(wait.squares, "m", meaning, why=why, gain=gain).at_the_start(draft)
+        square = draft.conclude(square_name(draft, wait), line, moves.figure(wait.squares.value))
+        return mean_square_less_square(mean, square)
 
     return Answer(to_sympy(wait.squares.value - wait.times.value**2), argue)
 
 
-def _along_the_path(wait: Wait, moves: int) -> Form:
-    rows, (state,) = wait.waiting
-    chances: list[tuple[Number, int]] = []
-    while moves and rows[state]:
-        ((following, chance),) = rows[state].items()
-        repeats = moves if following == state else 1
-        chances.append((chance, repeats))
-        state, moves = following, moves - repeats
-    runs = itertools.groupby(chances, key=lambda pair: pair[0])
-    factors = [raised(wait.play.moves.written(chance), sum(n for _, n in run)) for chance, run in runs]
-    return product_of(factors + [0] * bool(moves))
-
-
-def _beyond(wait: Wait, draft: Draft, moves: int) -> Line:
-    moves = wait.capped(moves)
-    if wait.is_one_path:
-        reason = f"To be still waiting after {counted(moves, wait.move)}, every one of them must miss."
-        return Line(reason, _along_the_path(wait, moves))
-    keys = [*wait.play.keys(wait.play.live), _Missed()]
-
-    def labelled(vector: Weights) -> Weights:
-        return Weights({keys[i]: vector.weight(i) for i in sorted(vector.entries)}, vector.scale)
-
-    if wait.matrices.can_show_moves and not wait.may_never_end:
-        how = say("Multiply the start by {}", Power(wait.matrices.shown_moves(draft), moves))
-    else:
-        how = say("Pass each state's chance on along its moves, {}", counted(moves, "time"))
-    table, chances = Entries(Name(draft.fresh("u"))), labelled(wait.stepper.after(moves))
-    listing = Listing(table.heads("s"), list(chances.entries), chances, reduced=True)
-    again = Recomputed(lambda _: labelled(after_again(*wait.waiting, moves)))
-    reason = say("{}, to find the chance of being in each state with the wait not yet over.", how)
-    draft.add(reason, table.name, again, listing if chances.entries else Recomputed(lambda _: chances))
-    reason = f"Together they are the chance of still waiting after {counted(moves, wait.move)}."
-    return Line(reason, table.sum(list(chances.entries), table))
-
-
-def not_yet_over(wait: Wait, stretches: Sequence[Stretch]) -> Answer:
-    def argue(draft: Draft) -> Line:
-        _introduce(draft, wait)
-        return still_waiting(draft, wait, stretches, wait.move, partial(_beyond, wait))
-
-    return chance_of_stretches(wait, stretches, argue)
-
-
-def bounded_rounding(wait: Wait, outcome: int, level: sp.Expr) -> Answer | None:
-    moves = wait.capped(outcome)
-    is_worth_it = moves > 0 and level.is_Rational and not wait.stepper.symbolic and wait.stepper.is_slow(moves)
-    bounds = wait.long.bounds(moves, level) if is_worth_it else None
-
-    def argue(draft: Draft) -> Line:
-        assert bounds is not None
-        _introduce(draft, wait)
-        if wait.is_one_path:
-            reason = say(
-                "The wait outlasts {} with chance {}.", counted(moves, wait.move), _along_the_path(wait, moves)
-            )
-        else:
-            reason = f"Pass each state's chance on along its moves, {counted(moves, 'time')}, and add up what arrives."
-        why = " The exact fractions are too long, so use decimals with a proved bound on their error."
-        reason = say("{}{}", reason, why * draft.is_first((wait.identity, "bounds")))
-        return Line(reason, wait.long.enclosure(letter_of(draft, wait), moves, *bounds))
-
-    return None if bounds is None else Answer(bounds, argue)
-
-
 MEAN.tries(Wait, chance_of_no_end, starting_afresh, first_step)
 VARIANCE.tries(Wait, squares_afresh, first_step_of_squares)
-STRETCHES.tries(Wait, not_yet_over)
-BOUNDS.tries(Wait, bounded_rounding)
 
 
 @ending_line.register
 def _(wait: Wait, draft: Draft) -> Line:
-    _introduce(draft, wait)
-    return questions.chance_of_reaching(draft, wait.reaching)
-
-
-@generating_line.register
-def _(wait: Wait, draft: Draft) -> Line:
-    _introduce(draft, wait)
-
-    def again(_: Scope) -> sp.Expr:
-        return to_sympy(verified(*wait.tagged()).combined(wait.play.entry) + wait.at_once)
-
-    reason = say(
-        "Its generating function is the mean of {}. Each {} brings one factor {}, so from a live state it is {}, "
-        "with 1 once the wait is over. Solve the {}.",
-        Power(Notation("z"), letter_of(draft, wait)),
-        wait.move,
-        Notation("z"),
-        Notation("g(s) = z·Σ P(s → t)·g(t)"),
-        counted(len(wait.play.live), "equation"),
-    )
-    return Line(reason, Recomputed(again))
-
-
-@window_line.register
-def _(wait: Wait, draft: Draft, outcomes: Sequence[int]) -> Line:
-    _introduce(draft, wait)
-
-    def again(_: Scope) -> Weights:
-        position, chances, wanted = Weights.of(wait.play.entry), {0: wait.at_once}, set(outcomes)
-        for moves in range(1, max(outcomes) + 1):
-            chances[moves] = position.combined({i: wait.arrivals[i] for i in position.entries})
-            position = Weights(linear.through(position.entries, wait.play.rows), position.scale)
-        return Weights.of({moves: chance for moves, chance in chances.items() if moves in wanted})
-
-    reason = f"Pass each state's chance on, one {wait.move} at a time, and note how much arrives with each."
-    return Line(reason, Recomputed(again))
+    if wait.matrices.suit:
+        introduce(draft, wait)
+    return questions.chance_of_reaching(draft, wait.reaching, wait.target, opening(draft, wait))

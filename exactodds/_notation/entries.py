@@ -10,15 +10,40 @@ from typing import Any
 import sympy as sp
 
 from exactodds._expressions import proof
-from exactodds._expressions.written import Form, Scope, evaluate, raised, sum_over
+from exactodds._expressions.written import (
+    Comparison,
+    Factors,
+    Form,
+    Ratio,
+    Scope,
+    Terms,
+    compare,
+    evaluate,
+    raised,
+    sum_of,
+    sum_over,
+)
 from exactodds._kernels.field import Number, to_number, to_sympy
 from exactodds._kernels.weights import Weights
-from exactodds._notation.exhibits import Exhibit, Label, Notation, QuickSum, Shorthand, require_same
+from exactodds._notation.exhibits import Exhibit, Label, Listing, Notation, QuickSum, Shorthand, require_same
 from exactodds._notation.phrase import Name
 from exactodds._notation.plain import TextPrinter
 from exactodds.errors import DerivationError
 
 _TERM_BY_TERM = 2_000  # terms; a longer sum is added up in FLINT, straight from its table
+_ADDED_IN_FULL = 6  # unknowns
+
+
+def equated(*sides: Form) -> Comparison:
+    """A run of equal forms, with none that reads as the one before it."""
+    texts = list(map(TextPrinter(), sides))
+    kept = [side for place, side in enumerate(sides) if not place or texts[place] != texts[place - 1]]
+    return compare(kept[0], *(part for side in kept[1:] or kept for part in ("==", side)))
+
+
+def over(top: Form, bottom: Form) -> Ratio:
+    """A quotient whose top keeps its brackets if it is a product, since 1/2·8/9/(1 - 1/4) is hard to read."""
+    return Ratio(Terms(top) if isinstance(top, Factors) else top, bottom)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +97,34 @@ class Entry(Shorthand):
 
     def worth(self, scope: Scope) -> sp.Expr:
         return to_sympy(self.table.name.value(scope).value(self.key))
+
+
+class KnownEntry(Entry):
+    """An entry that is known without solving for it, such as h(0) at an ending. `lookup` gives it by its key."""
+
+    def __init__(self, table: Entries, key: Hashable, lookup: Callable[[Hashable], Number]) -> None:
+        super().__init__(table, key, None)
+        self.lookup = lookup
+
+    def worth(self, scope: Scope) -> sp.Expr:
+        return to_sympy(self.lookup(self.key))
+
+
+class Figures(Listing):
+    """A table of values, each written by `write`, so that decimals stay decimals."""
+
+    def __init__(
+        self,
+        heads: tuple[Notation, Notation],
+        keys: Sequence[Hashable],
+        weights: Weights,
+        write: Callable[[Number], Form],
+    ) -> None:
+        super().__init__(heads, keys, weights, reduced=True)
+        self.write = write
+
+    def entry(self, key: Hashable) -> Form:
+        return self.write(self.weights.value(key))
 
 
 class Moment(Shorthand):
@@ -162,6 +215,8 @@ class Equations(Exhibit):
     def lines(self) -> list[tuple[Form, Form]]:
         if self.total is None:
             return list(self.shown)
+        if self.count == len(self.shown) <= _ADDED_IN_FULL:
+            return [*self.shown, (self.total, sum_of(unknown for unknown, _ in self.shown))]
         return [(Notation("Σ {}", self.shown[0][0].table.heads("s")[1]), self.total), *self.shown]
 
     def worth(self, scope: Scope) -> Weights | None:

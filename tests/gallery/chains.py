@@ -13,7 +13,44 @@ def labelled_chain():
     )
 
 
+def climb():
+    throw = eo.dice("2d6")
+    return eo.MarkovChain.from_rule(1, lambda x: None if x in (0, 4) else throw.map(lambda t: x + (t >= 9) - (t <= 4)))
+
+
+def weather():
+    return eo.MarkovChain({"sun": {"sun": 0.8, "rain": 0.2}, "rain": {"sun": 0.4, "rain": 0.6}}, start="sun")
+
+
+def urns():
+    return eo.MarkovChain.from_rule(0, lambda k: {k - 1: f"{k}/3", k + 1: f"{3 - k}/3"})
+
+
+def maze():
+    doors = {1: [2, 3], 2: [1, 3, 4], 3: [1, 2, 4], 4: [2, 3]}
+    return eo.MarkovChain({room: eo.Distribution.uniform(others) for room, others in doors.items()}, start=1)
+
+
+def coupons():
+    return eo.MarkovChain.from_rule(0, lambda k: None if k == 4 else {k: f"{k}/4", k + 1: f"{4 - k}/4"})
+
+
+def three_endings():
+    return eo.MarkovChain({"a": {"b": "1/2", 1: "1/4", 2: "1/4"}, "b": {"a": "1/3", 2: "1/6", 3: "1/2"}}, start="a")
+
+
 QUESTIONS = {
+    "reach, by dice": lambda: climb().probability(4),
+    "reach, ruin in decimals": lambda: ruin(3, 8, 0.4).probability(8),
+    "wait, by symmetry": lambda: maze().time_to(4).mean(),
+    "wait, in stages": lambda: coupons().time_to().variance(),
+    "wait, fair ruin": lambda: ruin(2, 7, F(1, 2)).time_to().mean(),
+    "wait, one length": lambda: climb().time_to().probability(3),
+    "absorption, three endings": lambda: three_endings().absorption().mean(),
+    "after, in decimals": lambda: weather().after(3).probability("rain"),
+    "stationary, along a line": lambda: urns().stationary().probability(1),
+    "stationary, maze": lambda: maze().stationary().probability(2),
+    "conditioned, mixed start": lambda: ruin(1, 3, 0.4).given(3, start=eo.die(2)).visits(1),
     "reach": lambda: ruin(1, 4, F(1, 3)).probability(4),
     "reach, symbolic": lambda: ruin(2, 7, p).probability(7),
     "reach, long": lambda: ruin(150, 300, F(18, 37)).probability(300),
@@ -22,7 +59,7 @@ QUESTIONS = {
     "mixed start": lambda: ruin(1, 20, F(1, 3)).probability(20, start=10 * eo.die(2)),
     "visits": lambda: ruin(1, 4, F(1, 3)).visits(2),
     "reward": lambda: ruin(1, 4, F(1, 3)).expected_reward(lambda here, there: there * here),
-    "wait": lambda: ruin(2, 5, F(1, 3)).time_to().mean(),
+    "wait": lambda: ruin(2, 5, F(1, 4)).time_to().mean(),
     "wait variance": lambda: ruin(2, 5, F(1, 3)).time_to().variance(),
     "wait tail": lambda: ruin(2, 5, F(1, 3)).time_to().at_least(8),
     "wait, long": lambda: ruin(10, 25, F(1, 3)).time_to().probability(range(20, 40)),
