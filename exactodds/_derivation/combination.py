@@ -1,10 +1,8 @@
-"""The working of arithmetic on derivations: each operand's own, then the formula that joins them."""
+"""Arithmetic on derivations: its value, and the formula that joins the operands."""
 
 from __future__ import annotations
 
-import itertools
 import operator
-import string
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -13,12 +11,9 @@ import sympy as sp
 
 from exactodds._expressions import operations
 from exactodds._expressions.reader import tidy
-from exactodds._expressions.written import Factors, Form, Negative, Power, Ratio, Terms, evaluate
+from exactodds._expressions.written import Factors, Form, Negative, Power, Ratio, Terms
 from exactodds._kernels.field import add_values
-from exactodds._notation.phrase import Name, counted, say
-from exactodds._notation.plain import rough_length
-from exactodds._notation.references import Reference
-from exactodds._steps.step import Borrowed, Folded, Step
+from exactodds._steps.step import Step
 from exactodds.errors import InputError
 
 _OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
@@ -31,13 +26,15 @@ _OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
 }
 _RUNS = {"+": Terms, "-": Terms, "*": Factors}
 _DEEPEST, _LARGEST = 20, 40  # past these, an operand is quoted whole and not opened up
-_OPERANDS_SHOWN = 12
 
 
 class Operand(Protocol):
     """What arithmetic needs of a derivation."""
 
     _formula: Form | None
+    _combination: Combination | None
+    _percent: bool
+    _names: frozenset[str]
 
     @property
     def value(self) -> sp.Basic: ...
@@ -107,51 +104,3 @@ class Combination:
         if self.sign == "negate":
             return Negative(forms[0])
         return (_RUNS.get(self.sign) or {"/": Ratio, "^": Power}[self.sign])(*forms)
-
-
-def _letters(taken: set[str]) -> Iterator[str]:
-    numbered = (f"a_{number}" for number in itertools.count(1))
-    return (name for name in itertools.chain(string.ascii_lowercase[:4] + "fgh", numbered) if name not in taken)
-
-
-class CombinedWorking:
-    """The title and steps of arithmetic on derivations."""
-
-    def __init__(self, combination: Combination, value: sp.Basic) -> None:
-        self.combination, self.value = combination, value
-        self.operands = {self._identity(operand): operand for operand in combination.operands()}
-        taken = {symbol.name for d in self.operands.values() for symbol in d.value.free_symbols}
-        unnamed = [key for key, operand in self.operands.items() if operand._formula is None]
-        letters = (f"a_{n}" for n in itertools.count(1)) if len(unnamed) > 7 else _letters(taken)
-        self.names = dict(zip(unnamed, map(Name, letters), strict=False))
-        self.formula = combination.form(self._written)
-
-    @staticmethod
-    def _identity(operand: Operand) -> Any:
-        return id(operand) if operand._formula is None else operand._formula
-
-    def _written(self, operand: Operand) -> Form:
-        return Reference(self.names[id(operand)]) if operand._formula is None else operand._formula
-
-    def title(self) -> str:
-        if rough_length(self.formula, 30) > 70:
-            return f"A formula in {counted(len(self.operands), 'result')}"
-        return say("The value of {}", self.formula)
-
-    def _operand_steps(self, operand: Operand) -> list[Step]:
-        if operand._formula is not None:
-            return list(operand.steps)
-        name = self.names[id(operand)]
-        reason = say("Find {}. {}.", name.notation, operand.title)
-        return [Step(reason, name, operand.value, substeps=Borrowed(operand.steps))]
-
-    def steps(self) -> list[Step]:
-        steps = [step for operand in self.operands.values() for step in self._operand_steps(operand)]
-        if len(steps) > _OPERANDS_SHOWN:
-            steps[2:] = [Step("Find the other parts in the same way.", substeps=Folded(steps[2:]))]
-        numbers = self.combination.form(lambda operand: operand.value)
-        forms = [self.formula, numbers]
-        if isinstance(numbers, Ratio):
-            top, bottom = map(evaluate, numbers.args)
-            forms += [Ratio(top, bottom)] * bool(top.is_Integer and bottom.is_Integer)
-        return [*steps, Step("Put the parts together.", None, *forms, self.value)]
