@@ -2,7 +2,7 @@
 
 from exactodds._chains.chain import MarkovChain
 from exactodds._claims.verdict import Verdict, verify
-from exactodds._counting import comb, derangements, multinomial, perm
+from exactodds._counting import arrangements, comb, derangements, multinomial, perm, selections, shares
 from exactodds._derivation.derivation import Derivation
 from exactodds._derivation.table import Table
 from exactodds._derivation.work import Work
@@ -22,6 +22,7 @@ __all__ = [
     "Verdict",
     "Wager",
     "Work",
+    "arrangements",
     "comb",
     "derangements",
     "dice",
@@ -30,6 +31,8 @@ __all__ = [
     "joint",
     "multinomial",
     "perm",
+    "selections",
+    "shares",
     "simulate",
     "verify",
 ]

@@ -59,6 +59,13 @@ RUNNERS = 60
 BALLS = 200
 """Items in a set to collect, horses of unequal strength, and balls drawn or picked from one drum."""
 
+ARRANGED = 1_000
+ARRANGING = 100_000_000
+"""Items to arrange, and operations on part-built arrangements to count them."""
+KINDS = 1_000
+COUNTING_DIGITS = 100_000_000
+"""Kinds to select from, and digits in the polynomials that count selections or shares."""
+
 TRIALS = 1_000_000_000
 MOVES = 2_000_000_000
 """Games in one simulation, and moves in all of a chain's games together."""

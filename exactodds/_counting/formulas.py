@@ -51,6 +51,10 @@ def _count(
     return derivation
 
 
+def _some(many: sp.Expr, noun: str) -> str:
+    return say("{} " + noun + "s" * (many != 1), many)
+
+
 def _falling(n: sp.Expr, k: int) -> Form:
     """n(n - 1)..., with k factors."""
     if k <= _SPELLED_OUT:
@@ -67,17 +71,21 @@ def comb(n: Exact, k: Exact) -> Derivation:
     n*(n - 1)/2
     """
     n, k = _sizes((n, "The number of items"), (k, "The number chosen"))
-    value = operations.combinations(n, k)
+    value = operations.combinations(n, n - k if (n - k).is_Integer and k.free_symbols and n - k >= 0 else k)
 
     def step() -> tuple[str, list[Form]]:
         if value == 0:
             return say("There is no way to choose {} from only {}.", k, n), []
+        if n == 0 == k:
+            return "There is one way to choose nothing.", []
         if k in (0, n):
-            return say("There is one way to choose {} of {}.", "none" if k == 0 else "all", n), []
+            return say("There is one way to choose {} of the {}.", "none" if k == 0 else "all", n), []
         if k == 1:
-            return say("Choose 1 of {}.", n), []
+            return say("Any one of the {} may be chosen.", n), []
         rest = n - k
         fewer = rest if rest.is_Integer and (not k.is_Integer or rest < k) else k
+        if fewer == 1:
+            return say("To choose {} of {}, choose the one to leave out.", k, n), [Choose(n, 1)]
         if not fewer.is_Integer or (n.free_symbols and fewer > _SPELLED_OUT) or fewer < 0:
             return say("Choose {} of {}, in any order.", k, n), []
         how = "Pick them one by one" if fewer is k else say("Pick instead the {} left out, one by one", fewer)
@@ -98,7 +106,11 @@ def perm(n: Exact, k: Exact) -> Derivation:
 
     def step() -> tuple[str, list[Form]]:
         if value == 0:
-            return say("There is no way to fill {} places from only {}.", k, n), []
+            return say("There is no way to fill {} from only {}.", _some(k, "place"), n), []
+        if k == 0:
+            return "There is one way to fill no places.", []
+        if k == 1:
+            return say("The one place can take any of the {}.", n) if n != 1 else "One item fills one place.", []
         if not k.is_Integer or (n.free_symbols and k > 12):
             return say("Choose {} of {}, then put them in order.", k, n), [Factors(Choose(n, k), Factorial(k))]
         return say("Place {} of {} in order: each place has one choice fewer.", k, n), [_falling(n, int(k))]
@@ -121,10 +133,13 @@ def multinomial(*groups: Exact) -> Derivation:
     value = operations.divide(operations.factorial(n), orders)
 
     def step() -> tuple[str, list[Form]]:
+        if sum(size != 0 for size in sizes) < 2:
+            return "At most one group has anything in it, so there is one way.", []
         reason = say("Line up all {}, then divide by the orders within each group, which do not matter.", n)
         return reason, [Ratio(operations.factorial(n), product_of(map(operations.factorial, sizes)))]
 
-    return _count(say("The ways to split {} into groups of {}", n, listed(sizes)), formula, value, sizes, step)
+    title = say("The ways to split {} into {} of {}", n, "groups" if len(sizes) > 1 else "one group", listed(sizes))
+    return _count(title, formula, value, sizes, step)
 
 
 def derangements(n: Exact) -> Derivation:
@@ -140,6 +155,10 @@ def derangements(n: Exact) -> Derivation:
         return Negative(share) if fixed % 2 else share
 
     def step() -> tuple[str, list[Form]]:
+        if n == 0:
+            return "With nothing to order there is one order, and it leaves nothing in place.", []
+        if n == 1:
+            return "One thing alone must stay in its own place.", []
         k = sp.Dummy("k")
         series = LongSum(int(n) + 1, term) if n.is_Integer else sp.Sum((-1) ** k / sp.factorial(k), (k, 0, n))
         reason = say(
@@ -149,5 +168,5 @@ def derangements(n: Exact) -> Derivation:
         )
         return reason, [Factors(Factorial(n), series)]
 
-    title = say("The orders of {} things that leave none in place", n)
+    title = say("The orders of {} that leave none in place", _some(n, "thing"))
     return _count(title, Derangements(n), operations.derangements(n), [n], step)
