@@ -11,7 +11,7 @@ from exactodds._counting.lineup import WITHIN, Lineup, Tile, row
 from exactodds._counting.plans import Arguer, CountPlan, CountStage, few, impossible, orders, powers
 from exactodds._expressions.written import times
 from exactodds._kernels.words import grouped
-from exactodds._notation.phrase import capitalised, listed, say
+from exactodds._notation.phrase import listed, say
 
 _MOST_TRIED = 6  # parts whose orders are tried one by one
 
@@ -50,13 +50,15 @@ def blocks(lineup: Lineup, argue: Arguer[Lineup]) -> CountPlan | None:
 def _within(insides: list[Lineup], argue: Arguer[Lineup]) -> CountPlan:
     plan: CountPlan = []
     if plain := [inside for inside in insides if inside.is_free]:
-        names = [inside.all_of(inside.stock) for inside in plain]
         ways = powers(orders(inside.stock.values()) for inside in plain)
         if len(plain) == 1:
-            says, inner = say("Treat {} as one block", names[0]), ", and order them within it"
+            says, inner = say("Treat {} as one block", plain[0].all_of(plain[0].stock)), ", and order them within it"
         else:
-            each = listed([say("({})", name) for name in names])
-            says, inner = say("Treat each of {} as one block", each), f", and order the {plain[0].noun}s within each"
+            each = listed([say("({})", inside.spelled(inside.stock)) for inside in plain])
+            says, inner = (
+                say("Treat {} as {} blocks", each, len(plain)),
+                f", and order the {plain[0].noun}s within each",
+            )
         if any(len(inside.stock) not in (1, inside.total) for inside in plain):
             inner += ", dividing by the orders of those that are alike"
         plan.append(CountStage(says) if ways == 1 else CountStage(say("{}{}", says, inner), ways))
@@ -132,9 +134,9 @@ def _share(lineup: Lineup, tiles: frozenset[Tile]) -> CountStage | None:
     lead = say("By symmetry, each of the {} orders of {} is equally common", every, lineup.all_of(tiles))
     neighbours = (pair for levels in itertools.pairwise(levels) for pair in itertools.product(*levels))
     if set(neighbours) <= set(lineup.before):
-        ways, order = times(*(orders(map(lineup.stock.__getitem__, level)) for level in levels)), _in_turn
-        wanted = say("only one has" if ways == 1 else "{} of them have", *[ways] * (ways != 1))
-        says = say("{}, and {} {}", lead, wanted, order(levels, lineup.all_of))
+        ways = times(*(orders(lineup.stock[tile] for tile in level) for level in levels))
+        wanted = "only one has" if ways == 1 else say("{} of them have", ways)
+        says = say("{}, and {} {}", lead, wanted, _in_turn(levels, lineup.all_of))
         return CountStage(says, None if ways == 1 else ways, every)
     if len(tiles) > _MOST_TRIED or not lineup.are_single(tiles):
         return None
@@ -156,7 +158,7 @@ def symmetry(lineup: Lineup, argue: Arguer[Lineup]) -> CountPlan | None:
     if lineup.is_unbroken and len(lineup.before) == 1 and lineup.are_single(groups[0]):
         first, second = (tile.name for tile in lineup.before[0])
         says = say(
-            "reversing the row swaps the order of {} and {}, so half of these have {} first", first, second, first
+            "Reversing the row swaps the order of {} and {}, so half of these have {} first", first, second, first
         )
-        return [*argue(unordered), CountStage(capitalised(says), over=sp.Integer(2))]
+        return [*argue(unordered), CountStage(says, over=sp.Integer(2))]
     return None

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import itertools
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import sympy as sp
 
@@ -19,90 +19,17 @@ from exactodds._counting.plans import (
     by_inclusion,
     few,
     impossible,
+    joined_up,
+    partitions,
     powers,
 )
+from exactodds._counting.quotas import Committee, Quota, exceeds
 from exactodds._expressions.written import Choose, Form, product_of, sum_of, sum_over, times
-from exactodds._kernels.words import grouped
 from exactodds._notation.exhibits import Label
 from exactodds._notation.phrase import listed, say
 
-_MOST_TERMS = 2_000
-
-
-def exceeds(left: sp.Expr, right: sp.Expr) -> bool:
-    """Whether one size is the larger, whatever their symbols stand for."""
-    gap = sp.sympify(left - right)
-    return bool(gap.is_Integer and gap > 0)
-
-
-@dataclass(frozen=True)
-class Quota:
-    """A kind, its members, and the fewest and most of them to take."""
-
-    kind: Hashable
-    members: sp.Expr
-    low: sp.Expr = sp.S.Zero
-    high: sp.Expr | None = None
-
-    @property
-    def is_free(self) -> bool:
-        return self.low == 0 and self.high is None
-
-    def some(self, many: sp.Expr) -> str:
-        """So many of the kind: "2 women"."""
-        label = Label(self.kind)
-        if many == 1:
-            return say("{}" if self.members == 1 else "1 of {}", label if self.members == 1 else self.whole)
-        if len(str(label)) == 1 or label.number is not None:
-            return say("{} of {}", many or "none", self.whole)
-        return say("{} {}", many or "no", label)
-
-    @property
-    def stock(self) -> str:
-        label = Label(self.kind)
-        if not isinstance(self.kind, str) or self.kind.isdigit():
-            return say("{} of kind {}", self.members, label)
-        if self.members == 1:
-            return say("{}", label)
-        return say("{} {}" + "'s" * (len(self.kind) == 1), self.members, label)
-
-    @property
-    def whole(self) -> str:
-        return self.stock if self.members == 1 and isinstance(self.kind, str) else say("the {}", self.stock)
-
-    def choose(self, many: sp.Expr) -> CountStage:
-        if many == 0 or many == self.members:
-            return CountStage(say("Leave out {}" if many == 0 else "Take {}", self.whole))
-        return CountStage(say("Choose {} of {}", many, self.whole), Choose(self.members, many))
-
-
-@dataclass(frozen=True)
-class Committee:
-    """So many still to choose, from these kinds."""
-
-    quotas: tuple[Quota, ...]
-    size: sp.Expr
-    begun: bool = False
-
-    @property
-    def bound(self) -> list[Quota]:
-        return [quota for quota in self.quotas if not quota.is_free]
-
-    @property
-    def pool(self) -> sp.Expr:
-        return sp.Add(*(quota.members for quota in self.quotas if quota.is_free))
-
-    def top(self, quota: Quota) -> sp.Expr | None:
-        """The most of a kind that may be taken, if that is a number."""
-        tops = (quota.high, quota.members, self.size)
-        return min((top for top in tops if top is not None and top.is_Integer), default=None)
-
-    def swapping(self, old: Quota, new: Quota) -> Committee:
-        return replace(self, quotas=tuple(new if quota is old else quota for quota in self.quotas))
-
-    def taking(self, quotas: Sequence[Quota], numbers: Sequence[sp.Expr]) -> Committee:
-        left = tuple(quota for quota in self.quotas if not any(quota is taken for taken in quotas))
-        return Committee(left, self.size - sum(numbers), begun=True)
+_STEP_EACH = 8  # cases; more are one sum
+_MOST_TERMS = 500
 
 
 def cannot_be_met(committee: Committee, argue: Arguer[Committee]) -> CountPlan | None:
@@ -120,36 +47,47 @@ def cannot_be_met(committee: Committee, argue: Arguer[Committee]) -> CountPlan |
     return None
 
 
+def _of(quota: Quota, many: sp.Expr) -> str:
+    if many != quota.members:
+        return say("{} of {}", many, quota.whole)
+    return say("both of {}" if many == 2 else "all {}", quota.whole if many == 2 else quota.stock)
+
+
+def _choosing(committee: Committee, numbers: Sequence[tuple[Quota, sp.Expr]]) -> CountPlan:
+    """So many of these kinds, and the rest from the others if no restriction is left on those, in one breath."""
+    sure = [quota.whole for quota, many in numbers if quota.members == 1 == many]
+    out = [quota.whole for quota, many in numbers if many == 0]
+    named = [(quota, many) for quota, many in numbers if many != 0 and not quota.members == 1 == many]
+    parts, ways = [_of(*pair) for pair in named], [Choose(quota.members, many) for quota, many in named]
+    if len(named) > 2 and len({many for _, many in named}) == 1:
+        parts = [say("{} from each of {}", named[0][1], listed([quota.whole for quota, _ in named]))]
+    rest = committee.taking([quota for quota, _ in numbers], [many for _, many in numbers])
+    if not rest.bound and rest.size != 0:
+        pool = say("the other {}" if numbers or committee.begun else "the {}", rest.pool)
+        parts.append(say("{} of {}", rest.size, rest.quotas[0].whole if len(rest.quotas) == 1 else pool))
+        ways.append(Choose(rest.pool, rest.size))
+    verbs = {"Take": sure, "Leave out": out, "Choose": parts}
+    says = joined_up(say("{} {}", verb, listed(things)) for verb, things in verbs.items() if things)
+    return [CountStage(says, powers(ways))]
+
+
 def from_the_pool(committee: Committee, argue: Arguer[Committee]) -> CountPlan | None:
     if committee.bound:
         return None
     if committee.size == 0:
-        return [] if committee.begun else [CountStage("There is one way to choose none", sp.S.One)]
-    source = say("the other {}" if committee.begun else "all {}", committee.pool)
-    says = say("Choose {} of {}", committee.size, committee.quotas[0].whole if len(committee.quotas) == 1 else source)
-    return [CountStage(says, Choose(committee.pool, committee.size))]
+        return [CountStage("No more are needed" if committee.begun else "There is one way to choose none", sp.S.One)]
+    return _choosing(committee, [])
 
 
 def kind_by_kind(committee: Committee, argue: Arguer[Committee]) -> CountPlan | None:
     """Choose the kinds whose numbers are fixed, and then the rest."""
+    if len(committee.quotas) == 1 and committee.size.is_Integer and committee.quotas[0].low.is_Integer:
+        return _choosing(committee, [(committee.quotas[0], committee.size)])
     fixed = [quota for quota in committee.bound if quota.low in (quota.high, quota.members)]
-    if not fixed and len(committee.quotas) == 1:
-        return (
-            argue(committee.swapping(committee.quotas[0], Quota(committee.quotas[0].kind, committee.quotas[0].members)))
-            if committee.size.is_Integer
-            else None
-        )
     if not fixed:
         return None
-    stages: CountPlan = []
-    for alike in grouped(fixed, lambda quota: (quota.members, quota.low)):
-        first = alike[0].choose(alike[0].low)
-        if len(alike) > 2 and first.ways is not None:
-            says = say("Choose {} from each of {}", alike[0].low, listed([quota.whole for quota in alike]))
-            stages.append(CountStage(says, powers([first.ways] * len(alike))))
-        else:
-            stages += [quota.choose(quota.low) for quota in alike]
-    return [*stages, *argue(committee.taking(fixed, [quota.low for quota in fixed]))]
+    rest = committee.taking(fixed, [quota.low for quota in fixed])
+    return _choosing(committee, [(quota, quota.low) for quota in fixed]) + (argue(rest) if rest.bound else [])
 
 
 def _numbers(committee: Committee) -> Iterator[tuple[int, ...]]:
@@ -180,46 +118,69 @@ def _count_cases(committee: Committee, most: int) -> int:
     return sum(1 for _ in itertools.islice(_numbers(committee), most + 1))
 
 
+def _missing(committee: Committee, total: sp.Expr, many: int) -> CountPlan:
+    """The selections that lack so many given kinds, for each choice of those. Empty if there are none."""
+    bound, size = committee.bound, committee.size
+    is_even = many < len(bound) and len({quota.members for quota in bound}) == 1
+    choices = [tuple(bound[:many])] if is_even else few(itertools.combinations(bound, many))
+    lefts = {some: total - sum(quota.members for quota in some) for some in choices}
+    lefts = {some: left for some, left in lefts.items() if not exceeds(size, left)}
+    if not lefts:
+        return []
+    if is_even:
+        which = CountStage(f"Choose {many} of the {len(bound)} kinds to be missing", Choose(len(bound), many))
+        (left,) = lefts.values()
+        return [which, CountStage(say("Choose {} of the {} left", size, left), Choose(left, size))]
+    sources = [say("the {} without {}", left, listed([Label(q.kind) for q in some])) for some, left in lefts.items()]
+    lacking = "a kind" if many == 1 else f"{many} kinds"
+    says = say("Count those that lack {}: choose {} of {}", lacking, size, listed(sources, "or"))
+    return [CountStage(says, sum_of(Choose(left, size) for left in lefts.values()))]
+
+
 def each_present(committee: Committee, argue: Arguer[Committee]) -> CountPlan | None:
     """At least one of each of several kinds, by inclusion–exclusion over the kinds that are missing."""
-    bound = committee.bound
+    bound, size = committee.bound, committee.size
     if len(bound) < 2 or any(quota.low != 1 or quota.high is not None for quota in bound):
         return None
     if _count_cases(committee, 3) <= 3:
         return None
-    total, size = sp.Add(*(quota.members for quota in committee.quotas)), committee.size
-    branches = [CountBranch("", [CountStage(say("Choose {} of all {}", size, total), Choose(total, size))])]
-    are_even = len({quota.members for quota in bound}) == 1
-    for many in range(1, len(bound) + 1):
-        if are_even:
-            lefts = [total - many * bound[0].members]
-        else:
-            lefts = [total - sum(q.members for q in some) for some in few(itertools.combinations(bound, many), 20)]
-        lefts = [left for left in lefts if not exceeds(size, left) and left != 0]
-        if not lefts:
-            break
-        if are_even and many < len(bound):
-            which = CountStage(f"Choose {many} of the {len(bound)} kinds to be missing", Choose(len(bound), many))
-            plan: CountPlan = [
-                which,
-                CountStage(say("Choose {} of the {} left", size, lefts[0]), Choose(lefts[0], size)),
-            ]
-        else:
-            which_ones = "one of those kinds" if many == 1 else f"{many} of those kinds"
-            says = (
-                f"Leave out {which_ones}, in each possible way," if many < len(bound) else "Leave out all those kinds,"
-            )
-            ways = sum_of(times(same, Choose(left, size)) for left, same in Counter(lefts).items())
-            plan = [
-                CountStage(
-                    say("{} and choose {} of the {} left", says, size, listed(list(dict.fromkeys(lefts)), "or")), ways
-                )
-            ]
-        branches.append(CountBranch("", plan, (-1) ** many))
-    if len(branches) == 1:
-        return [CountStage("There are too few of the others for any of those kinds to be missing"), *branches[0].plan]
+    total = sp.Add(*(quota.members for quota in committee.quotas))
+    terms = few(itertools.takewhile(bool, (_missing(committee, total, n + 1) for n in range(len(bound)))), 14)
+    if not terms:
+        says = say("There are too few others for one of those kinds to be missing, so choose any {}", size)
+        return [CountStage(says, Choose(total, size))]
+    start = CountStage(say("Start from all choices of {} from the {}", size, total), Choose(total, size))
+    branches = [CountBranch("", [start]), *(CountBranch("", plan, (-1) ** n) for n, plan in enumerate(terms, 1))]
     kinds = listed([Label(quota.kind) for quota in bound], "or")
     return by_inclusion(say("Use inclusion–exclusion to rule out the selections that lack {}", kinds), branches)
+
+
+def by_shape(committee: Committee, argue: Arguer[Committee], most: int = _STEP_EACH) -> CountPlan | None:
+    """Where all kinds are on a par, as suits are, take cases by how the selection splits among them."""
+    quota, kinds, size = committee.quotas[0], len(committee.quotas), committee.size
+    if kinds < 3 or len({(other.members, other.low, other.high) for other in committee.quotas}) > 1:
+        return None
+    if not all(number.is_Integer for number in (quota.members, quota.low, size)) or size > _MOST_TERMS:
+        return None
+    low, branches = int(quota.low), []
+    for extras in few(partitions(int(size) - kinds * low, int(committee.top(quota) or 0) - low, kinds), most):
+        shape = [low + extra for extra in extras] + [low] * (kinds - len(extras)) * bool(low)
+        free, which, parts = kinds, [], []
+        for each, many in Counter(shape).items():
+            which += [Choose(free, many)] * (many < free)
+            parts += [f"{many} of the {'other ' * (free < kinds)}{free} kinds to give {each}"] * (many < free)
+            free -= many
+        plan: CountPlan = [CountStage(say("Choose {}", listed(parts)), times(*which))] if which else []
+        members = powers(Choose(quota.members, each) for each in shape)
+        plan.append(CountStage(say("From the {} of each kind, choose as many as it gives", quota.members), members))
+        branches.append(CountBranch("Split the selection as " + " + ".join(map(str, shape)), plan))
+    if len(branches) == 1:
+        return [CountStage(say("{}, the only way that fits", branches[0].heading)), *branches[0].plan]
+    return by_cases("Take cases by how many come from each kind", branches)
+
+
+def by_few_shapes(committee: Committee, argue: Arguer[Committee]) -> CountPlan | None:
+    return by_shape(committee, argue, most=2)
 
 
 def the_opposite(committee: Committee, argue: Arguer[Committee]) -> CountPlan | None:
@@ -235,27 +196,23 @@ def the_opposite(committee: Committee, argue: Arguer[Committee]) -> CountPlan | 
             continue
         everything, unwanted = committee.swapping(quota, free), committee.swapping(quota, wrong)
         is_endless = committee.top(quota) is None
-        if not is_endless and _count_cases(unwanted, 0) == 0:
+        direct, bad = _count_cases(committee, _MOST_TERMS), _count_cases(unwanted, _MOST_TERMS)
+        if bad == 0 and direct > 4:
             return [CountStage(say("No selection can have {}", heading)), *argue(everything)]
-        is_shorter = _count_cases(everything, 8) + _count_cases(unwanted, 8) <= _count_cases(committee, 8) - (
-            quota.low != 1
-        )
-        if is_endless or is_shorter:
-            return by_complement(argue(everything), say("Now count those with {}", heading), argue(unwanted))
+        if is_endless or (bad and _count_cases(everything, _MOST_TERMS) + bad <= direct - (bad > 1)):
+            start = say("First allow any number of {}", quota.whole)
+            return by_complement(start, argue(everything), say("Count those with {}", heading), argue(unwanted))
     return None
 
 
 def case_by_case(committee: Committee, argue: Arguer[Committee]) -> CountPlan | None:
     bound = committee.bound
-    if _count_cases(committee, 8) > 8:
+    if _count_cases(committee, _STEP_EACH) > _STEP_EACH:
         return None
-    branches = []
-    for numbers in _numbers(committee):
-        taken = [sp.Integer(many) for many in numbers]
-        choices = [quota.choose(many) for quota, many in zip(bound, taken, strict=True)]
-        branches.append(CountBranch("", [*choices, *argue(committee.taking(bound, taken))]))
+    cases = ([(quota, sp.Integer(n)) for quota, n in zip(bound, case, strict=True)] for case in _numbers(committee))
+    branches = [CountBranch("", _choosing(committee, case)) for case in cases]
     if len(branches) == 1:
-        return [CountStage("Only one make-up is possible"), *branches[0].plan]
+        return [CountStage("The restrictions leave only one make-up"), *branches[0].plan]
     return by_cases(say("Take cases by how many of {} are chosen", listed([q.whole for q in bound])), branches)
 
 
@@ -263,7 +220,7 @@ def sum_of_cases(committee: Committee, argue: Arguer[Committee]) -> CountPlan | 
     """Too many cases for a step each are one sum."""
     bound, pool = committee.bound, committee.pool
     most = _MOST_TERMS // len(bound)
-    if _count_cases(committee, most) > most:
+    if _count_cases(committee, most) > most or (pool == 0 and committee.size.free_symbols):
         return None
 
     def term(numbers: tuple[int, ...]) -> Form:
@@ -276,5 +233,15 @@ def sum_of_cases(committee: Committee, argue: Arguer[Committee]) -> CountPlan | 
     return [CountStage(say("{}{}", says, rest), sum_over(cases, term))]
 
 
-METHODS = (cannot_be_met, from_the_pool, kind_by_kind, each_present, the_opposite, case_by_case, sum_of_cases)
+METHODS = (
+    cannot_be_met,
+    from_the_pool,
+    kind_by_kind,
+    by_few_shapes,
+    each_present,
+    by_shape,
+    the_opposite,
+    case_by_case,
+    sum_of_cases,
+)
 """In the order that they are tried."""

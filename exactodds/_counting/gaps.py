@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import itertools
-import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import sympy as sp
 
 from exactodds._counting.lineup import Lineup, Tile
-from exactodds._counting.places import pinned
+from exactodds._counting.places import filled, pinned
 from exactodds._counting.plans import (
     Arguer,
     CountBranch,
@@ -19,11 +18,13 @@ from exactodds._counting.plans import (
     by_complement,
     by_inclusion,
     few,
-    is_impossible,
+    impossible,
     orders,
     slot_by_slot,
 )
-from exactodds._expressions.written import Choose
+from exactodds._counting.unrestricted import up_to_rotation
+from exactodds._expressions.written import Choose, Factors, sum_of
+from exactodds._kernels.words import grouped
 from exactodds._notation.phrase import counted, listed, say
 
 
@@ -48,7 +49,8 @@ def _into_gaps(lineup: Lineup, group: frozenset[Tile], spaces: int, argue: Argue
     there = f"That makes {counted(spaces, 'gap')}" + ("" if lineup.circle else ", counting the two ends")
     inside = lineup.only(group, apart=(), where="in those gaps", begun=False)
     if inside.is_free and lineup.are_single(group):
-        return [CountStage(say("{}. Put {} in different gaps", there, names), slot_by_slot(spaces, many))]
+        where = "different gaps" if many > 1 else "one of them"
+        return [CountStage(say("{}. Put {} in {}", there, names, where), slot_by_slot(spaces, many))]
     choice = CountStage(say("{}. Choose {} of them for {}", there, many, names), Choose(spaces, many))
     return [choice, *(argue(inside) if len(group) > 1 else [])]
 
@@ -67,16 +69,39 @@ def gaps(lineup: Lineup, argue: Arguer[Lineup]) -> CountPlan | None:
         return None
     aside = CountStage(say("Set aside {}", lineup.all_of(group)))
     if not lineup.circle or any(lineup.stock[tile] == 1 for tile in others):
-        rest = lineup.only(others, apart=(), circle=lineup.circle, begun=True)
+        rest = lineup.only(others, apart=(), circle=lineup.circle, begun=True, by_name=True)
         return [aside, *argue(rest), *_into_gaps(lineup, group, spaces, argue)]
-    if math.gcd(*lineup.stock.values()) > 1:
+
+    def in_line(part: Lineup) -> CountPlan:
+        rest = part.only(others, apart=(), begun=True, where="in order from a marked start")
+        first = (
+            argue(rest) if len(others) > 1 else [CountStage(say("Mark one of {} as the start", part.all_of(others)))]
+        )
+        return [*first, *_into_gaps(part, group, rest.size, argue)]
+
+    return [aside, *up_to_rotation(lineup, spaces, in_line)]
+
+
+def two_stretches(lineup: Lineup, argue: Arguer[Lineup]) -> CountPlan | None:
+    """Where a filled place breaks the row, take cases by how many of those that stay apart are on each side."""
+    if len(lineup.apart) != 1 or lineup.pins or lineup.together or lineup.before or not lineup.is_full:
         return None
-    rest = lineup.only(others, apart=(), begun=True, where="round the circle from a marked start")
-    says = (
-        f"The mark could be at any of those {spaces}, and no circle repeats itself, so each was counted {spaces} times"
+    sides = [[place for _, place in run] for run in grouped(enumerate(lineup.places), lambda at: at[1] - at[0])]
+    if len(sides) != 2:
+        return None
+    (group,), (left, right) = lineup.apart, map(len, sides)
+    many, names = lineup.copies(group), lineup.all_of(group)
+    splits = [(n, many - n) for n in range(many + 1) if 2 * n <= left + 1 and 2 * (many - n) <= right + 1]
+    if not splits:
+        return impossible(say("That leaves too little room to separate {}", names))
+    says = say(
+        "Choose places for {}, with {} of them in {} and the rest in {}. On each side they take different gaps "
+        "between the others",
+        *(names, listed([n for n, _ in splits], "or"), *map(lineup.place_names, sides)),
     )
-    share = CountStage(says, over=sp.Integer(spaces))
-    return [aside, *argue(rest), *_into_gaps(lineup, group, spaces, argue), share]
+    ways = sum_of(Factors(Choose(left - a + 1, a), Choose(right - b + 1, b)) for a, b in few(splits))
+    inside = argue(lineup.only(group, apart=(), where="in those places", begun=False)) if len(group) > 1 else []
+    return [CountStage(says, ways), *inside, *argue(lineup.only(lineup.stock.keys() - group, apart=()))]
 
 
 @dataclass(frozen=True)
@@ -93,6 +118,8 @@ class _Breach:
 
 
 def _with(lineup: Lineup, breaches: Sequence[_Breach]) -> Lineup:
+    if lineup.is_free and breaches[0].place is not None:
+        return filled(lineup, {breach.place or 0: tile for breach in breaches for tile in breach.tiles})
     for breach in breaches:
         if breach.place is None:
             lineup = lineup.but(together=(*lineup.together, breach.tiles), needed=lineup.needed | breach.tiles)
@@ -112,35 +139,38 @@ def complement(lineup: Lineup, argue: Arguer[Lineup]) -> CountPlan | None:
     pairs, loose = _pairs(lineup)
     if len(pairs) != 1:
         return None
-    heading = say("Now count those with {}", pairs[0].name(lineup))
-    return by_complement(argue(loose), heading, argue(_with(loose, pairs)))
+    start, heading = (say(template, pairs[0].name(lineup)) for template in ("First allow {}", "Count those with {}"))
+    return by_complement(start, argue(loose), heading, argue(_with(loose, pairs)))
+
+
+def complement_first(lineup: Lineup, argue: Arguer[Lineup]) -> CountPlan | None:
+    """The usual argument for one pair. Within a longer argument, gaps are shorter."""
+    return complement(lineup, argue) if argue.depth == 1 else None
+
+
+def _alike_terms(loose: Lineup, breaches: list[_Breach], argue: Arguer[Lineup]) -> Iterator[CountBranch]:
+    """Where all breaches count the same, one term stands for every choice of so many."""
+    are_pairs, count = breaches[0].place is None, len(breaches)
+    what, where = ("pairs", "side by side") if are_pairs else (loose.noun + "s", "in a forbidden place")
+    for many in few(range(1, count + 1), 14):
+        choice = CountStage(f"Put all {count} {what} {where}")
+        if many < count:
+            example = (", say the first" + f" {many}" * (many > 1)) * are_pairs
+            choice = CountStage(f"Choose {many} of the {count} {what} to put {where}{example}", Choose(count, many))
+        yield CountBranch("", [choice, *argue(_with(loose, breaches[:many]))], (-1) ** many)
 
 
 def _include(loose: Lineup, breaches: list[_Breach], argue: Arguer[Lineup]) -> CountPlan:
-    names = listed([breach.name(loose) for breach in breaches], "or")
-    opening = say("Use inclusion–exclusion to rule out {}. Start from the count that allows these", names)
-    branches = [CountBranch("", argue(loose))]
+    names = listed([breach.name(loose) for breach in breaches], "or", most=4)
+    opening = say("Use inclusion–exclusion to rule out {}", names)
+    branches = [CountBranch("First allow these", argue(loose))]
     tiles = [tile for breach in breaches for tile in breach.tiles]
-    shapes = {(breach.place is None, len(breach.tiles)) for breach in breaches}
-    are_alike = len(shapes) == 1 and len(set(tiles)) == len(tiles) and len(set(map(loose.likeness, tiles))) == 1
-    if are_alike and (breaches[0].place is None or loose.is_free):
-        what = "pairs to be side by side" if breaches[0].place is None else "places to hold what they must not"
-        for many in few(range(1, len(breaches) + 1), 14):
-            rest = argue(_with(loose, breaches[:many]))
-            if many == len(breaches):
-                choice = CountStage(f"Take {'both' if many == 2 else f'all {many}'} {what}")
-            else:
-                choice = CountStage(f"Choose {many} of the {len(breaches)} {what}", Choose(len(breaches), many))
-                rest = (
-                    rest
-                    if is_impossible(rest)
-                    else [CountStage(f"Suppose it is the first {many}".removesuffix(" 1")), *rest]
-                )
-            branches.append(CountBranch("", [choice, *rest], (-1) ** many))
-        return by_inclusion(opening, branches)
+    are_alike = len(set(tiles)) == len(tiles) and len(set(map(loose.likeness, tiles))) == 1
+    if len(breaches) > 2 and are_alike and (breaches[0].place is None or loose.is_free):
+        return by_inclusion(opening, [*branches, *_alike_terms(loose, breaches, argue)])
     subsets = (some for many in range(len(breaches)) for some in itertools.combinations(breaches, many + 1))
     for some in few(subsets):
-        heading = say("Count those with {}", say(", and ".join(["{}"] * len(some)), *(b.name(loose) for b in some)))
+        heading = say("Count those with " + ", and ".join(["{}"] * len(some)), *(one.name(loose) for one in some))
         branches.append(CountBranch(heading, argue(_with(loose, some)), (-1) ** len(some)))
     return by_inclusion(opening, branches)
 

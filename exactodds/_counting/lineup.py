@@ -10,7 +10,7 @@ from exactodds._counting.plans import CountPlan, stages
 from exactodds._kernels.words import WordRules
 from exactodds._notation.phrase import counted, listed, parts_of, say
 
-_LISTED = 12
+_LISTED = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +30,8 @@ class Lineup(WordRules):
     """The places in the whole row, filled or not."""
     begun: bool = False
     """Whether some items have been dealt with already."""
+    by_name: bool = False
+    """Whether a few items that are not letters or digits are named when they are arranged."""
 
     @property
     def is_full(self) -> bool:
@@ -40,9 +42,13 @@ class Lineup(WordRules):
         return not (self.together or self.apart or self.before or self.pins)
 
     @property
+    def is_one_stretch(self) -> bool:
+        return not self.places or self.places[-1] - self.places[0] == self.size - 1
+
+    @property
     def is_unbroken(self) -> bool:
         """Whether the empty places are side by side, and any item may take any of them."""
-        return not self.pins and (not self.places or self.places[-1] - self.places[0] == self.size - 1)
+        return self.is_one_stretch and not self.pins
 
     def are_single(self, tiles: Iterable[Tile]) -> bool:
         return all(self.stock[tile] == 1 for tile in tiles)
@@ -62,10 +68,11 @@ class Lineup(WordRules):
         def binding(groups: Iterable[frozenset[Tile]]) -> tuple[frozenset[Tile], ...]:
             return tuple(dict.fromkeys(group & left for group in groups if new.copies(group & left) > 1))
 
-        apart, empty = binding(new.apart), set(new.places)
+        apart, empty = binding(new.apart) if new.size > 1 else (), set(new.places)
+        is_one_block = new.is_full and new.is_one_stretch
         return replace(
             new,
-            together=tuple(group for group in binding(new.together) if not new.copies(group) == new.total == new.size),
+            together=tuple(group for group in binding(new.together) if not (is_one_block and group == left)),
             apart=tuple(group for group in apart if not any(group < other for other in apart)),
             before=tuple(dict.fromkeys(pair for pair in new.before if left.issuperset(pair))),
             pins={place: tiles & left for place, tiles in new.pins.items() if place in empty and not left <= tiles},
@@ -87,12 +94,24 @@ class Lineup(WordRules):
         """The tiles with their copies: "the 4 S's and M"."""
         return listed([copies_of(tile, self.stock[tile]) for tile in self.in_order(tiles)], most=_LISTED)
 
+    def spelled(self, tiles: Collection[Tile]) -> str:
+        """The tiles with each copy written out, if that is short: "A, A, N"."""
+        if self.copies(tiles) > _LISTED:
+            return self.all_of(tiles)
+        names = [tile.name for tile in self.in_order(tiles) for _ in range(self.stock[tile])]
+        return say(", ".join(["{}"] * len(names)), *names)
+
+    def barring(self, tiles: Collection[Tile]) -> list[Tile]:
+        """The tiles other than these, if they are so few that they are better named. Otherwise none."""
+        others = [tile for tile in self.stock if tile not in tiles]
+        return others if len(tiles) > (2 if len(others) == 1 else max(5, 2 * len(others))) else []
+
     def everything(self) -> str:
         """All that is left, in few words."""
         blocks = [tile for tile in self.stock if tile.is_block]
         loose = [tile for tile in self.stock if not tile.is_block]
         if not blocks:
-            if self.where == WITHIN or len(loose) == 1:
+            if self.where == WITHIN or len(loose) <= (6 if self.by_name and self.noun == "item" else 1):
                 return self.all_of(loose)
             return say("the {}{}", "other " * self.begun, counted(self.total, self.noun))
         named = "the block" if len(blocks) == 1 else f"the {len(blocks)} blocks"

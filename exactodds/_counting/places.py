@@ -23,8 +23,6 @@ from exactodds._counting.plans import (
 from exactodds._kernels.words import grouped
 from exactodds._notation.phrase import listed, say
 
-_LEFT = "in the places left"
-
 
 def pinned(lineup: Lineup, places: Iterable[int], tiles: Collection[Tile]) -> Mapping[int, frozenset[Tile]]:
     """The pins, with these places kept for these tiles."""
@@ -36,7 +34,7 @@ def _barred(lineup: Lineup, places: Iterable[int], tiles: Collection[Tile]) -> L
     return replace(lineup, pins=pinned(lineup, places, set(lineup.stock).difference(tiles)))
 
 
-def _filled(lineup: Lineup, filling: Mapping[int, Tile]) -> Lineup:
+def filled(lineup: Lineup, filling: Mapping[int, Tile]) -> Lineup:
     """What is left once these places are filled. What the tiles there forbid is pinned to the other places."""
     stock = dict(lineup.stock)
     for place, tile in filling.items():
@@ -47,7 +45,9 @@ def _filled(lineup: Lineup, filling: Mapping[int, Tile]) -> Lineup:
             wrong_side = [other for other in lineup.places if (other < place) == (tile is first)]
             lineup = _barred(lineup, wrong_side, [second if tile is first else first])
     places = tuple(place for place in lineup.places if place not in filling)
-    return lineup.having(stock, places=places, begun=True, where=_LEFT)
+    return lineup.having(
+        stock, places=places, begun=True, by_name=False, where=f"in the place{'s' * (len(places) != 1)} left"
+    )
 
 
 def _runs(lineup: Lineup, width: int) -> list[tuple[int, ...]]:
@@ -61,8 +61,7 @@ def _span(run: Sequence[int]) -> str:
 
 
 def _allowed(lineup: Lineup, tiles: Collection[Tile]) -> str:
-    others = [tile for tile in lineup.stock if tile not in tiles]
-    if len(tiles) > 3 and 0 < 2 * len(others) <= len(tiles):
+    if others := lineup.barring(tiles):
         return say("any {} " + "left " * lineup.begun + "other than {}", lineup.noun, lineup.either(others))
     return lineup.either(tiles)
 
@@ -76,6 +75,15 @@ def _is_loose(lineup: Lineup, tiles: Collection[Tile]) -> bool:
     return all(set(group).isdisjoint(tiles) for group in (*lineup.together, *lineup.apart, *lineup.before))
 
 
+def settled_places(lineup: Lineup, argue: Arguer[Lineup]) -> CountPlan | None:
+    """Put in at once the items that have places of their own."""
+    filling = {place: tile for place, tiles in sorted(lineup.pins.items()) if len(tiles) == 1 for tile in tiles}
+    if len(set(filling.values())) < 2 or not _is_loose(lineup, filling.values()):
+        return None
+    each = [say("{} in {}", filling[same[0]].name, lineup.place_names(same)) for same in grouped(filling, filling.get)]
+    return [CountStage(say("Put {}", listed(each))), *argue(filled(lineup, filling))]
+
+
 def several_places(lineup: Lineup, argue: Arguer[Lineup]) -> CountPlan | None:
     """Fill at once the places that take the same items."""
     for places in sorted(grouped(sorted(lineup.pins), lineup.pins.get), key=lambda same: len(lineup.pins[same[0]])):
@@ -87,10 +95,10 @@ def several_places(lineup: Lineup, argue: Arguer[Lineup]) -> CountPlan | None:
         if len(supply) == len(places):
             ways = orders(lineup.stock[tile] for tile in tiles)
             stage = CountStage(say("{} {} in {}", "Put" if ways == 1 else "Arrange", lineup.all_of(tiles), where), ways)
-            return [stage, *argue(_filled(lineup, dict(zip(places, supply, strict=True))))]
+            return [stage, *argue(filled(lineup, dict(zip(places, supply, strict=True))))]
         is_even = all(allowed.isdisjoint(tiles) or allowed.issuperset(tiles) for allowed in others)
         if is_even and lineup.are_single(tiles) and len(_sorts(lineup, tiles)) == 1:
-            rest = argue(_filled(lineup, dict(zip(places, tiles, strict=False))))
+            rest = argue(filled(lineup, dict(zip(places, tiles, strict=False))))
             example = say(", say with {}", lineup.all_of(tiles[: len(places)])) if mentions(rest, tiles) else ""
             says = say("Fill {} in turn, each with {}{}", where, _allowed(lineup, tiles), example)
             return [CountStage(says, slot_by_slot(len(tiles), len(places))), *rest]
@@ -101,7 +109,7 @@ def _after(lineup: Lineup, place: int, tile: Tile, argue: Arguer[Lineup]) -> Cou
     """The count with this tile in this place. A block that it belongs to must lie across the place."""
     blocks = [block for block in lineup.together if tile in block]
     if not blocks:
-        return argue(_filled(lineup, {place: tile}))
+        return argue(filled(lineup, {place: tile}))
     block, branches = max(blocks, key=len), []
     loosened = replace(lineup, together=tuple(other for other in lineup.together if other != block))
     for run in few(run for run in _runs(lineup, lineup.copies(block)) if place in run):
@@ -139,8 +147,8 @@ def one_place(lineup: Lineup, argue: Arguer[Lineup]) -> CountPlan | None:
     barred = frozenset(lineup.stock) - lineup.pins[place]
     if len(_sorts(lineup, barred)) < len(sorts) - (len(lineup.pins) > 1):
         others = {at: tiles for at, tiles in lineup.pins.items() if at != place}
-        heading = say("Now count those with {} in {}", lineup.either(barred), where)
-        return by_complement(argue(lineup.but(pins=others)), heading, argue(lineup.but(pins=others | {place: barred})))
+        everything, unwanted = argue(lineup.but(pins=others)), argue(lineup.but(pins=others | {place: barred}))
+        return by_complement(say("First allow anything in {}", where), everything, "Count the unwanted ones", unwanted)
     branches = [CountBranch("", _fill(lineup, place, tiles, argue)) for tiles in few(sorts)]
     return by_cases(say("Take cases by what is in {}", where), branches)
 
@@ -185,4 +193,4 @@ def fix_a_seat(lineup: Lineup, argue: Arguer[Lineup]) -> CountPlan | None:
     for group in (group for group in lineup.apart if tile in group):
         opened = _barred(opened, [lineup.size], group)
     says = say("Rotations are the same, so fix {} and number the places round from there", tile.name)
-    return [CountStage(says), *argue(_filled(opened, {1: tile}))]
+    return [CountStage(says), *argue(filled(opened, {1: tile}))]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Generic, TypeAlias, TypeVar
 
@@ -11,11 +11,13 @@ import sympy as sp
 
 from exactodds._expressions.written import (
     Arrange,
+    Choose,
     Factorial,
     Factors,
     Form,
     Negative,
     Ratio,
+    Terms,
     evaluate,
     product_of,
     raised,
@@ -59,6 +61,8 @@ class CountSplit:
     opening: str
     branches: Sequence[CountBranch]
     closing: str
+    corrects: bool = False
+    """Whether the first branch counts too many, and the others correct it."""
 
     def total(self, term: Callable[[CountBranch], Form]) -> Form:
         return sum_of(term(branch) if branch.sign > 0 else Negative(term(branch)) for branch in self.branches)
@@ -81,9 +85,16 @@ def divided(form: Form, plan: CountPlan) -> Form:
     return Ratio(form, product_of(divisors)) if divisors else form
 
 
+def bracketed(form: Form) -> Form:
+    return Terms(form)
+
+
 def formula(plan: CountPlan) -> Form:
-    flat = (part for form in factors(plan) for part in (form.args if isinstance(form, Factors) else [form]))
-    return divided(product_of(flat), plan)
+    flat = [
+        part for form in factors(plan) if form != 1 for part in (form.args if isinstance(form, Factors) else [form])
+    ]
+    clear = [bracketed(part) if isinstance(part, Ratio) and len(flat) > 1 else part for part in flat]
+    return divided(product_of(clear), plan)
 
 
 def worth(plan: CountPlan) -> sp.Expr:
@@ -105,16 +116,29 @@ def by_cases(opening: str, branches: Iterable[CountBranch]) -> CountPlan:
         return [CountSplit(opening, possible, "The cases do not overlap, so add them")]
     if not possible:
         return impossible("The restrictions cannot all be met at once")
-    return [CountStage(say("{}. Only one can happen. {}", opening, possible[0].heading)), *possible[0].plan]
+    return [CountStage(joined_up([say("{}: only one can happen", opening), possible[0].heading])), *possible[0].plan]
 
 
-def by_complement(everything: CountPlan, heading: str, unwanted: CountPlan) -> CountPlan:
-    branches = [CountBranch("", everything), CountBranch(heading, unwanted, -1)]
-    return [CountSplit("Use the complement, starting from the count without the restriction", branches, "Subtract")]
+def by_complement(start: str, everything: CountPlan, heading: str, unwanted: CountPlan) -> CountPlan:
+    """All, less those that are unwanted. Cases of those are taken away one by one."""
+    if is_impossible(unwanted):
+        return everything
+    wrong = [CountBranch(heading, unwanted, -1)]
+    if len(unwanted) == 1 and isinstance(cases := unwanted[0], CountSplit) and not cases.corrects:
+        wrong = [replace(case, sign=-1) for case in cases.branches]
+        wrong[0] = replace(wrong[0], heading=joined_up([say("{}, case by case", heading), wrong[0].heading]))
+    return [CountSplit("Use the complement", [CountBranch(start, everything), *wrong], "Subtract", corrects=True)]
 
 
-def by_inclusion(opening: str, branches: Iterable[CountBranch]) -> CountPlan:
-    return [CountSplit(opening, list(branches), "By inclusion–exclusion, subtract and add in turn")]
+def by_inclusion(opening: str, branches: Sequence[CountBranch]) -> CountPlan:
+    closing = "By inclusion–exclusion, subtract and add in turn" if len(branches) > 2 else "Subtract"
+    return [CountSplit(opening, branches, closing, corrects=True)]
+
+
+def joined_up(clauses: Iterable[str]) -> str:
+    """Sentences one after another, without the last full stop."""
+    said = [clause for clause in clauses if clause]
+    return say(". ".join(["{}"] * len(said)), *said)
 
 
 def stages(plan: CountPlan) -> Iterator[CountStage]:
@@ -139,11 +163,12 @@ class NoShortArgument(Exception):
 class Arguer(Generic[T]):
     """Tries methods in order. A method hands back to it the smaller questions that it leaves."""
 
-    def __init__(self, methods: Sequence[Callable[[T, Arguer[T]], CountPlan | None]]) -> None:
-        self.methods, self.tries, self.depth = methods, 0, 0
+    def __init__(self, methods: Sequence[Callable[[T, Arguer[T]], CountPlan | None]], effort: int = 1) -> None:
+        """A large question uses up the tries sooner, at `effort` for each."""
+        self.methods, self.effort, self.tries, self.depth = methods, effort, 0, 0
 
     def __call__(self, question: T) -> CountPlan:
-        self.tries += 1
+        self.tries += self.effort
         for method in self.methods if self.tries <= _MOST_TRIES and self.depth < _DEEPEST else ():
             self.depth += 1
             try:
@@ -191,8 +216,12 @@ def slot_by_slot(items: int, places: int) -> Form:
 
 def powers(forms: Iterable[Any]) -> Form:
     """A product in which more than three equal factors are a power."""
-    runs = grouped(forms, lambda form: form)
-    return times(*(form for run in runs for form in ([raised(run[0], len(run))] if len(run) > 3 else run)))
+    runs = grouped((form for form in forms if form != 1), lambda form: form)
+
+    def power(run: list[Form]) -> Form:
+        return raised(run[0] if isinstance(run[0], Choose) else bracketed(run[0]), len(run))
+
+    return times(*(form for run in runs for form in ([power(run)] if len(run) > 3 else run)))
 
 
 def orders(copies: Iterable[int]) -> Form:

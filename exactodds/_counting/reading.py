@@ -18,9 +18,7 @@ def tally(items: Any, call: str, most: int) -> Counter[Hashable]:
     """The different items of a text or a list, in their first order, with their numbers of copies."""
     if isinstance(items, str) and re.search(r"[\s,]", items):
         words, letters = re.findall(r"[^\s,]+", items), re.sub(r"[\s,]", "", items)
-        raise InputError(
-            f"{brief(items)} could be words or letters. Write {brief(words)} for words, or {brief(letters)} for letters."
-        )
+        raise InputError(f"{brief(items)} could be words or letters. Write {brief(words)} or {brief(letters)}.")
     if not isinstance(items, Iterable):
         raise InputError(
             f"{call}() takes the items themselves, not {brief(items)}. Give text or a list, as in 'ABCDE'."
@@ -37,14 +35,16 @@ def tally(items: Any, call: str, most: int) -> Counter[Hashable]:
 
 
 def known(item: Any, items: Collection[Hashable], what: str) -> Hashable:
-    """The item as it was first given."""
-    for candidate in items:
-        if isinstance(item, Hashable) and candidate == item:
-            return candidate
+    """The item, which must be one of these."""
+    try:
+        if item in items:
+            return item
+    except TypeError:
+        raise InputError(f"{brief(item)} is not one {what}. Name one, such as {brief(next(iter(items)))}.") from None
     for candidate in items:
         if str(candidate) == str(item):
             raise InputError(f"There is no {what} {item!r}, but there is {candidate!r}. Write that.")
-    raise unknown(what, item, list(items))
+    raise unknown(what, item, items)
 
 
 def flag(value: Any, name: str) -> bool:

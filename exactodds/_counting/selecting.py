@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 import sympy as sp
 
-from exactodds._counting.committees import METHODS, Committee, Quota, exceeds
+from exactodds._counting.committees import METHODS
 from exactodds._counting.plans import Arguer, CountPlan, CountStage, stages, worth
+from exactodds._counting.quotas import Committee, Quota, exceeds
 from exactodds._counting.reading import known, tally
-from exactodds._counting.telling import by_machine, chance_steps, count_steps, in_one_step
+from exactodds._counting.telling import Headcount, in_one_step
 from exactodds._derivation.derivation import Derivation, deferred
 from exactodds._expressions import operations
 from exactodds._expressions.assumptions import Assumptions, joined, positive, whole_number
@@ -51,14 +53,17 @@ def _needs(plan: CountPlan) -> Assumptions:
     return joined(positive(many, strict=False) for many in chosen if many.free_symbols)
 
 
-def _counted(committee: Committee) -> tuple[sp.Expr, Callable[[], list[Step]], Assumptions]:
-    """A count, how to write its working, and what it assumes."""
+def _argued(committee: Committee) -> CountPlan | None:
+    return Arguer(METHODS, effort=min(1 + len(committee.bound) ** 2 // 2, 200)).attempt(committee)
+
+
+def _counted(committee: Committee) -> tuple[Headcount, Assumptions]:
+    """A count, and what it assumes."""
     if any(size.free_symbols for size in _sizes(committee)):
-        plan = Arguer(METHODS).attempt(committee)
+        plan = _argued(committee)
         if plan is None:
             raise InputError("With these symbols and restrictions the count is no short formula. Give numbers.")
-        formula = tidy(worth(plan))
-        return formula, lambda: count_steps(plan, formula), joined(*map(whole_number, _sizes(committee)), _needs(plan))
+        return Headcount(tidy(worth(plan)), lambda: plan), joined(*map(whole_number, _sizes(committee)), _needs(plan))
     size = int(committee.size)
     kinds = [(int(q.members), int(q.low), int(q.members if q.high is None else q.high)) for q in committee.quotas]
     value = sp.Integer(tallies.count_selections(kinds, size))
@@ -67,24 +72,23 @@ def _counted(committee: Committee) -> tuple[sp.Expr, Callable[[], list[Step]], A
         left_out = [(members, max(members - high, 0), members - low) for members, low, high in kinds]
         return tallies.count_selections(left_out, sum(members for members, _, _ in kinds) - size)
 
-    def steps() -> list[Step]:
-        if (found := Arguer(METHODS).attempt(committee)) is not None:
-            return count_steps(found, value)
-        how = "the kinds were taken one at a time, keeping count of the ways to have chosen each number so far"
-        return by_machine(how, by_those_left_out, value)
+    how = "the kinds were taken one at a time, keeping count of the ways to have chosen each number so far"
+    return Headcount(value, cache(lambda: _argued(committee)), how, by_those_left_out), ()
 
-    return value, steps, ()
+
+def _range(quota: Quota, some: Callable[[sp.Expr], str]) -> str:
+    low, high = quota.low, quota.high
+    if low == high:
+        return say("exactly {}" if low != 0 else "{}", some(low))
+    if high is None:
+        return say("at least {}", some(low))
+    return say("at most {}", some(high)) if low == 0 else say("{} to {}", low, some(high))
 
 
 def _asked(quota: Quota) -> str:
-    low, high = quota.low, quota.high
-    if quota.members == 1 and (low, high) in ((1, 1), (1, None), (0, 0)):
-        return say("{} {}", quota.whole, "included" if low else "left out")
-    if low == high:
-        return say("exactly {}" if low != 0 else "{}", quota.some(low))
-    if high is None:
-        return say("at least {}", quota.some(low))
-    return say("at most {}", quota.some(high)) if low == 0 else say("from {} to {}", low, quota.some(high))
+    if quota.members == 1 and (quota.low, quota.high) in ((1, 1), (1, None), (0, 0)):
+        return say("{} {}", quota.whole, "included" if quota.low else "left out")
+    return _range(quota, quota.some)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -127,14 +131,18 @@ class Selections:
         return listed([quota.stock for quota in self._committee.quotas])
 
     def _conditions(self) -> str:
-        return listed([_asked(quota) for quota in self._committee.bound])
+        bound = self._committee.bound
+        if len(bound) == len(self._committee.quotas) > 2 and len({(quota.low, quota.high) for quota in bound}) == 1:
+            return _range(bound[0], lambda many: say("{} of each kind", many))
+        return listed([_asked(quota) for quota in bound])
 
     def count(self) -> Derivation:
         """How many selections there are. The members of a kind all differ, as people and cards do."""
         committee = self._committee
         having = say(", with {}", self._conditions()) if committee.bound else ""
         title = say("The ways to choose {} from {}{}", committee.size, self._source(), having)
-        return deferred(title, *_counted(_tidied(committee)))
+        wanted, needs = _counted(_tidied(committee))
+        return deferred(title, wanted.value, wanted.steps, needs)
 
     def probability(self) -> Derivation:
         """The chance that a fair draw, without replacement, meets the restrictions."""
@@ -142,13 +150,13 @@ class Selections:
         size, total = committee.size, sp.Add(*(quota.members for quota in committee.quotas))
         if exceeds(size, total):
             raise InputError(f"{size} cannot be drawn from {total}. Give a smaller size.")
-        wanted, wanted_steps, needs = _counted(committee)
-        value = tidy(operations.divide(wanted, operations.combinations(total, size)))
+        wanted, needs = _counted(committee)
+        value = tidy(operations.divide(wanted.value, operations.combinations(total, size)))
         enough = [positive(total - size, strict=False)] if (total - size).free_symbols else []
 
         def steps() -> list[Step]:
             says = say("All choices of {} from the {} are equally likely", size, total)
-            return chance_steps(in_one_step([], [CountStage(says, Choose(total, size))]), wanted_steps(), value)
+            return wanted.chance_steps(in_one_step([], [CountStage(says, Choose(total, size))]), value)
 
         conditions = self._conditions() if self._committee.bound else "any selection"
         title = say("The chance of {}, on drawing {} from {}", conditions, size, self._source())

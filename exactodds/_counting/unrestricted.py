@@ -5,11 +5,11 @@ from __future__ import annotations
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import sympy as sp
 
-from exactodds._counting.lineup import Lineup, Tile, mentions
+from exactodds._counting.lineup import Lineup, Tile, mentions, row
 from exactodds._counting.plans import (
     Arguer,
     CountBranch,
@@ -44,7 +44,7 @@ def no_room(lineup: Lineup, argue: Arguer[Lineup]) -> CountPlan | None:
         between = lineup.copies(group) - (not lineup.circle)
         if lineup.is_full and lineup.is_unbroken and between > lineup.total - lineup.copies(group):
             others = counted(between, "other")
-            return impossible(say("It takes {} to separate {}, and there are too few", others, lineup.all_of(group)))
+            return impossible(say("Separating {} takes {}, more than there are", lineup.all_of(group), others))
         for block in lineup.together:
             if block <= group:
                 return impossible(capitalised(say("{} cannot be both together and apart", lineup.all_of(block))))
@@ -76,7 +76,7 @@ def in_a_row(lineup: Lineup, argue: Arguer[Lineup]) -> CountPlan | None:
 
 
 def round_a_circle(lineup: Lineup, argue: Arguer[Lineup]) -> CountPlan | None:
-    """Fix one item. If all have copies, divide by the turns, or use Burnside's lemma."""
+    """Fix one item. If all have copies, number the places and then allow for rotations."""
     if not (lineup.is_free and lineup.circle and lineup.is_full):
         return None
     what, size = lineup.everything(), lineup.size
@@ -84,26 +84,34 @@ def round_a_circle(lineup: Lineup, argue: Arguer[Lineup]) -> CountPlan | None:
         return [CountStage(say("There is only one way to put {} round the circle", what), sp.S.One)]
     if single := [tile for tile, copies in lineup.stock.items() if copies == 1]:
         rest = [copies for tile, copies in lineup.stock.items() if tile is not single[0]]
-        fixed = "one of them" if len(single) == size else single[0].name
-        template = "Put {} round the circle. Rotations are the same, so fix {} and arrange the other {}{}"
+        fixed = "one" if len(single) == size else single[0].name
+        template = "Arrange {} round the circle, with {} fixed because rotations are the same{}"
         ways = Factorial(size - 1) if len(single) == size else orders(rest)
-        return [CountStage(say(template, what, fixed, size - 1 if size > 2 else "one", _repeats(lineup)), ways)]
+        return [CountStage(say(template, what, fixed, _repeats(lineup)), ways)]
+
+    def in_line(part: Lineup) -> CountPlan:
+        says = say("Arrange {} in numbered places{}", what, _repeats(lineup)) if part is lineup else "Arrange those"
+        return [CountStage(says, orders(part.stock.values()))]
+
+    return up_to_rotation(lineup, size, in_line)
+
+
+def up_to_rotation(lineup: Lineup, starts: int, in_line: Callable[[Lineup], CountPlan]) -> CountPlan:
+    """The circles, from the rows that they give when read from any of so many starts."""
     common = math.gcd(*lineup.stock.values())
-    in_line = CountStage(say("Arrange {} in numbered places{}", what, _repeats(lineup)), orders(lineup.stock.values()))
     if common == 1:
-        says = f"No circle of these repeats itself, so each has been counted once for each of its {size} rotations"
-        return [in_line, CountStage(says, over=sp.Integer(size))]
-    branches = [CountBranch("Not turning at all leaves every one unchanged", [in_line])]
+        says = f"None of these circles repeats itself, so each has been counted {starts} times, once from each start"
+        return [*in_line(lineup), CountStage(says, over=sp.Integer(starts))]
+    branches = [CountBranch("With no turn, all are unchanged", in_line(lineup))]
     for repeats, many in few(turns(common).items())[1:]:
-        period, stretch = size // repeats, [copies // repeats for copies in lineup.stock.values()]
-        angles = listed([period * step for step in range(1, repeats) if math.gcd(step, repeats) == 1], "or")
-        held = listed([say("{} of {}", count, tile.name) for tile, count in zip(lineup.stock, stretch, strict=True)])
-        plan: CountPlan = [CountStage("Choose the turn", sp.Integer(many))] if many > 1 else []
-        plan.append(CountStage(say("Arrange that stretch, which has {}", held), orders(stretch)))
-        heading = say("A turn by {} places leaves unchanged those that repeat a stretch of {}", angles, period)
-        branches.append(CountBranch(heading, plan))
-    opening = "Some circles repeat themselves, so count the arrangements that each rotation leaves unchanged"
-    mean = CountStage(f"By Burnside's lemma, the circles are the mean over the {size} rotations", over=sp.Integer(size))
+        stock = {tile: copies // repeats for tile, copies in lineup.stock.items()}
+        part = lineup.having(stock, places=row(lineup.size // repeats))
+        angles = listed([part.size * step for step in range(1, repeats) if math.gcd(step, repeats) == 1], "or")
+        template = "A turn by {} places leaves unchanged those that repeat some order of {}"
+        turn = [CountStage("Choose the turn", sp.Integer(many))] * (many > 1)
+        branches.append(CountBranch(say(template, angles, part.spelled(stock)), [*turn, *in_line(part)]))
+    opening = "Some circles repeat themselves, so count the arrangements that each turn leaves unchanged"
+    mean = CountStage(f"By Burnside's lemma, divide by the {starts} turns", over=sp.Integer(starts))
     return [CountSplit(opening, branches, "Add these up"), mean]
 
 
@@ -152,21 +160,23 @@ def choose_then_arrange(lineup: Lineup, argue: Arguer[Lineup]) -> CountPlan | No
         stock = {tile: copies * (tile in lineup.needed) for tile, copies in lineup.stock.items()}
         for tiles, pattern in zip(sorts, patterns, strict=True):
             stock |= zip(sorted(tiles, key=lambda tile: -lineup.stock[tile]), pattern, strict=False)
-        chosen = lineup.having(stock, begun=False)
+        chosen = lineup.having(stock, begun=False, by_name=False)
         rest, plan, headings = argue(chosen), [], []
         for tiles, pattern in zip(sorts, patterns, strict=True):
             is_named = any(tiles[0] in group for group in lineup.apart)
             other = "other " * (len(tiles) < len(lineup.stock) or lineup.begun)
             source = lineup.all_of(tiles) if is_named else f"the {other}{counted(lineup.copies(tiles), lineup.noun)}"
-            if len(sorts) > 1:
+            if len(sorts) > 1 and not lineup.are_single(lineup.stock):
                 headings.append(say("{} of {}", sum(pattern) or "none", source))
             if pattern and not lineup.are_single(tiles):
                 headings.append(_pattern_name(pattern))
             if pattern:
                 stage = _choose(lineup, tiles, pattern, source)
-                example = say(", say {}", chosen.all_of(tiles)) if mentions(rest, tiles) else ""
+                taken = [tile for tile in tiles if tile in chosen.stock]
+                is_example = mentions(rest, tiles) and chosen.copies(taken) < lineup.copies(tiles)
+                example = say(", say {}", chosen.spelled(taken)) if is_example else ""
                 plan.append(CountStage(say("{}{}", stage.says, example), stage.ways))
-        branches.append(CountBranch(say("With {}", listed(headings or ["these"], "and")), [*plan, *rest]))
+        branches.append(CountBranch(say("Suppose it has {}", listed(headings)) if headings else "", [*plan, *rest]))
     must = [CountStage(capitalised(say("{} must be used", lineup.all_of(lineup.needed))))] if lineup.needed else []
     if len(branches) == 1:
         return [*must, *branches[0].plan]

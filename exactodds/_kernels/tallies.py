@@ -23,7 +23,7 @@ def _digits_of_choice(items: int, chosen: int) -> float:
 
 def _choices(items: int, low: int, high: int) -> list[fmpz]:
     """C(items, low), ..., C(items, high)."""
-    row = [fmpz(math.comb(items, low))]
+    row = [fmpz.bin_uiui(items, low) if max(items, low) < 2**63 else fmpz(math.comb(items, low))]
     for chosen in range(low, high):
         row.append(row[-1] * (items - chosen) // (chosen + 1))
     return row
@@ -41,7 +41,7 @@ def count_selections(kinds: Sequence[tuple[int, int, int]], size: int) -> int:
     spare_of = [min(high - low, spare) for _, low, high in kinds]
     widest = min(sum(spare_of[:-1]), spare)
     digits = _digits_of_choice(sum(members for members, _, _ in kinds), size)
-    limits.require(digits, limits.DIGITS // 20, "The count would have about {} digits", "Use smaller numbers.")
+    limits.require_digits(digits, "The count")
     _require_room((widest + 1) * len(kinds), digits)
     product = fmpz_poly([1])
     for (members, low, _), more in zip(kinds[:-1], spare_of, strict=False):
@@ -50,17 +50,17 @@ def count_selections(kinds: Sequence[tuple[int, int, int]], size: int) -> int:
     return int(sum(product[widest - place] * ways for place, ways in enumerate(rest)))
 
 
-def count_alike_shares(items: int, among: int, low: int, high: int) -> int:
+def count_alike_shares(items: int, among: int, low: int, high: int, *, last_apart: bool = False) -> int:
     """The lists of `among` whole numbers from `low` to `high` that add up to `items`."""
     spare, room = items - among * low, high - low
     if spare < 0 or spare > among * room:
         return 0
     spare = min(spare, among * room - spare)
     _require_room((spare + 1) * 10, _digits_of_choice(spare + among, spare) + math.log10(among))
-    return int(_power(fmpz_poly([1] * (min(room, spare) + 1)), among, spare)[spare])
+    return _term_of_power(fmpz_poly([1] * (min(room, spare) + 1)), among, spare, 1, last_apart)
 
 
-def count_distinct_shares(items: int, among: int, low: int, high: int) -> int:
+def count_distinct_shares(items: int, among: int, low: int, high: int, *, last_apart: bool = False) -> int:
     """The ways to give each of `items` to one of `among`, so that each of those has from `low` to `high`."""
     spare, high = items - among * low, min(high, items - (among - 1) * low)
     if spare < 0 or items > among * high:
@@ -71,10 +71,18 @@ def count_distinct_shares(items: int, among: int, low: int, high: int) -> int:
     terms = [scale // fmpz.fac_ui(low)]
     for held in range(low + 1, high + 1):
         terms.append(terms[-1] // held)
-    return int(_power(fmpz_poly(terms), among, spare, scale)[spare])
+    return _term_of_power(fmpz_poly(terms), among, spare, scale, last_apart)
 
 
-def _power(base: fmpz_poly, exponent: int, degree: int, scale: int = 1) -> fmpz_poly:
+def _term_of_power(base: fmpz_poly, exponent: int, degree: int, scale: int, last_apart: bool) -> int:
+    """With `last_apart` it is reached another way, as a sum over what the last factor gives."""
+    if not last_apart or exponent == 1:
+        return int(_power(base, exponent, degree, scale)[degree])
+    others = _power(base, exponent - 1, degree, scale)
+    return int(sum(base[own] * others[degree - own] for own in range(degree + 1)) // scale)
+
+
+def _power(base: fmpz_poly, exponent: int, degree: int, scale: int) -> fmpz_poly:
     """A power up to its term of `degree`, where the base and the power are both `scale` times too large."""
     power = base
     for bit in bin(exponent)[3:]:

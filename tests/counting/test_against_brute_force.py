@@ -8,6 +8,7 @@ from fractions import Fraction
 import pytest
 
 import exactodds as eo
+from exactodds.errors import InputError
 
 
 def meets(word, items, circle, call, *named):
@@ -77,6 +78,9 @@ def random_selection(rng):
     for _ in range(rng.randint(0, 4)):
         words = rng.choice([["exactly"], ["at_least"], ["at_least"], ["at_most"], ["at_least", "at_most"]])
         rules.append((rng.choice(list(kinds)), {word: rng.choice([0, 1, 1, 1, 2, 2, 3]) for word in words}))
+    if rules and rng.random() < 0.2:  # kinds on a par, as suits are
+        kinds = dict.fromkeys(kinds, rng.randint(1, 3))
+        size, rules = rng.randint(0, sum(kinds.values())), [(kind, rules[0][1]) for kind in kinds]
     return kinds, size, rules
 
 
@@ -111,7 +115,10 @@ def test_selections_with_symbols(seed=0):
         kinds, size, rules = random_selection(rng)
         general = rng.choice([(kinds | {"red": "n"}, size), (kinds, "n")])
         number = size if general[1] == "n" else kinds["red"]
-        count = selection(*general, rules).count()
+        try:
+            count = selection(*general, rules).count()
+        except InputError:  # it is no short formula
+            continue
         assert count.check()
         if all(condition.subs("n", number) for condition in count.assumptions):
             assert count.subs({"n": number}).value == sum(hands(kinds, size, rules)), (general, rules, number)
