@@ -42,11 +42,16 @@ METHODS = (
 """A teacher's arguments, in the order that they are tried."""
 
 
+def _numbered(tile: Tile, number: int) -> Tile:
+    if len(tile.name) == 1 and tile.name.isalpha():
+        return Tile(say("{}", Notation(f"{{}}_{number}", *parts_of(tile.name))))
+    return Tile(say("{} (copy {})", tile.name, number))
+
+
 def told_apart(lineup: Lineup) -> Lineup:
     """The same question with the copies of each item numbered."""
     copies = {
-        tile: [Tile(say("{}", Notation(f"{{}}_{n}", *parts_of(tile.name)))) for n in row(many)] if many > 1 else [tile]
-        for tile, many in lineup.stock.items()
+        tile: [_numbered(tile, n) for n in row(many)] if many > 1 else [tile] for tile, many in lineup.stock.items()
     }
 
     def each(tiles: Iterable[Tile]) -> frozenset[Tile]:

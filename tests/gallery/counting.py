@@ -20,6 +20,7 @@ QUESTIONS = {
     "cases by place": lambda: DIGITS.at(1, *"123456789").at(-1, *"02468").count(),
     "necklaces": lambda: eo.arrangements("RRRBBBBBB", circle=True).count(),
     "numbered copies": lambda: eo.arrangements([NASTY] * 3 + ["B"] * 5, circle=True).apart(NASTY).probability(),
+    "numbered letters": lambda: eo.arrangements("BANANA", size=3).at(1, "A").probability(),
     "counted by machine": lambda: eo.arrangements("MISSISSIPPI").apart("S").apart("I").count(),
     "committee": lambda: COMMITTEE.having(NASTY, at_least=4).probability(),
     "symbolic committee": lambda: eo.selections({"good": n, "bad": 3}, 2).having("bad", exactly=1).count(),
