@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -15,13 +16,16 @@ from exactodds._distributions.law import Finite
 from exactodds._distributions.methods import is_letter, letter_of, opening
 from exactodds._distributions.tables import is_said_in_words, table_line
 from exactodds._expressions.assumptions import Assumptions
+from exactodds._expressions.written import Form, Ratio
 from exactodds._kernels import limits
+from exactodds._kernels.field import Number, ratio
 from exactodds._kernels.weights import DenseWeights, Weights
 from exactodds._notation.decimals import ends, is_decimal
 from exactodds._notation.exhibits import Label, Recomputed
 from exactodds._notation.phrase import Code, say
 from exactodds._steps.draft import Draft, Line
 
+_FRACTION = re.compile(r"[0-9]{1,12}/([0-9]{1,12})")
 _AS_GIVEN = "a quantity whose chances are given"
 
 
@@ -46,6 +50,17 @@ def all_end(outcomes: Iterable[Hashable]) -> bool:
     return all(ends(outcome.denominator) for outcome in outcomes if isinstance(outcome, Fraction))
 
 
+def _shared_denominator(chances: Iterable[Any]) -> int | None:
+    """The 38 of "18/38" and "20/38", if all are typed so."""
+    denominators = set()
+    for chance in chances:
+        typed = _FRACTION.fullmatch(chance) if isinstance(chance, str) else None
+        if typed is None:
+            return None
+        denominators.add(int(typed[1]))
+    return denominators.pop() if len(denominators) == 1 else None
+
+
 class Tabled(Stated):
     """The user's own table of chances, or unless it is `reduced`, of weights."""
 
@@ -58,6 +73,12 @@ class Tabled(Stated):
         self.decimal_outcomes = any(has_decimals(outcome) for outcome, _ in given) and all_end(table.entries)
         if any(is_decimal(chance) for _, chance in given):
             self.decimal_chances = table.is_whole and ends(int(table.scale.numerator))
+        self.denominator = _shared_denominator(chance for _, chance in given) if reduced else None
+
+    def over_scale(self, weight: Number) -> Form:
+        top = ratio(weight, self.table.scale) * (self.denominator or 0)
+        is_part = self.denominator and top.denominator == 1 and 0 < top < self.denominator
+        return Ratio(int(top.numerator), self.denominator) if is_part else super().over_scale(weight)
 
 
 @table_line.register
