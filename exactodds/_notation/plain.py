@@ -9,10 +9,10 @@ import sympy as sp
 
 from exactodds._expressions.written import Factors, Form, Holder, Written
 from exactodds._kernels.digits import brief
-from exactodds._notation.printer import POWER, PRODUCT, QUOTIENT, Printer, visible
+from exactodds._notation.printer import POWER, PRODUCT, QUOTIENT, Printer, unwrap, visible
 
 _RAISED = str.maketrans("0123456789-nkx", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ⁿᵏˣ")
-_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_LOWERED = str.maketrans("0123456789ijn+-", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₙ₊₋")
 
 
 def cells(text: str) -> int:
@@ -35,7 +35,10 @@ class TextPrinter(Printer):
         return f"({inside})"
 
     def quotient(self, top: Form, bottom: Form) -> str:
-        above = self.within(top, POWER if self.rank(top) == QUOTIENT else PRODUCT)
+        # 1/3·1/(1/2) would be hard to read.
+        inner = unwrap(top)
+        has_fraction = isinstance(inner, Factors) and any(self.rank(factor) == QUOTIENT for factor in inner.args)
+        above = self.within(top, POWER if self.rank(top) == QUOTIENT or has_fraction else PRODUCT)
         return f"{above}/{self.within(bottom, POWER)}"
 
     def power(self, base: str, exponent: Form) -> str:
@@ -49,7 +52,10 @@ class TextPrinter(Printer):
         return self.sign("·") if left.is_Pow and "^" in self(left) else super().joint(form, left, right)
 
     def subscript(self, index: str) -> str:
-        return index.translate(_LOWERED) if index.isdigit() else f"_{index}"
+        return index.translate(_LOWERED) if re.fullmatch(r"\d+|[ijn]([-+]\d+)?", index) else f"_{index}"
+
+    def bars(self, inside: str) -> str:
+        return f"|{inside}|"
 
     def choose(self, items: str, chosen: str) -> str:
         return f"C({items}, {chosen})"

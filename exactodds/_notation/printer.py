@@ -24,7 +24,7 @@ WORKING_DIGITS, ANSWER_DIGITS = 30, 80
 _ALL_TERMS_WITHIN = 330  # characters
 _LABEL_LENGTH = 60
 ELISION = Notation("⋯")
-_NOTATION_TOKEN = re.compile(r"_\w+|\d+(?:\.\d+)?|[^\W_]+(?:[ '’-][^\W\d_]{2,})*|.", re.DOTALL)
+_NOTATION_TOKEN = re.compile(r"_[ij][-+]\d+|_\w+|\d+(?:\.\d+)?|[^\W_]+(?:[ '’-][^\W\d_]{2,})*|.", re.DOTALL)
 
 
 def visible(text: str) -> str:
@@ -63,6 +63,9 @@ class Printer(ABC):
 
     @abstractmethod
     def brackets(self, inside: str) -> str: ...
+
+    @abstractmethod
+    def bars(self, inside: str) -> str: ...
 
     @abstractmethod
     def quotient(self, top: Form, bottom: Form) -> str: ...
@@ -205,7 +208,7 @@ class Printer(ABC):
     def token(self, token: str) -> str:
         if token.startswith("_") and len(token) > 1:
             return self.subscript(self.token(token[1:].lstrip("_") or "_"))
-        if re.fullmatch(r"[0-9.]+", token):
+        if re.fullmatch(r"[0-9.]+|[ij][-+]\d+", token):
             return token
         if re.fullmatch(r"[^\W\d_][0-9]+", token):
             return self.sign(token[0]) + self.subscript(token[1:])
@@ -267,6 +270,8 @@ class Printer(ABC):
             return self.power(self.within(form.args[0], ATOM), form.args[1])
         if isinstance(form, written.Call):
             return self._call(form)
+        if isinstance(form, sp.Abs):
+            return self.bars(self(form.args[0]))
         if isinstance(form, written.Figure):
             return self.decimal(form.digits, percent=form.percent)
         if isinstance(form, Notation):

@@ -16,6 +16,7 @@ COMMANDS = {letter: f"\\{name} " for letter, name in GREEK_NAMES.items()} | {
     "≠": r"\ne ",
     "≈": r"\approx ",
     "∈": r"\in ",
+    "∉": r"\notin ",
     "→": r"\to ",
     "∞": r"\infty ",
     "·": r"\cdot ",
@@ -76,6 +77,9 @@ class TexPrinter(Printer):
 
     def brackets(self, inside: str) -> str:
         return rf"\left({inside}\right)" if _TALL.search(inside) else f"({inside})"
+
+    def bars(self, inside: str) -> str:
+        return rf"\left|{inside}\right|"
 
     def quotient(self, top: Form, bottom: Form) -> str:
         return rf"\frac{{{self.level(top)}}}{{{self.level(bottom)}}}"

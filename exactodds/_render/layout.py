@@ -162,6 +162,7 @@ class Layout:
             width = sum(piece.width for piece in pieces)
             # A result may end the line of its sum, but a new sum starts a new line.
             follows = len(lines.rows) == 1 or width < room // 3
+            follows = follows and not (alone and place == 1 and sum(self._whole(f).width + 3 for _, f in sides) > room)
             if lines.rows and follows and used + 3 + width <= room:
                 pieces[0] = Piece(self.printer.operator(sign), 3) + pieces[0]
             else:
