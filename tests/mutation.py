@@ -10,7 +10,7 @@ from decimal import Decimal
 import sympy as sp
 
 import exactodds as eo
-from exactodds._arguments.events import Bound, Event
+from exactodds._arguments.events import Bound, OutcomeEvent
 from exactodds._arguments.ranges import Combined
 from exactodds._chains.long_waits import Enclosed, Enclosure
 from exactodds._distributions.sums import Term
@@ -95,7 +95,7 @@ def other_terms(term):
 def other_fields(value):
     if isinstance(value, sp.Basic):
         yield from mutants(value)
-    elif isinstance(value, Event):
+    elif isinstance(value, OutcomeEvent):
         yield from other_events(value)
     elif isinstance(value, list):  # the terms of a sum of dice
         yield from one_changed(value, other_terms)

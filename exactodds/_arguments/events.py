@@ -145,7 +145,7 @@ def _as_known(outcome: Hashable, known: Collection[Hashable]) -> Hashable:
     return next((key for key in known if each_part(key, exact) == wanted), outcome)
 
 
-class Event:
+class OutcomeEvent:
     """What a question asks about. `members` is None for a predicate."""
 
     members: Collection[Hashable] | None = None
@@ -181,7 +181,7 @@ class Event:
         return self.members is None
 
     @classmethod
-    def of_known(cls, outcome: Hashable) -> Event:
+    def of_known(cls, outcome: Hashable) -> OutcomeEvent:
         """One outcome that the model is known to have, even if it could be taken for something else."""
         event = object.__new__(cls)
         event.members = (outcome,)
@@ -258,7 +258,7 @@ class Event:
         return strung([letter, " ∈ {", strung(ends, ", "), "}"])
 
 
-class Bound(Event):
+class Bound(OutcomeEvent):
     """The outcomes on one side of a number."""
 
     is_predicate = False

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
-from exactodds._arguments.events import Bound, Event, Outcome, canonical
+from exactodds._arguments.events import Bound, Outcome, OutcomeEvent, canonical
 from exactodds._arguments.lettering import Labeller, Letter, strung
 from exactodds._expressions.written import Form
 from exactodds._notation.exhibits import Notation
@@ -17,10 +17,10 @@ from exactodds._notation.phrase import listed, say
 _MOST_CUTS = 40
 
 
-class Combined(Event):
+class Combined(OutcomeEvent):
     """That all of some events happen, or unless it `needs_all`, that one does. Those then exclude each other."""
 
-    def __init__(self, events: Sequence[Event], *, needs_all: bool) -> None:
+    def __init__(self, events: Sequence[OutcomeEvent], *, needs_all: bool) -> None:
         self.events, self.needs_all = events, needs_all
 
     @property
@@ -93,7 +93,7 @@ def _samples(cuts: Sequence[Any]) -> list[Any]:
     return [cuts[0] - 1, *(canonical(number) for pair in zip(cuts, gaps, strict=True) for number in pair)]
 
 
-def as_ranges(event: Event) -> Event:
+def as_ranges(event: OutcomeEvent) -> OutcomeEvent:
     """A predicate as bounds, if all that it does is compare. It is then constant between the numbers that it names."""
     cuts: dict[Any, bool] = {0: False}
     known: list[Any] = []
@@ -111,13 +111,19 @@ def as_ranges(event: Event) -> Event:
         side.in_decimals = cuts[known[cut]]
         return side
 
-    pieces: list[Event] = []
+    pieces: list[OutcomeEvent] = []
     for holds, run in itertools.groupby(range(len(verdicts)), verdicts.__getitem__):
         first, last = (places := list(run))[0], places[-1]
         if holds and first == last and first % 2:
-            pieces.append(Event.of_known(known[first // 2]))
+            pieces.append(OutcomeEvent.of_known(known[first // 2]))
         elif holds:
             sides = [bound(">≥"[first % 2], (first - 1) // 2)] if first else []
             sides += [bound("<≤"[last % 2], last // 2)] if last < len(verdicts) - 1 else []
             pieces += [Between(*sides)] if len(sides) == 2 else sides or [bound("<", 0), bound("≥", 0)]
-    return pieces[0] if len(pieces) == 1 else Combined(pieces, needs_all=False) if pieces else Event(set(), (0,), ())
+    return (
+        pieces[0]
+        if len(pieces) == 1
+        else Combined(pieces, needs_all=False)
+        if pieces
+        else OutcomeEvent(set(), (0,), ())
+    )

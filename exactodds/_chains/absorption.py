@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
-from exactodds._arguments.events import Event
+from exactodds._arguments.events import OutcomeEvent
 from exactodds._chains import questions
 from exactodds._chains.algebra import Linear
 from exactodds._chains.first_step import WRITTEN_OUT
@@ -49,7 +49,7 @@ class Absorption(Position):
         return questions.chance_of_reaching(draft, system, target, lead)
 
 
-def first_step_to_the_ending(law: Absorption, event: Event) -> Answer | None:
+def first_step_to_the_ending(law: Absorption, event: OutcomeEvent) -> Answer | None:
     members = list(law.members(event))
 
     def argue(draft: Draft) -> Line:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
 
-from exactodds._arguments.events import Event, EventLike, Outcome, canonical, unknown
+from exactodds._arguments.events import EventLike, Outcome, OutcomeEvent, canonical, unknown
 from exactodds._chains import questions, reading
 from exactodds._chains.absorption import Absorption
 from exactodds._chains.conditioning import Conditioning, Reweighted
@@ -134,7 +134,7 @@ class MarkovChain:
     def _target(self, event: EventLike) -> Target:
         moves = self._moves
         known = {**moves.index, **moves.labels} if moves.labels else moves.index
-        read = Event(event, known, moves.assumptions, "state")
+        read = OutcomeEvent(event, known, moves.assumptions, "state")
         if len(moves.index) == len(moves.states):
             return Target(moves, {moves.index[state] for state in read.among(moves.index)}, event, read)
         return Target(moves, {state for state in range(len(moves.states)) if moves.plain(state) in read}, event, read)

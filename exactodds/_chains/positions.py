@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 
-from exactodds._arguments.events import Event
+from exactodds._arguments.events import OutcomeEvent
 from exactodds._chains.moves import Moves
 from exactodds._chains.origins import show_throws
 from exactodds._chains.stepwise import Stepwise
@@ -47,7 +47,7 @@ class Position(Finite):
         return self.moves.figure(self.table.sum_over(outcomes))
 
 
-def by_the_table(law: Position, event: Event, draft: Draft) -> Line:
+def by_the_table(law: Position, event: OutcomeEvent, draft: Draft) -> Line:
     """The argument that any finite law has, for a method that turns out not to suit its working."""
     answers = (method(law, event) for method in CHANCE.methods(law)[1:])
     return next(answer for answer in answers if answer is not None).argue(draft)
@@ -134,7 +134,7 @@ class After(Position):
         return [formula, in_numbers(formula)] if self.steps > 1 else [in_numbers(formula)]
 
 
-def move_by_move(law: After, event: Event) -> Answer | None:
+def move_by_move(law: After, event: OutcomeEvent) -> Answer | None:
     members = law.members(event)
 
     def argue(draft: Draft) -> Line:

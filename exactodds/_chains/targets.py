@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from exactodds._arguments.events import Event, EventLike
+from exactodds._arguments.events import EventLike, OutcomeEvent
 from exactodds._arguments.naming import function_name, lambda_text
 from exactodds._chains.moves import Moves
 from exactodds._notation.exhibits import Label
@@ -29,7 +29,7 @@ class Target:
     moves: Moves
     states: Collection[int]
     given: EventLike = None
-    read: Event | None = None
+    read: OutcomeEvent | None = None
     otherwise: str = "an ending"
     """What to call them if no event did, and they are too many to list."""
 

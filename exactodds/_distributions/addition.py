@@ -8,7 +8,7 @@ from typing import cast
 
 import sympy as sp
 
-from exactodds._arguments.events import Event
+from exactodds._arguments.events import OutcomeEvent
 from exactodds._arguments.lettering import set_apart
 from exactodds._arguments.ranges import Between, Combined
 from exactodds._distributions.law import Finite, Law
@@ -40,7 +40,7 @@ def outcomes_of(law: Law, outcomes: Sequence[Hashable], conjunction: str = "and"
 
 
 def addition_line(
-    draft: Draft, law: Law, event: Event, members: Sequence[Hashable], forms: Sequence[Form], *, by_formula: bool
+    draft: Draft, law: Law, event: OutcomeEvent, members: Sequence[Hashable], forms: Sequence[Form], *, by_formula: bool
 ) -> Line:
     statement, which = statement_of(draft, law, event), members and outcomes_of(law, members)
     if not members:
@@ -61,7 +61,9 @@ def addition_line(
     return Line(say("Here {} holds for {}{}. Add their chances.", statement, count, which), *forms)
 
 
-def complement_line(draft: Draft, law: Law, event: Event, others: Sequence[Hashable], forms: Sequence[Form]) -> Line:
+def complement_line(
+    draft: Draft, law: Law, event: OutcomeEvent, others: Sequence[Hashable], forms: Sequence[Form]
+) -> Line:
     statement = statement_of(draft, law, event)
     if not others:
         return Line(say("Every outcome has {}.", statement), sp.S.One)
@@ -86,7 +88,7 @@ def chance_forms(draft: Draft, law: Finite, outcomes: Sequence[Hashable]) -> tup
     return [*forms, law.written(*outcomes)], formula is not None
 
 
-def complement(law: Finite, event: Event) -> Answer | None:
+def complement(law: Finite, event: OutcomeEvent) -> Answer | None:
     members = law.members(event)
     if len(members) <= 2 or not 0 < len(law.table) - len(members) < len(members) - 1:
         return None
@@ -99,7 +101,7 @@ def complement(law: Finite, event: Event) -> Answer | None:
     return Answer(to_sympy(law.table.sum_over(members)), argue)
 
 
-def _worked_entry(draft: Draft, law: Finite, event: Event, members: Sequence[Hashable]) -> Line | None:
+def _worked_entry(draft: Draft, law: Finite, event: OutcomeEvent, members: Sequence[Hashable]) -> Line | None:
     """If one outcome is asked about, its table's example is the answer, and is not given twice."""
     if not isinstance(event.members, tuple) or not members or has_table(draft, law):
         return None
@@ -112,7 +114,7 @@ def _worked_entry(draft: Draft, law: Finite, event: Event, members: Sequence[Has
     return Line(reason, *line.forms, chance)
 
 
-def addition(law: Finite, event: Event) -> Answer:
+def addition(law: Finite, event: OutcomeEvent) -> Answer:
     members = law.members(event)
 
     def argue(draft: Draft) -> Line:
@@ -124,7 +126,7 @@ def addition(law: Finite, event: Event) -> Answer:
     return Answer(to_sympy(law.table.sum_over(members)), argue)
 
 
-def its_table(law: Law, event: Event) -> Answer:
+def its_table(law: Law, event: OutcomeEvent) -> Answer:
     """The last resort for a law of another kind."""
     return CHANCE(law.tabled("A predicate" if event.is_predicate else CHANCE.words), event)
 

@@ -4,36 +4,37 @@ from __future__ import annotations
 
 import sympy as sp
 
-from exactodds._arguments.events import Event
+from exactodds._arguments.events import OutcomeEvent
 from exactodds._distributions.arithmetic import repeat
+from exactodds._distributions.binomial import Binomial
 from exactodds._distributions.counts import is_in_numbers
 from exactodds._distributions.family_sums import family_of
-from exactodds._distributions.methods import CHANCE, MEAN, Answer, introduce, let_it_be, shown_chance
+from exactodds._distributions.methods import CHANCE, Answer, introduce, let_it_be, shown_chance
 from exactodds._distributions.poisson import Poisson
 from exactodds._distributions.random_sums import RandomSum, described, sum_in_words
 from exactodds._distributions.tables import entry, shown_table
 from exactodds._expressions.written import Factors, sum_over
+from exactodds._kernels import limits
 from exactodds._kernels.field import to_sympy
 from exactodds._notation.phrase import say
 from exactodds._steps.draft import Draft, Line
 
-_MOST_CASES = 100
 
-
-def thinning(law: RandomSum, event: Event) -> Answer | None:
+def thinning(law: RandomSum, event: OutcomeEvent) -> Answer | None:
     """A Poisson number of trials, each of which counts 1 or 0."""
     number, single = law.number, law.single.finite
     if not isinstance(number, Poisson) or single is None or (single.low, single.high, len(single.table)) != (0, 1, 2):
         return None
-    chance = MEAN(single).value
+    trial = family_of(single)
+    chance = trial.hit if isinstance(trial, Binomial) else to_sympy(single.table.value(1))
     kept = Poisson(number.mean * chance, law.assumptions, decimal=law.decimal_chances)
     kept.identity, kept.wish, kept.name = law.identity, law.wish, law.name
     kept.sources = [Factors(kept.chance_figure(number.mean), kept.chance_figure(chance))]
 
     def preface(draft: Draft) -> str:
         introduce(draft, number)
-        if family := family_of(single):
-            introduce(draft, family)
+        if isinstance(trial, Binomial):
+            introduce(draft, trial)
         else:
             shown_table(draft, single)
         reason = "If each of a Poisson count is kept with chance {}, the number kept is a Poisson count too."
@@ -43,9 +44,9 @@ def thinning(law: RandomSum, event: Event) -> Answer | None:
     return CHANCE(kept, event)
 
 
-def number_by_number(law: RandomSum, event: Event) -> Answer | None:
+def number_by_number(law: RandomSum, event: OutcomeEvent) -> Answer | None:
     number = law.number.finite
-    if number is None or law.has_series or len(number.table) > _MOST_CASES or not is_in_numbers(event):
+    if number is None or law.has_series or len(number.table) > limits.POISSON_CASES or not is_in_numbers(event):
         return None
     totals = {count: repeat(law.single, count) for count in number.outcomes if count}
     answers = {count: CHANCE(each, event) for count, each in totals.items()}

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import sympy as sp
 
-from exactodds._arguments.events import Event
+from exactodds._arguments.events import OutcomeEvent
 from exactodds._arguments.lettering import Letter
 from exactodds._arguments.ranges import Combined
 from exactodds._distributions.addition import addition, complement
@@ -40,7 +40,7 @@ from exactodds._steps.draft import Draft, Line
 from exactodds.errors import LimitError
 
 
-def _can_happen(base: Law, event: Event) -> Assumptions:
+def _can_happen(base: Law, event: OutcomeEvent) -> Assumptions:
     chance = CHANCE(base, event).value if base.cautions else sp.S.One
     return (*base.firm_assumptions, *[positive(chance)] * bool(chance.free_symbols))
 
@@ -50,7 +50,7 @@ class Conditional(Law):
 
     is_titled, wish = False, "Y"
 
-    def __init__(self, base: Law, event: Event) -> None:
+    def __init__(self, base: Law, event: OutcomeEvent) -> None:
         subject = say("{}, under a condition", base.subject) if len(base.subject) < 60 else base.subject
         super().__init__(subject, (base,) * (base.finite is not None), _can_happen(base, event))
         self.base, self.event = base, event
@@ -89,14 +89,14 @@ def defined(draft: Draft, law: Conditional, reason: str) -> str:
     return say("{}. {}", let_it_be(draft, law, meaning), reason)
 
 
-def chance_in_base(draft: Draft, law: Conditional, event: Event) -> Reference:
+def chance_in_base(draft: Draft, law: Conditional, event: OutcomeEvent) -> Reference:
     """A chance without the condition. It stays 6/36, so that the 36 can be seen to cancel."""
     base, name = law.base, chance_name(draft, law.base, event)
     shown = draft.once((base.identity, name.key), lambda: shown_chance(draft, base, event))
     return Reference(name, base.written(*base.members(event))) if isinstance(base, Finite) else shown
 
 
-def ratio_of_chances(law: Conditional, event: Event) -> Answer | None:
+def ratio_of_chances(law: Conditional, event: OutcomeEvent) -> Answer | None:
     base, table, both = law.base, law.finite, Combined([event, law.event], needs_all=True)
     if table is None:
         value = tidy(CHANCE(base, both).value / CHANCE(base, law.event).value)
@@ -130,7 +130,7 @@ class Given(Conditional, Finite):
 
     base: Finite
 
-    def __init__(self, base: Finite, event: Event) -> None:
+    def __init__(self, base: Finite, event: OutcomeEvent) -> None:
         super().__init__(base, event)
         self.kept, self.reduced, self.labels = base.members(event), base.reduced, {*base.labels, *base.table.entries}
         entries = {key: base.table.weight(key) for key in self.kept}
@@ -159,7 +159,7 @@ class Within(Conditional, Finite):
     base: Endless
     reduced = True
 
-    def __init__(self, whole: Endless, event: Event, stretches: Sequence[Stretch]) -> None:
+    def __init__(self, whole: Endless, event: OutcomeEvent, stretches: Sequence[Stretch]) -> None:
         super().__init__(whole, event)
         self.lattice = whole.lattice
         spans = [range(first or 0, (last or 0) + 1) for first, last in stretches]

@@ -27,7 +27,6 @@ from exactodds._steps.draft import Draft, Line
 from exactodds.errors import LimitError
 
 _NEAR = 30  # outcomes from its end; further out, a generating function makes the shorter working
-_PAIRS = 40_000  # of outcomes, in one convolution of formulas
 
 
 class CountSum(EndlessSum):
@@ -58,7 +57,7 @@ class CountSum(EndlessSum):
             )
         steps = (outcome - self.low if self.low is not None else self.high - outcome) // abs(term.factor)
         what, cure = "That would combine {} pairs of outcomes", "Ask about a total nearer to the first."
-        limits.require(max(steps, 0) ** 2 * term.copies.bit_length(), _PAIRS, what, cure)
+        limits.require(max(steps, 0) ** 2 * term.copies.bit_length(), limits.POISSON_PAIRS, what, cure)
         low, high = term.law.low, term.law.high
         return range(low, low + steps + 1) if low is not None else range(high - steps, high + 1)
 

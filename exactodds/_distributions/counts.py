@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import sympy as sp
 
-from exactodds._arguments.events import Bound, Event
+from exactodds._arguments.events import Bound, OutcomeEvent
 from exactodds._arguments.ranges import Combined
 from exactodds._distributions.addition import addition, addition_line, complement, complement_line
 from exactodds._distributions.endless import Lattice
@@ -30,7 +30,7 @@ _LONG_FRACTION = 10**12
 _FEW = 20  # counts
 
 
-def is_in_numbers(event: Event) -> bool:
+def is_in_numbers(event: OutcomeEvent) -> bool:
     """Whether an event can be put as stretches of whole numbers."""
     if isinstance(event, Combined):
         return all(map(is_in_numbers, event.events))
@@ -40,7 +40,7 @@ def is_in_numbers(event: Event) -> bool:
     return members is not None and not any(getattr(member, "free_symbols", ()) for member in members)
 
 
-def stretches_of(family: Family, event: Event) -> list[Stretch] | None:
+def stretches_of(family: Family, event: OutcomeEvent) -> list[Stretch] | None:
     if family.low is None or not is_in_numbers(event):
         return None
     return overlap(Lattice(family, 1, 0).stretches(event), [(family.low, family.high)])
@@ -62,7 +62,7 @@ def _listed(family: Family, runs: list[range] | None, others: list[range] | None
     return [count for run in runs for count in run]
 
 
-def sides(family: Family, event: Event) -> tuple[Sequence[int] | None, Sequence[int] | None]:
+def sides(family: Family, event: OutcomeEvent) -> tuple[Sequence[int] | None, Sequence[int] | None]:
     """The counts that meet an event and those that do not, each if it can be listed."""
     family.require_size(0)
     if isinstance(event.members, range) and abs(event.members.step) > 1 and family.low is not None:
@@ -102,7 +102,7 @@ def _terms(draft: Draft, family: Family, counts: Sequence[int]) -> tuple[list[Fo
     return [sum_over(counts, formula), *further * is_plain], remark
 
 
-def formula_for_the_rest(family: Family, event: Event) -> Answer | None:
+def formula_for_the_rest(family: Family, event: OutcomeEvent) -> Answer | None:
     inside, outside = sides(family, event)
     if outside is None or (inside is not None and len(outside) >= len(inside) - 1):
         return None
@@ -118,7 +118,7 @@ def formula_for_the_rest(family: Family, event: Event) -> Answer | None:
     )
 
 
-def its_formula(family: Family, event: Event) -> Answer | None:
+def its_formula(family: Family, event: OutcomeEvent) -> Answer | None:
     inside, _ = sides(family, event)
     if inside is None:
         return None
@@ -140,7 +140,7 @@ def possible(family: Family, count: sp.Expr) -> Assumptions:
     return joined(whole_number(count), [positive(margin, strict=False) for margin in margins if margin.free_symbols])
 
 
-def formula_in_symbols(family: Family, event: Event) -> Answer | None:
+def formula_in_symbols(family: Family, event: OutcomeEvent) -> Answer | None:
     """The chance of one count, when it or the least count is a symbol."""
     if not isinstance(event.members, tuple) or (family.low is not None and is_in_numbers(event)):
         return None
@@ -157,7 +157,7 @@ def formula_in_symbols(family: Family, event: Event) -> Answer | None:
     return Answer(family.mass(count), argue, assumptions)
 
 
-def as_its_family(view: FamilyTable, event: Event) -> Answer | None:
+def as_its_family(view: FamilyTable, event: OutcomeEvent) -> Answer | None:
     """Its formula, unless the working has its table already."""
     answer = CHANCE.attempt(view.whole, event) if sides(view.whole, event) != (None, None) else None
     if answer is None:

@@ -12,7 +12,7 @@ import sympy as sp
 
 from exactodds._arguments.callbacks import exactly
 from exactodds._arguments.chances import ChanceReader, is_one, not_one
-from exactodds._arguments.events import Bound, Event, EventLike, Outcome, canonical, compare_outcomes, pick
+from exactodds._arguments.events import Bound, EventLike, Outcome, OutcomeEvent, canonical, compare_outcomes, pick
 from exactodds._arguments.naming import as_it_stands
 from exactodds._arguments.ranges import Between
 from exactodds._derivation.derivation import Derivation
@@ -305,7 +305,7 @@ class Distribution:
         return self.probability(canonical(outcome)).value
 
     def __contains__(self, outcome: Outcome) -> bool:
-        return bool(CHANCE(self._law, Event.of_known(canonical(outcome))).value != 0)
+        return bool(CHANCE(self._law, OutcomeEvent.of_known(canonical(outcome))).value != 0)
 
     def __len__(self) -> int:
         return len(self._law.tabled("Listing or counting").table)

@@ -12,7 +12,7 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._arguments.events import Bound, Event, Outcome
+from exactodds._arguments.events import Bound, Outcome, OutcomeEvent
 from exactodds._arguments.ranges import Combined
 from exactodds._distributions.law import Finite, Law, View
 from exactodds._distributions.runs import Stretch as Stretch
@@ -143,7 +143,7 @@ class Lattice:
         upward = bound.is_upward == (self.unit > 0)
         return [(math.ceil(index) + strict, None) if upward else (None, math.floor(index) - strict)]
 
-    def _unclipped(self, event: Event) -> list[Stretch]:
+    def _unclipped(self, event: OutcomeEvent) -> list[Stretch]:
         if isinstance(event, Bound):
             return self._side(event)
         if isinstance(event, Combined):
@@ -163,7 +163,7 @@ class Lattice:
         found = (self.index(member) for member in members)
         return in_order([(int(index), int(index)) for index in found if index is not None and index.denominator == 1])
 
-    def stretches(self, event: Event) -> list[Stretch]:
+    def stretches(self, event: OutcomeEvent) -> list[Stretch]:
         """The values of the base that meet an event, which must be no predicate."""
         low, high = self.base.low, None if self.base.may_never_end else self.base.high
         stretches = []
@@ -175,7 +175,7 @@ class Lattice:
                 stretches.append((first, last))
         return stretches
 
-    def adds_never(self, event: Event) -> bool:
+    def adds_never(self, event: OutcomeEvent) -> bool:
         """Whether the event holds the outcome oo besides its stretches."""
         if not self.base.may_never_end:
             return False
@@ -184,7 +184,7 @@ class Lattice:
             return False
         return event.sign == "≥" and event.limit is sp.oo if isinstance(event, Bound) else sp.oo in event
 
-    def probability(self, event: Event) -> Number:
+    def probability(self, event: OutcomeEvent) -> Number:
         return total(map(self.base.between, self.stretches(event))) + (
             self.base.never if self.adds_never(event) else ZERO
         )

@@ -7,7 +7,7 @@ from functools import partial
 
 import sympy as sp
 
-from exactodds._arguments.events import Event
+from exactodds._arguments.events import OutcomeEvent
 from exactodds._arguments.ranges import Combined
 from exactodds._distributions.addition import outcomes_of
 from exactodds._distributions.conditions import Conditional, Given, Within, chance_in_base, defined, ratio_of_chances
@@ -44,7 +44,7 @@ class Beyond(Conditional, Endless):
     base: Endless
     has_series, has_chances, finite = False, True, None
 
-    def __init__(self, base: Endless, event: Event) -> None:
+    def __init__(self, base: Endless, event: OutcomeEvent) -> None:
         super().__init__(base, event)
         self.kept = overlap(Lattice(base, 1, 0).stretches(event), [(base.low, base.high)])
         self.divisor = to_number(CHANCE(base, event).value)
@@ -157,7 +157,7 @@ def fresh_variance(law: Beyond) -> Answer | None:
     return Answer(VARIANCE(law.base).value, argue)
 
 
-def fresh_chance(law: Beyond, event: Event) -> Answer | None:
+def fresh_chance(law: Beyond, event: OutcomeEvent) -> Answer | None:
     failures = _failures(law)
     if not failures or not is_in_numbers(event) or (answer := ratio_of_chances(law, event)) is None:
         return None
@@ -179,7 +179,7 @@ MEAN.tries(Beyond, fresh_mean, partial(_moment, order=1))
 VARIANCE.tries(Beyond, fresh_variance, square_of_what_is_left)
 
 
-def conditioned(law: Law, event: Event) -> Law:
+def conditioned(law: Law, event: OutcomeEvent) -> Law:
     """The law given an event that can happen. Two conditions in a row are one."""
     is_reread = event.is_predicate and isinstance(law, Within)
     if isinstance(law, Conditional) and not law.is_titled and not is_reread:

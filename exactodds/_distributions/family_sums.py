@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import sympy as sp
 
-from exactodds._arguments.events import Event
+from exactodds._arguments.events import OutcomeEvent
 from exactodds._distributions.counts import is_in_numbers
 from exactodds._distributions.endless import Lattice
 from exactodds._distributions.families import Family
@@ -60,7 +60,7 @@ def as_family(law: Sum) -> Lattice | None:
     return law.answers[as_family]
 
 
-def through_its_family(law: Sum, event: Event) -> Answer | None:
+def through_its_family(law: Sum, event: OutcomeEvent) -> Answer | None:
     lattice = as_family(law)
     if lattice is None:
         return None

@@ -11,7 +11,7 @@ from typing import Any, Self
 
 import sympy as sp
 
-from exactodds._arguments.events import Bound, Event, Outcome, as_form, is_number
+from exactodds._arguments.events import Bound, Outcome, OutcomeEvent, as_form, is_number
 from exactodds._expressions.assumptions import Assumptions, joined
 from exactodds._expressions.written import Form
 from exactodds._kernels import series
@@ -240,7 +240,7 @@ class Finite(Law):
                 "Give them values with .map() first."
             )
 
-    def members(self, event: Event) -> Sequence[Hashable]:
+    def members(self, event: OutcomeEvent) -> Sequence[Hashable]:
         """The outcomes that can occur and meet the event."""
         if isinstance(event.members, tuple | dict):
             return [member for member in event.members if self.table.weight(member) != 0]

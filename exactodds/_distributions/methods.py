@@ -14,7 +14,7 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._arguments.events import Event
+from exactodds._arguments.events import OutcomeEvent
 from exactodds._arguments.lettering import Letter, as_letter, is_wordy, squared
 from exactodds._distributions.law import Law
 from exactodds._expressions.assumptions import Assumptions
@@ -141,14 +141,14 @@ def introduce(draft: Draft, law: Law) -> None:
     draft.once((law.identity, "opening"), lambda: draft.add(opening(draft, law)))
 
 
-def statement_of(draft: Draft, law: Law, event: Event) -> Notation:
+def statement_of(draft: Draft, law: Law, event: OutcomeEvent) -> Notation:
     return event.statement(Letter.of(letter_of(draft, law)).alone)
 
 
 class ChanceOf(Shorthand):
     """P(X ≥ 9). The law gives its value for the event that is displayed."""
 
-    def __init__(self, law: Law, letter: Form, event: Event) -> None:
+    def __init__(self, law: Law, letter: Form, event: OutcomeEvent) -> None:
         self.law, self.letter, self.event = law, letter, event
 
     @property
@@ -160,11 +160,11 @@ class ChanceOf(Shorthand):
         return CHANCE(self.law, self.event).value
 
 
-def chance_name(draft: Draft, law: Law, event: Event) -> Name:
+def chance_name(draft: Draft, law: Law, event: OutcomeEvent) -> Name:
     return Name.of(ChanceOf(law, letter_of(draft, law), event))
 
 
-def shown_chance(draft: Draft, law: Law, event: Event, answer: Answer | None = None) -> Reference:
+def shown_chance(draft: Draft, law: Law, event: OutcomeEvent, answer: Answer | None = None) -> Reference:
     answer = answer or CHANCE(law, event)
     name = chance_name(draft, law, event)
     return concluded(draft, name, answer.argue(draft), law.chance_figure(answer.value))

@@ -8,7 +8,7 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._arguments.events import Bound, Event
+from exactodds._arguments.events import Bound, OutcomeEvent
 from exactodds._distributions.binomial import Binomial
 from exactodds._distributions.counts import possible, sides, stretches_of
 from exactodds._distributions.endless import Lattice
@@ -160,7 +160,7 @@ def _(law: NegativeBinomial, draft: Draft) -> Line:
     return Line(reason, raised(one, law.wanted), in_numbers(raised(one, law.wanted)))
 
 
-def _cuts(law: NegativeBinomial, event: Event) -> tuple[Sequence[tuple[Any, Any]], Assumptions] | None:
+def _cuts(law: NegativeBinomial, event: OutcomeEvent) -> tuple[Sequence[tuple[Any, Any]], Assumptions] | None:
     """An event as runs, each of which is more than one count and no more than another. None is no end."""
     if isinstance(event, Bound) and isinstance(event.limit, sp.Expr) and event.limit.free_symbols:
         cut = event.limit - int(event.sign in "≥<")
@@ -175,7 +175,7 @@ def _cuts(law: NegativeBinomial, event: Event) -> tuple[Sequence[tuple[Any, Any]
     return [(sp.sympify(first), sp.sympify(last)) for first, last in ends], ()
 
 
-def tails(law: NegativeBinomial, event: Event) -> Answer | None:
+def tails(law: NegativeBinomial, event: OutcomeEvent) -> Answer | None:
     found = _cuts(law, event) if law.wanted.is_Integer else None
     if found is None:
         return None

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
-from exactodds._arguments.events import Event
+from exactodds._arguments.events import OutcomeEvent
 from exactodds._distributions.endless import Endless
 from exactodds._distributions.law import Law
 from exactodds._distributions.methods import CHANCE
@@ -51,7 +51,7 @@ def _points(law: Law) -> list[tuple[Any, float]]:
     if table := law.finite:
         return [(outcome, _height(table.table.weight(outcome), table.table.scale)) for outcome in table.outcomes]
     points: list[tuple[Hashable, float]] = []
-    left = 1 - _height(to_number(CHANCE(law, Event.of_known(sp.oo)).value)) if law.may_never_end else 1
+    left = 1 - _height(to_number(CHANCE(law, OutcomeEvent.of_known(sp.oo)).value)) if law.may_never_end else 1
     if isinstance(law, Endless):
         items, left = law.lattice.items(from_bulk=True), left - _height(law.lattice.before_bulk)
     else:

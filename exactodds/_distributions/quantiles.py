@@ -8,7 +8,7 @@ from functools import cmp_to_key, partial
 
 import sympy as sp
 
-from exactodds._arguments.events import Bound, Event, as_form, compare_outcomes
+from exactodds._arguments.events import Bound, OutcomeEvent, as_form, compare_outcomes
 from exactodds._distributions.endless import Endless
 from exactodds._distributions.generating import shown_ending
 from exactodds._distributions.law import Finite, Law
@@ -81,7 +81,7 @@ def adding_up(law: Law, level: sp.Expr, written: Form) -> Answer:
     return Answer(as_form(outcome), argue)
 
 
-def _bounds(law: Endless, event: Event, level: sp.Expr) -> Answer | None:
+def _bounds(law: Endless, event: OutcomeEvent, level: sp.Expr) -> Answer | None:
     stretches = law.lattice.stretches(event)
     is_start = len(stretches) == 1 and stretches[0][0] is None and stretches[0][1] is not None
     return BOUNDS.attempt(law.lattice.base, stretches[0][1], level) if is_start else None

@@ -11,7 +11,7 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._arguments.events import Bound, Event, EventLike
+from exactodds._arguments.events import Bound, EventLike, OutcomeEvent
 from exactodds._arguments.ranges import as_ranges
 from exactodds._derivation.derivation import Derivation
 from exactodds._derivation.table import Column, Table, tabulate
@@ -71,14 +71,14 @@ def _as_symbols(event: EventLike) -> sp.Expr | None:
     return count if count is not None and count.free_symbols else None
 
 
-def read_event(law: Law, event: EventLike) -> Event:
+def read_event(law: Law, event: EventLike) -> OutcomeEvent:
     if law.takes_symbols and (count := _as_symbols(event)) is not None:
-        return Event.of_known(as_key(count))
-    asked = Event(event, law.known, law.assumptions)
+        return OutcomeEvent.of_known(as_key(count))
+    asked = OutcomeEvent(event, law.known, law.assumptions)
     return as_ranges(asked) if asked.is_predicate and law.finite is None else asked
 
 
-def probability(law: Law, event: Event) -> Derivation:
+def probability(law: Law, event: OutcomeEvent) -> Derivation:
     answer = CHANCE(law, event)
     write, title = (
         partial(shown_chance, law=law, event=event, answer=answer),
@@ -133,7 +133,9 @@ class _DecimalRows(Table):
         return [label.key if isinstance(key, Fraction) else label, *super()._cells(key)[1:]]
 
 
-def _tabulated(law: Law, keys: Sequence[Hashable], event: Callable[[Any], Event], columns: list[Column]) -> Table:
+def _tabulated(
+    law: Law, keys: Sequence[Hashable], event: Callable[[Any], OutcomeEvent], columns: list[Column]
+) -> Table:
     title = titled(law, partial(table_title, law=law))
     rows = tabulate(
         title,
@@ -177,7 +179,7 @@ def table(whole: Law) -> Table:
     law = whole.tabled("A table")
     chance = Column("Chance", lambda outcome, _: _cell(law, outcome, law.written(outcome)))
     columns = [chance, Column.PERCENT, Column.ONE_IN, *_at_least(law)]
-    return _tabulated(law, law.outcomes, Event.of_known, columns)
+    return _tabulated(law, law.outcomes, OutcomeEvent.of_known, columns)
 
 
 @table.register
@@ -188,7 +190,7 @@ def _(law: Endless) -> Table:
     return _tabulated(law, list(rows), rows.__getitem__, [chance, Column.PERCENT, Column.ONE_IN])
 
 
-def _endless_rows(law: Endless) -> dict[Hashable, Event]:
+def _endless_rows(law: Endless) -> dict[Hashable, OutcomeEvent]:
     """The first outcomes, and one more row for each direction in which the rest lie."""
     left = 1 - law.never - law.lattice.before_bulk
     outcomes: list[Any] = []

@@ -8,7 +8,7 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._arguments.events import Bound, Event, as_form
+from exactodds._arguments.events import Bound, OutcomeEvent, as_form
 from exactodds._distributions.law import Finite
 from exactodds._distributions.methods import CHANCE, MEAN, Answer, let_it_be, letter_of
 from exactodds._distributions.tables import example_line, share, shown_table, table_line, weighting
@@ -137,7 +137,7 @@ def faces_reached(law: Ranked) -> Answer:
     return Answer(value, partial(weighting if is_small else _face_by_face, law))
 
 
-def every_throw(law: Ranked, event: Event) -> Answer | None:
+def every_throw(law: Ranked, event: OutcomeEvent) -> Answer | None:
     if law.keep > 1 or not isinstance(event, Bound):
         return None
     needs_all = event.is_upward != law.highest

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import sympy as sp
 
-from exactodds._arguments.events import Bound, Event
+from exactodds._arguments.events import Bound, OutcomeEvent
 from exactodds._arguments.ranges import Between, Combined
 
 Stretch = tuple[int | None, int | None]
@@ -45,13 +45,13 @@ def gaps(stretches: Sequence[Stretch]) -> list[Stretch]:
     return overlap(rest, [(None, None)])
 
 
-def as_event(stretches: Sequence[Stretch]) -> Event:
-    def piece(first: int | None, last: int | None) -> Event:
+def as_event(stretches: Sequence[Stretch]) -> OutcomeEvent:
+    def piece(first: int | None, last: int | None) -> OutcomeEvent:
         if first is None or last is None:
             return Bound("≥", -sp.oo if first is None else first, ()) if last is None else Bound("≤", last, ())
-        return Event.of_known(first) if first == last else Between(Bound("≥", first, ()), Bound("≤", last, ()))
+        return OutcomeEvent.of_known(first) if first == last else Between(Bound("≥", first, ()), Bound("≤", last, ()))
 
     if all(first == last is not None for first, last in stretches):
-        return Event({first for first, _ in stretches}, (0,), ())
+        return OutcomeEvent({first for first, _ in stretches}, (0,), ())
     pieces = [piece(*stretch) for stretch in stretches]
     return pieces[0] if len(pieces) == 1 else Combined(pieces, needs_all=False)

@@ -7,7 +7,7 @@ from functools import partial
 
 import sympy as sp
 
-from exactodds._arguments.events import Bound, Event
+from exactodds._arguments.events import Bound, OutcomeEvent
 from exactodds._distributions.endless import Endless, Stretch
 from exactodds._distributions.generating import RunningTotal, shown_ending, shown_generating, shown_window
 from exactodds._distributions.methods import CHANCE, Answer, Question, chance_name, letter_of, statement_of
@@ -117,7 +117,7 @@ def restate(draft: Draft, law: Endless, stretches: Sequence[Stretch]) -> None:
         draft.add(say("Write {}. What is asked is then that {}.", Notation("{} = {}", own, formula), statement))
 
 
-def in_stretches(law: Endless, event: Event) -> Answer | None:
+def in_stretches(law: Endless, event: OutcomeEvent) -> Answer | None:
     if event.is_predicate:
         return None
     base, stretches = law.lattice.base, law.lattice.stretches(event)

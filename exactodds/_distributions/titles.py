@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import singledispatch
 
-from exactodds._arguments.events import Event
+from exactodds._arguments.events import OutcomeEvent
 from exactodds._arguments.lettering import Letter
 from exactodds._distributions.law import Law, View
 from exactodds._distributions.methods import is_letter, letter_of
@@ -73,7 +73,7 @@ def title_of(draft: Draft, law: Law, question: str) -> str:
     return _whole(topic, question if topic.quantity is None else say("{} of {}", question, topic.quantity))
 
 
-def chance_title(draft: Draft, law: Law, event: Event) -> str:
+def chance_title(draft: Draft, law: Law, event: OutcomeEvent) -> str:
     topic, letter = topic_of(draft, law), Letter.of(letter_of(draft, law)).alone
     if (formula := event.formula(letter)) is not None:
         is_other = topic.quantity is not None and str(topic.quantity) != str(letter)

@@ -7,7 +7,7 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._arguments.events import Event
+from exactodds._arguments.events import OutcomeEvent
 from exactodds._arguments.lettering import Letter, applied
 from exactodds._distributions.addition import addition, chance_forms, complement, outcomes_of
 from exactodds._distributions.joints import Joint
@@ -128,7 +128,7 @@ def _(law: Mapped, draft: Draft, outcome: Hashable) -> tuple[Hashable, Line]:
     return outcome, Line(reason, sum_over(keys, term))
 
 
-def by_its_sources(law: Mapped, event: Event) -> Answer | None:
+def by_its_sources(law: Mapped, event: OutcomeEvent) -> Answer | None:
     """Add the chances of the outcomes that lead to the event, with no table of the function."""
     if law.further:
         return None

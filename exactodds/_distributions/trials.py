@@ -13,7 +13,7 @@ from typing import Any
 import sympy as sp
 from flint import fmpz
 
-from exactodds._arguments.events import Bound, Event
+from exactodds._arguments.events import Bound, OutcomeEvent
 from exactodds._distributions.law import Finite
 from exactodds._distributions.methods import CHANCE, MEAN, Answer, introduce
 from exactodds._distributions.tables import example_line, table_line
@@ -69,7 +69,7 @@ def _hit_on(law: FirstHit, trial: Any, lead: str) -> Line:
     return Line(reason, times(law.all_miss(trial - 1), law.rate(trial)))
 
 
-def misses_in_a_row(law: FirstHit, event: Event) -> Answer | None:
+def misses_in_a_row(law: FirstHit, event: OutcomeEvent) -> Answer | None:
     members: Sequence[Any] = law.members(event)
     if len(members) in (0, len(law.outcomes)) or (len(members) > 1 and not isinstance(event, Bound)):
         return None

@@ -12,6 +12,10 @@ OUTCOMES = 2_000_000
 """Outcomes of one distribution."""
 PAIRS = 20_000_000
 """Pairs of outcomes that are combined one by one."""
+POISSON_PAIRS = 40_000
+POISSON_CASES = 100
+"""With a Poisson count in it: the same for a sum, and the numbers of copies in a random sum."""
+
 TERMS = 200_000
 """Terms of a formula once it is multiplied out."""
 TERM_PRODUCTS = 3_000_000_000
@@ -65,6 +69,24 @@ ARRANGING = 100_000_000
 KINDS = 1_000
 COUNTING_DIGITS = 100_000_000
 """Kinds to select from, and digits in the polynomials that count selections or shares."""
+VARIABLES = 5_000
+NAME_LENGTH = 60
+VARIABLE_PARTS = 200_000
+VARIABLE_DEPTH = 120
+"""Variables from one call, characters in a name, and the parts and depth of a formula in variables."""
+
+CASES = 6_000_000
+"""Operations in going through the cases of a question about variables."""
+
+PARENT_CASES = 5_000
+DEALT_KINDS = 10_000
+RANKED = 200
+"""Cases of the parents of a variable, kinds of item in a deal, and variables that are put in order."""
+
+OVERLAPPING_EVENTS = 8
+FACTS = 64
+TANGLED_CHANCES = 3
+"""Events that may overlap, facts about them, and chances of independent ones that must be solved for together."""
 
 TRIALS = 1_000_000_000
 MOVES = 2_000_000_000
@@ -79,6 +101,7 @@ TEXT_TOKENS = 5_000
 NOTATION_LENGTH = 1_000
 PROBLEM_LENGTH = 10_000
 PROBLEM_ITEMS = 20_000
+PROBLEM_STEPS = 100_000
 NESTING = 50
 
 FILE_BYTES = 20_000_000

@@ -34,7 +34,8 @@ def worded(
 ) -> Model:
     """The same distribution or chain, with its working in a game's own words.
 
-    `subject` starts its titles, and `rules` opens its working. A distribution's working goes on "Let X be" the
+    `subject` starts its titles, and `rules` opens its working. A chain with `rules` is worked with its matrices.
+    A distribution's working goes on "Let X be" the
     `meaning`, with `letter` for X. `move` is a chain's word for one move, such as "throw".
     """
     if not isinstance(model, Distribution | MarkovChain):
