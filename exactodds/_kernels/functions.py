@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -57,6 +58,13 @@ class RationalFunction:
     def variable(cls, expression: sp.Expr) -> RationalFunction:
         ring = _ring(1)
         return cls(ring.gen(0), ring.constant(1), (expression,))
+
+    @classmethod
+    def several(cls, symbols: Iterable[sp.Expr]) -> dict[sp.Expr, RationalFunction]:
+        """Variables in one ring from the start, since moving to a larger ring at every sum is slow for many."""
+        variables = tuple(sorted(symbols, key=_identity))
+        ring = _ring(len(variables))
+        return {symbol: cls(ring.gen(place), ring.constant(1), variables) for place, symbol in enumerate(variables)}
 
     def _among(self, variables: Variables, places: list[int]) -> RationalFunction:
         ring = _ring(len(variables))
