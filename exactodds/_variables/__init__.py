@@ -1,0 +1,1 @@
+"""Named variables and events: how they are declared, solved and worked."""

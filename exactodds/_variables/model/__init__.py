@@ -1,0 +1,1 @@
+"""What a question is made of: sources of chance, and formulas and statements in them."""

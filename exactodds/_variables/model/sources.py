@@ -1,0 +1,187 @@
+"""The variables that chance decides directly. Every other is a formula in these."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import sympy as sp
+
+from exactodds._arguments.events import is_number
+from exactodds._distributions.law import Finite, Law
+from exactodds._distributions.methods import MEAN, VARIANCE, Answer, introduce
+from exactodds._expressions.assumptions import Assumptions, joined
+from exactodds._expressions.written import Form
+from exactodds._steps.draft import Draft, Line
+from exactodds._variables.model.nodes import Called, Node
+from exactodds.errors import InputError
+
+_LISTED_UP_TO = 1_000  # outcomes of a family; of more, only those that a question needs are worked out
+_serials = itertools.count()
+
+
+def listing(law: Law) -> Finite | None:
+    """Its table, unless that is endless, or long and not built yet."""
+    table = law.finite
+    return table if table is law or (table is not None and law.high - law.low <= _LISTED_UP_TO) else None
+
+
+class Source(Called):
+    """One throw or draw. Sources of one `likeness` may be swapped without changing any chance."""
+
+    assumptions: Assumptions = ()
+
+    def __init__(self, name: str, likeness: Hashable, about: str = "") -> None:
+        super().__init__("source", name, about=about)
+        self.likeness, self.serial = likeness, next(_serials)
+        self.images: dict[Node, dict[Hashable, Any] | None] = {}
+        """What formulas in it alone come to at each outcome, as far as they have been asked for."""
+        self.sources = frozenset([self])
+        self.origins = frozenset([self.origin]).union(*[parent.origins for parent in self.parents])
+
+    @property
+    def origin(self) -> Hashable:
+        """Itself, or the deal that it is a part of."""
+        return self
+
+    @property
+    def laws(self) -> Collection[Law]:
+        """Each law that it may follow."""
+        return ()
+
+    def law_at(self, values: tuple[Any, ...]) -> Law:
+        """Its law when its parents have these values."""
+        raise NotImplementedError
+
+    @cached_property
+    def outcomes(self) -> list[Hashable] | None:
+        """All that it can be, if that can be listed."""
+        tables = [listing(law) for law in self.laws]
+        if None in tables:
+            return None
+        return list(dict.fromkeys(outcome for table in tables if table for outcome in table.outcomes))
+
+    @cached_property
+    def known(self) -> Collection[Hashable]:
+        """Its outcomes and impossible labels. Any one number stands for all that are numbers."""
+        tables = [law if isinstance(law, Finite) and not law.is_numeric else None for law in self.laws]
+        return dict.fromkeys(outcome for table in tables for outcome in (table.known if table else [0]))
+
+    @cached_property
+    def labels(self) -> list[Hashable]:
+        return [outcome for outcome in self.known if not is_number(outcome)]
+
+
+class Thrown(Source):
+    """A variable with a law, which depends on nothing."""
+
+    def __init__(self, name: str, law: Law, about: str = "") -> None:
+        super().__init__(name, law.identity, about)
+        self.law, self.assumptions = law, law.assumptions
+
+    @property
+    def laws(self) -> Collection[Law]:
+        return (self.law,)
+
+    def law_at(self, values: tuple[Any, ...]) -> Law:
+        return self.law
+
+
+class Link:
+    """A law for each case of some parents. If those are endless, `general` is the law in their `symbols`."""
+
+    general: Law | None = None
+    symbols: Sequence[sp.Symbol] = ()
+
+    def __init__(self, parents: tuple[Node, ...], rule: Callable[[tuple[Any, ...]], Law]) -> None:
+        self.parents, self.rule = parents, rule
+        self.cases: dict[tuple[Any, ...], Law] = {}
+
+    def __call__(self, values: tuple[Any, ...]) -> Law:
+        if values not in self.cases:
+            self.cases[values] = self.rule(values)
+        return self.cases[values]
+
+
+class Linked(Source):
+    """A variable whose law depends on its parents."""
+
+    def __init__(self, name: str, link: Link, about: str = "") -> None:
+        self.link, self.parents = link, link.parents
+        super().__init__(name, link, about)
+        needs = joined(*(law.assumptions for law in self.laws))
+        self.assumptions = tuple(need for need in needs if not need.has(*link.symbols))
+
+    @property
+    def laws(self) -> Collection[Law]:
+        return self.link.cases.values() if self.link.general is None else [self.link.general]
+
+    def law_at(self, values: tuple[Any, ...]) -> Law:
+        return self.link(values)
+
+
+class Stock:
+    """Items that are drawn in turn, without replacement. `stock` has the number of each kind."""
+
+    def __init__(self, stock: Mapping[Hashable, sp.Expr], assumptions: Assumptions) -> None:
+        self.stock, self.assumptions = stock, assumptions
+        self.size = self.among(stock)
+
+    def among(self, kinds: Collection[Hashable]) -> sp.Expr:
+        return sp.Add(*(self.stock[kind] for kind in kinds))
+
+
+class Dealt(Source):
+    """The item that comes at one place of a deal, counted from 0."""
+
+    def __init__(self, name: str, deal: Stock, place: int) -> None:
+        self.deal, self.place, self.assumptions = deal, place, deal.assumptions
+        super().__init__(name, deal)
+
+    @property
+    def origin(self) -> Hashable:
+        return self.deal
+
+    @cached_property
+    def outcomes(self) -> list[Hashable]:
+        return [kind for kind, count in self.deal.stock.items() if count != 0]
+
+    @cached_property
+    def known(self) -> Collection[Hashable]:
+        return self.deal.stock
+
+
+class Summarised(Law):
+    """A law of which only the mean or the variance is known. `given` has those as they were written."""
+
+    throw: Law | None = None
+    """For the sum of an endless number of throws, the law of one."""
+
+    def __init__(self, name: str, given: Mapping[str, Form], values: Mapping[str, sp.Expr], needs: Assumptions) -> None:
+        super().__init__(name, (), needs)
+        self.given, self.values = given, values
+
+    def refusal(self, purpose: str) -> Any:
+        known = " and ".join({"sd": "standard deviation"}.get(what, what) for what in self.given)
+        return InputError(
+            f"Only the {known} of {self.subject} {'are' if len(self.given) > 1 else 'is'} given, and that does not "
+            f"settle {purpose[0].lower()}{purpose[1:]}. "
+            + ("Give it both mean= and sd=, or a law." if purpose in (MEAN.words, VARIANCE.words) else "Give it a law.")
+        )
+
+
+def _as_given(what: str) -> Callable[[Summarised], Answer | None]:
+    def method(law: Summarised) -> Answer | None:
+        def argue(draft: Draft) -> Line:
+            introduce(draft, law)
+            return Line("This is given.", law.values[what])
+
+        return Answer(law.values[what], argue) if what in law.values else None
+
+    return method
+
+
+MEAN.tries(Summarised, _as_given("mean"))
+VARIANCE.tries(Summarised, _as_given("variance"))
