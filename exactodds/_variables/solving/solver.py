@@ -1,0 +1,295 @@
+"""The value of a question, by what its structure allows: independence, linearity, symmetry, and last a table."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from typing import Any, TypeVar
+
+import sympy as sp
+
+from exactodds._distributions.methods import CHANCE, MEAN, VARIANCE
+from exactodds._expressions import operations
+from exactodds._expressions.assumptions import Assumptions
+from exactodds._kernels.field import ONE, ZERO, Number, product, to_number, to_sympy, total
+from exactodds._variables.model import linear as linearity
+from exactodds._variables.model.facts import Facts, Flagged
+from exactodds._variables.model.linear import linear
+from exactodds._variables.model.nodes import Node, both, clusters, conjuncts, failure, fixed, joined, walk
+from exactodds._variables.model.patterns import as_all_or_any, images, matches, said_of_parts, shape
+from exactodds._variables.model.sources import Dealt, Source, Summarised, Thrown
+from exactodds._variables.model.values import UNDEFINED, Arithmetic, Unlisted
+from exactodds._variables.solving import laws
+from exactodds._variables.solving.far import Far
+from exactodds._variables.solving.pooling import MANY_MATCHES, by_pooling, matched
+from exactodds._variables.solving.sweep import Effort, Sweep, Weighted
+from exactodds._variables.solving.symmetry import all_differ, by_equality, in_some_order
+from exactodds._variables.solving.tallies import by_tallies
+from exactodds._variables.solving.waits import by_memorylessness, race, waits_in
+from exactodds.errors import InputError, LimitError
+
+T = TypeVar("T")
+_CUTS = (None, 4, 12, 30, 80, 200, 600, 2_000)
+_PAIRS_ONE_BY_ONE = 30_000
+_PLANNING = 30  # operations for each part of a question
+_RANKED_ONE_BY_ONE = 7
+_TIDIED_UP_TO = 400  # operations
+
+
+@dataclass(frozen=True)
+class Query:
+    """P, E, Var, SD, Cov or Corr of some nodes, perhaps given a statement."""
+
+    kind: str
+    nodes: tuple[Node, ...]
+    given: Node | None = None
+
+    @property
+    def node(self) -> Node:
+        return self.nodes[0]
+
+    @property
+    def roots(self) -> list[Node]:
+        return [*self.nodes, *conjuncts(self.given)]
+
+
+class Unsettled(InputError):
+    """A value that some facts leave open. `freedom` is what it can be, if that can be said."""
+
+    def __init__(self, facts: Facts, freedom: str) -> None:
+        super().__init__("The facts do not settle it. Give one more.")
+        self.facts, self.freedom = facts, freedom
+
+
+class Solver:
+    """Answers the queries of one question. One that works `backward` takes the sources in the other order."""
+
+    def __init__(self, assumptions: Assumptions = (), *, backward: bool = False) -> None:
+        self.arithmetic, self.backward, self.effort = Arithmetic(assumptions), backward, Effort()
+        self._known: dict[Hashable, Any] = {}
+
+    def _once(self, key: Hashable, work: Callable[[], T]) -> T:
+        if key not in self._known:
+            self._known[key] = work()
+        return self._known[key]
+
+    def value(self, query: Query) -> sp.Expr:
+        return self._once(query, lambda: _tidied(self.settled(self._value(query), query.roots), query.roots))
+
+    def settled(self, value: sp.Expr, roots: Sequence[Node]) -> sp.Expr:
+        known = dict.fromkeys(node.facts for node in walk(roots) if isinstance(node, Flagged))
+        for facts in known if value.free_symbols else ():
+            value = facts.settled(value) if value.has(*facts.unknowns) else value
+        for facts in known:
+            if not value.free_symbols.isdisjoint(facts.unknowns):
+                raise Unsettled(facts, facts.freedom(value))
+        return value
+
+    def _value(self, query: Query) -> sp.Expr:
+        kind, nodes, given = query.kind, query.nodes, self.bearing(query.nodes, query.given)
+        if kind == "SD":
+            return operations.square_root(self._value(Query("Var", nodes, given)))
+        if kind == "Corr":
+            spreads = [self._value(Query("Var", (node,), given)) for node in nodes]
+            if 0 in spreads:
+                raise InputError("A variable that never varies has no correlation. Ask for the covariance, which is 0.")
+            root = operations.square_root(to_sympy(product(map(to_number, spreads))))
+            return operations.divide(self._value(Query("Cov", nodes, given)), root)
+        if kind in ("E", "Var") and given is None and isinstance(source := nodes[0].bare, Thrown):
+            return (MEAN if kind == "E" else VARIANCE)(source.law).value
+        if kind in ("Var", "Cov"):
+            return to_sympy(self.covariance(nodes[0], nodes[-1], given))
+        return to_sympy(self.mean(nodes[0], given))
+
+    def bearing(self, nodes: Sequence[Node], given: Node | None) -> Node | None:
+        """The parts of a condition that are not independent of the nodes."""
+        if given is None:
+            return None
+        together = Node("together", *nodes)
+        kept = clusters([together, *conjuncts(given)])[0][1:]
+        return both(*kept) if kept else None
+
+    def chance(self, statement: Node | None) -> Number:
+        if statement is None:
+            return ONE
+        self.effort.spend(statement.size)
+        return self._once(("P", shape(statement)), lambda: self._chance(statement))
+
+    def _chance(self, statement: Node) -> Number:
+        if statement.op in ("not", "or"):
+            return 1 - self.chance(failure(statement))
+        if plainer := said_of_parts(statement) or as_all_or_any(statement):
+            return self.chance(plainer)
+        parts = conjuncts(statement)
+        if len(groups := clusters(parts)) > 1:
+            return product(self.chance(both(*group)) for group in groups)
+        if len(parts) >= MANY_MATCHES and (table := matched([failure(part) for part in parts])) is not None:
+            return table.value(0)
+        shortcuts = (
+            partial(laws.looked_up, statement),
+            partial(all_differ, parts),
+            partial(in_some_order, parts, self.effort),
+            partial(self._by_its_law, statement),
+            partial(race, statement),
+        )
+        chance = next((found for shortcut in shortcuts if (found := shortcut()) is not None), None)
+        return self._read([], statement, lambda table, _: total(table.values())) if chance is None else chance
+
+    def _by_its_law(self, statement: Node) -> Number | None:
+        if statement.op == "!=":
+            other = self._by_its_law(failure(statement))
+            return None if other is None else 1 - other
+        if all(source.outcomes is not None for source in statement.sources):
+            return None
+        (statement,) = by_memorylessness(laws.by_thinning([laws.as_difference(statement)]))
+        subject = laws.subject_of(statement)
+        with suppress(LimitError):
+            if subject is not None and (law := laws.law_of(subject, {})) is not None:
+                return to_number(CHANCE(law, laws.put_to(law, statement)).value)
+        return None
+
+    def mean(self, node: Node, given: Node | None = None) -> Number:
+        given = self.bearing([node], given)
+        return self._once(("E", shape(node, given)), lambda: self._mean(node, given))
+
+    def _mean(self, node: Node, given: Node | None) -> Number:
+        if node.is_statement:
+            return self.chance(both(node, given)) / self.chance(given)
+        form, node = linear(node), node.bare
+        if not form.is_only(node):
+            parts = [to_number(factor) * self.mean(term, given) for term, factor in form.terms.items()]
+            return to_number(form.constant) + total(parts)
+        if given is None and node.op == "*" and len(groups := clusters(node.args)) > 1:
+            return product(self.mean(joined("*", group)) for group in groups)
+        if node.op == "**" and node.args[1] == fixed(2) and len(linear(node.args[0]).terms) > 1:
+            return self.covariance(node.args[0], node.args[0], given) + self.mean(node.args[0], given) ** 2
+        if given is None and node.op == "max" and len(node.args) == 2 and waits_in(node.args):
+            return total(map(self.mean, node.args)) - self.mean(Node("min", *node.args))
+        if (
+            given is None
+            and node.op == "rank"
+            and len(node.args) > _RANKED_ONE_BY_ONE
+            and (mean := self._by_its_bounds(node)) is not None
+        ):
+            return mean
+        return self._weighted([node], given)
+
+    def _weighted(self, nodes: Sequence[Node], given: Node | None) -> Number:
+        """The mean of the product of the nodes, from their table."""
+
+        def mean(table: Weighted, far: Far) -> Number | None:
+            times = self.arithmetic.steps["*"]
+            means = [far.mean(times(key[0], key[-1]) if len(key) > 1 else key[0]) for key in table]
+            if any(each is None for each in means):
+                return None
+            return total(a * b for a, b in zip(means, table.values(), strict=True)) / total(table.values())
+
+        return self._read(nodes, given, mean)
+
+    def covariance(self, first: Node, second: Node, given: Node | None) -> Number:
+        ours, theirs = linear(first).terms, linear(second).terms
+        pairs = list(itertools.islice(dependent_pairs(list(ours), list(theirs)), _PAIRS_ONE_BY_ONE + 1))
+        if given is not None or len(pairs) > _PAIRS_ONE_BY_ONE:
+            return self._weighted([first, second], given) - self.mean(first, given) * self.mean(second, given)
+        return total(to_number(ours[a] * theirs[b]) * self.of_terms(a, b) for a, b in pairs)
+
+    def _by_its_bounds(self, node: Node) -> Number | None:
+        """The mean of one of many in order, from the chance that it is at most each value."""
+        tables = [images(part) for part in node.args]
+        values = {value for table in tables for value in (table or {None: None}).values()}
+        if not all(isinstance(value, int | Fraction) for value in values):
+            return None
+        rising = sorted(values)
+        reached = [ZERO, *(self.chance(Node("<=", node, fixed(value))) for value in rising)]
+        return total(to_number(x) * (b - a) for x, a, b in zip(rising, reached, reached[1:], strict=False))
+
+    def of_terms(self, first: Node, second: Node) -> Number:
+        """The covariance of two terms of a sum."""
+
+        def work() -> Number:
+            if first == second and isinstance(first, Thrown):
+                return to_number(VARIANCE(first.law).value)
+            return self.mean(linearity.product(first, second)) - self.mean(first) * self.mean(second)
+
+        each = matches([first, second]) if first.is_statement and second.is_statement else None
+        return self._once(("Cov", shape(first, second) if each is None else (first.origins, each)), work)
+
+    def table(self, nodes: Sequence[Node], given: Node | None = None) -> Weighted:
+        """The chance of each tuple of values, given the condition."""
+
+        def listed(table: Weighted, _: Far) -> Weighted | None:
+            whole = total(table.values())
+            is_listed = not any(type(value) is Unlisted for key in table for value in key)
+            return {key: chance / whole for key, chance in table.items()} if is_listed else None
+
+        given = self.bearing(nodes, given)
+        return self._once(("table", *nodes, given), lambda: self._read(nodes, given, listed))
+
+    def _tables(self, nodes: Sequence[Node], given: Node | None) -> Iterator[tuple[Weighted, Far]]:
+        """The table with more and more of its endless laws listed, for as long as that may help."""
+        self.effort.spend(_PLANNING * sum(node.size for node in (*nodes, *conjuncts(given))))
+        roots = list(by_memorylessness(laws.by_thinning([*nodes, *filter(None, [given])])))
+        roots = list(by_equality(by_tallies(by_pooling(roots, self.arithmetic), self.arithmetic)))
+        sweep = Sweep(roots[: len(nodes)], roots[-1] if given else None, self.arithmetic, backward=self.backward)
+        numbers = [number for node in walk(roots) for number in _numbers_in(node)]
+        reach = 4 * max(numbers, default=0) + 30
+        for cut in _CUTS:
+            far = Far(cut)
+            yield sweep.table(far, self.effort), far
+            if not far.cut_short or (cut or 0) >= reach:
+                return
+
+    def _read(self, nodes: Sequence[Node], given: Node | None, reading: Callable[[Weighted, Far], T | None]) -> T:
+        """What `reading` makes of the first table that is full enough for it."""
+        for table, far in self._tables(nodes, given):
+            if any(UNDEFINED in key for key in table):
+                raise InputError(
+                    "The formula can divide by zero, or take the root of a negative number. "
+                    "Rule those outcomes out with given=."
+                )
+            if all(key[-1] is True for key in table):
+                result = reading({key[:-1]: chance for key, chance in table.items()}, far)
+                if result is not None:
+                    return result
+        raise _refusal(far)
+
+
+def _tidied(value: sp.Expr, roots: Sequence[Node]) -> sp.Expr:
+    """Counts of items read best as r(r - 1), and powers of e as a sum of multiples."""
+    if value.is_Rational or sp.count_ops(value) > _TIDIED_UP_TO:
+        return value
+    if value.is_number:
+        return sp.expand(value) if all(power.exp > 0 for power in value.atoms(sp.Pow)) else value
+    is_counted = any(isinstance(node, Dealt) and node.assumptions for node in walk(roots))
+    return sp.factor(value) if is_counted and value.is_rational_function() else value
+
+
+def _numbers_in(node: Node) -> list[Any]:
+    values = [node.detail] if node.op == "fixed" else node.detail if node.op == "in" else ()
+    values = node.outcomes or () if isinstance(node, Source) and node.name else values
+    return [abs(value) for value in values if isinstance(value, int | Fraction)]
+
+
+def _refusal(far: Far) -> Exception:
+    for law in far.cut_short:
+        if isinstance(law, Summarised):
+            return law.refusal("That")
+    return LimitError(
+        f"That would have to go through every outcome of {far.cut_short[0].subject}, and there are too many or they "
+        "never end. Ask about a bound or a polynomial in it, or cap it, as in minimum(X, 20)."
+    )
+
+
+def dependent_pairs(ours: Sequence[Node], theirs: Sequence[Node]) -> Iterator[tuple[Node, Node]]:
+    sharing: dict[Hashable, list[Node]] = {}
+    for term in theirs:
+        for origin in term.origins:
+            sharing.setdefault(origin, []).append(term)
+    places = {term: place for place, term in enumerate(theirs)}
+    for term in ours:
+        others = {other for origin in term.origins for other in sharing.get(origin, ())}
+        yield from ((term, other) for other in sorted(others, key=places.__getitem__))
