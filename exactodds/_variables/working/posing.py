@@ -1,0 +1,99 @@
+"""A question as it was posed: what it rests on, whether it has an answer, and its title."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import sympy as sp
+
+from exactodds._expressions.assumptions import Assumptions, joined, positive, tightest
+from exactodds._expressions.written import Figure
+from exactodds._kernels.field import to_sympy
+from exactodds._notation.phrase import capitalised
+from exactodds._variables.model.facts import Flagged
+from exactodds._variables.model.nodes import Called, Node, walk
+from exactodds._variables.model.sources import Linked, Source, Summarised
+from exactodds._variables.solving.solver import Query, Solver, Unsettled
+from exactodds._variables.working import prose
+from exactodds._variables.working.script import Script, text_of
+from exactodds.errors import InputError
+
+
+def _has_decimals(node: Node) -> bool:
+    if isinstance(node, Flagged):
+        return node.facts.in_decimals
+    if isinstance(node, Source):
+        given = [form for law in node.laws if isinstance(law, Summarised) for form in law.given.values()]
+        return any(law.in_decimals for law in node.laws) or any(f.has(Figure) for f in given)
+    return node.op == "fixed" and node.look is not None
+
+
+def _symbols(node: Node) -> set[sp.Symbol]:
+    values = [node.detail] if node.op == "fixed" else []
+    if isinstance(node, Source):
+        values = [*node.assumptions, *node.known]
+        values += [value for law in node.laws if isinstance(law, Summarised) for value in law.values.values()]
+    own = set(node.link.symbols) if isinstance(node, Linked) else set()
+    return {symbol for value in values for symbol in getattr(value, "free_symbols", ()) if not symbol.is_Dummy} - own
+
+
+class Posed:
+    """A query, with the solver for it and for all that its working asks on the way."""
+
+    def __init__(self, query: Query) -> None:
+        self.query, self.nodes = query, walk(query.roots)
+        self.sources = [node for node in self.nodes if isinstance(node, Source)]
+        self.assumptions: Assumptions = tightest(joined(*(source.assumptions for source in self.sources)))
+        self.names = self._names()
+        self.solver = Solver(self.assumptions)
+        if query.given is not None:
+            self._require_possible(query.given)
+
+    def _names(self) -> set[str]:
+        names: set[str] = set()
+        for node in self.nodes:
+            if isinstance(node, Called) and node.name:
+                if node.name in names:
+                    raise InputError(
+                        f"Two different things in this question are called {node.name}. Each call makes new "
+                        "variables, so use the ones from a single call, or give them different names."
+                    )
+                names.add(node.name)
+        alike = {getattr(node, "likeness", node): node for node in self.nodes if node.op in ("source", "fixed")}
+        symbols = {symbol.name for node in alike.values() for symbol in _symbols(node)}
+        for name in sorted(names & symbols):
+            raise InputError(
+                f"{name} is both a variable and a symbol in this question. For the variable, leave off the quotes, or "
+                "for a law that depends on it use variable(..., given=...). For the symbol, take another letter."
+            )
+        return names | symbols | {node.stem for node in self.nodes if isinstance(node, Called)}
+
+    def _require_possible(self, given: Node) -> None:
+        chance = self.solver.chance(given)
+        if chance == 0:
+            raise InputError(f"The condition {text_of(given)} has chance 0. Condition on something that can happen.")
+        value = to_sympy(chance)
+        may_vanish = any(isinstance(condition, sp.Le) for condition in self.assumptions)
+        if may_vanish and value.free_symbols and not value.atoms(sp.Dummy):
+            self.assumptions = joined(self.assumptions, [positive(value)])
+
+    @cached_property
+    def in_decimals(self) -> bool:
+        return any(map(_has_decimals, self.nodes))
+
+    def script(self) -> Script:
+        return Script(self.names, in_decimals=self.in_decimals)
+
+    def title(self) -> str:
+        return capitalised(prose.question(self.script(), self.query))
+
+    def value(self) -> sp.Expr:
+        try:
+            return self.solver.value(self.query)
+        except Unsettled as open:
+            freedom = f": it can {open.freedom}" if open.freedom else ""
+            may_be = len(open.facts.names) > 1 and not open.facts.is_independent
+            raise InputError(
+                f"The facts do not settle {prose.question(self.script(), self.query)}{freedom}. "
+                f"Give one more fact{', or independent=True if the events are' * may_be}."
+            ) from None
