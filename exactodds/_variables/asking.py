@@ -1,0 +1,64 @@
+"""The questions that are asked of variables and events."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from exactodds._derivation.derivation import Derivation, deferred
+from exactodds._distributions.distribution import Distribution
+from exactodds._expressions.reader import Exact
+from exactodds._variables.solving.solver import Query
+from exactodds._variables.variable import Event, Variable, as_condition, as_number, as_statement
+from exactodds._variables.working.arguing import steps_for
+from exactodds._variables.working.posing import Posed
+from exactodds.errors import InputError
+
+_OF_A_LAW = {"E": "mean()", "Var": "variance()", "SD": "std()", "P": "probability(...)"}
+
+
+def _ask(kind: str, subjects: tuple[Any, ...], given: Any) -> Derivation:
+    if kind in _OF_A_LAW and isinstance(subjects[0], Distribution):
+        raise InputError(
+            f"{kind}() asks about variables, and this is a Distribution. Write .{_OF_A_LAW[kind]} after it, or name a "
+            "throw of it with variable('X', ...)."
+        )
+    nodes = tuple(map(as_statement if kind == "P" else as_number, subjects))
+    posed = Posed(Query(kind, nodes, as_condition(given)))
+    value = posed.value()
+    return deferred(posed.title, value, lambda: steps_for(posed), posed.assumptions, percent=kind == "P")
+
+
+def P(event: Event, *, given: Event | None = None) -> Derivation:
+    """The chance of an event, perhaps `given` another.
+
+    >>> from exactodds import die, variables
+    >>> X, Y = variables("X Y", die(6))
+    >>> P(X == 6, given=X + Y >= 10).value
+    1/2
+    """
+    return _ask("P", (event,), given)
+
+
+def E(variable: Variable | Exact, *, given: Event | None = None) -> Derivation:
+    """The mean."""
+    return _ask("E", (variable,), given)
+
+
+def Var(variable: Variable | Exact, *, given: Event | None = None) -> Derivation:
+    """The variance."""
+    return _ask("Var", (variable,), given)
+
+
+def SD(variable: Variable | Exact, *, given: Event | None = None) -> Derivation:
+    """The standard deviation."""
+    return _ask("SD", (variable,), given)
+
+
+def Cov(first: Variable | Exact, second: Variable | Exact, *, given: Event | None = None) -> Derivation:
+    """The covariance."""
+    return _ask("Cov", (first, second), given)
+
+
+def Corr(first: Variable, second: Variable, *, given: Event | None = None) -> Derivation:
+    """The correlation: the covariance over both standard deviations."""
+    return _ask("Corr", (first, second), given)

@@ -1,0 +1,88 @@
+"""Variables and events made from several."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from exactodds._distributions.distribution import Distribution
+from exactodds._expressions.reader import read_items
+from exactodds._kernels import limits
+from exactodds._variables.model.nodes import Node, both, joined
+from exactodds._variables.model.sources import Thrown
+from exactodds._variables.variable import Event, Variable, as_number, as_statement, wrap
+from exactodds._variables.working.marginal import distribution_of
+from exactodds.errors import InputError
+
+
+def _several(items: tuple[Any, ...], call: str) -> list[Any]:
+    if len(items) == 1 and isinstance(items[0], Iterable) and not isinstance(items[0], Distribution | str):
+        items = tuple(read_items(items[0], limits.VARIABLE_PARTS, "parts", "Use fewer."))
+    if not items:
+        raise InputError(f"{call}() was given nothing. Give it at least one.")
+    return list(items)
+
+
+def _extreme(op: str, items: tuple[Any, ...], call: str) -> Any:
+    listed = _several(items, call)
+    laws = [item for item in listed if isinstance(item, Distribution)]
+    if len(listed) == 1 and not isinstance(listed[0], Variable):
+        raise InputError(
+            f"{call}() compares several things, and was given one. Write {call}(X, Y) or {call}([d6] * 3)."
+        )
+    if not laws or any(isinstance(item, Variable) for item in listed):
+        node = joined(op, map(as_number, listed))
+        if not node.sources:
+            raise InputError(f"{call}() was given only numbers. Use Python's {op}() for those.")
+        return wrap(node)
+    if len(laws) == len(listed) and len({law._law.identity for law in laws}) == 1 and laws[0]._law.finite:
+        return laws[0].highest(of=len(laws)) if op == "max" else laws[0].lowest(of=len(laws))
+    names = iter("XYZ" if len(laws) <= 3 else (f"X_{place + 1}" for place in range(len(laws))))
+    parts = [wrap(Thrown(next(names), item._law)) if isinstance(item, Distribution) else item for item in listed]
+    return distribution_of(joined(op, map(as_number, parts)), None)
+
+
+def maximum(*items: Any) -> Any:
+    """The largest of variables and numbers, or of independent distributions and numbers.
+
+    This and the five after it take several arguments, or one iterable.
+
+    >>> from exactodds import E, die, variables
+    >>> E(maximum(variables("X Y", die(6)))).value
+    161/36
+    """
+    return _extreme("max", items, "maximum")
+
+
+def minimum(*items: Any) -> Any:
+    """The smallest, as `maximum` gives the largest."""
+    return _extreme("min", items, "minimum")
+
+
+def in_order(*items: Any) -> tuple[Variable, ...]:
+    """The variables in rising order: the smallest, the next, and so on to the largest."""
+    nodes = [as_number(item) for item in _several(items, "in_order")]
+    limits.require(len(nodes), limits.RANKED, "That is {} variables to put in order", "Use maximum() or minimum().")
+    ranks = [Node("rank", *nodes, detail=place) for place in range(len(nodes))]
+    ranks[0], ranks[-1] = joined("min", nodes), joined("max", nodes)
+    return tuple(map(wrap, ranks))
+
+
+def all_of(*events: Any) -> Event:
+    """That all of the events happen."""
+    return wrap(both(*map(as_statement, _several(events, "all_of"))))
+
+
+def any_of(*events: Any) -> Event:
+    """That at least one of the events happens.
+
+    >>> from exactodds import P, die, variables
+    >>> P(any_of(x == 6 for x in variables("X", die(6), count=4))).value
+    671/1296
+    """
+    return wrap(joined("or", dict.fromkeys(map(as_statement, _several(events, "any_of")))))
+
+
+def how_many(*events: Any) -> Variable:
+    """The number of the events that happen."""
+    return wrap(Node("count", *map(as_statement, _several(events, "how_many"))))

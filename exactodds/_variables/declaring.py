@@ -1,0 +1,235 @@
+"""Naming variables and events: the calls with which a problem begins."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import sympy as sp
+
+from exactodds._arguments.chances import ChanceReader
+from exactodds._arguments.events import canonical
+from exactodds._derivation.quantity import form_of
+from exactodds._distributions.distribution import Distribution, as_pairs
+from exactodds._distributions.law import Law
+from exactodds._expressions.assumptions import joined, positive, tightest, whole_number
+from exactodds._expressions.reader import Exact, read, read_count, read_items, read_size, together
+from exactodds._kernels import limits
+from exactodds._kernels.digits import brief
+from exactodds._variables.linking import as_law, link_for
+from exactodds._variables.model.facts import Fact, Facts, Regions
+from exactodds._variables.model.independent import Independent
+from exactodds._variables.model.linear import as_quantity
+from exactodds._variables.model.nodes import Called
+from exactodds._variables.model.sources import Dealt, Linked, Stock, Summarised, Thrown
+from exactodds._variables.reading_facts import WORDS, built, is_one_word, read_fact
+from exactodds._variables.variable import Event, Variable, wrap
+from exactodds.errors import InputError
+
+Names = str | Iterable[str]
+LawLike = Distribution | Mapping[Any, Any] | Callable[..., Any] | Variable | Event | None
+Parents = Variable | Event | Sequence[Variable | Event] | None
+
+
+def _name(name: Any) -> str:
+    if not isinstance(name, str) or not name.strip():
+        raise InputError(f"A name is text, and comes first, not {brief(name)}. Write variable('X', die(6)).")
+    limits.require(len(name), limits.NAME_LENGTH, "The name has {} characters", "Put the rest in about=.")
+    return " ".join(name.split())
+
+
+def _names(names: Names, count: Exact | None = None) -> tuple[list[str], str]:
+    """The names, and their stem if they are numbered."""
+    if isinstance(names, Distribution | Mapping) or not isinstance(names, Iterable):
+        raise InputError(f"The names come first, not {brief(names)}. Write them as in 'X Y'.")
+    words = re.findall(r"[^\s,]+", names) if isinstance(names, str) else names
+    listed = [_name(name) for name in read_items(words, limits.VARIABLES, "names", "Use fewer.")]
+    if not listed:
+        raise InputError("There are no names. Write them as in 'X Y'.")
+    if len(set(listed)) < len(listed):
+        raise InputError(f"The name {Counter(listed).most_common(1)[0][0]!r} is there twice. Give each its own.")
+    number = None if count is None else read_count(count, "count=", least=1)
+    if number is None or number == len(listed) > 1:
+        return listed, ""
+    if len(listed) > 1:
+        raise InputError(f"There are {len(listed)} names but count= is {number}. Give one name to be numbered.")
+    limits.require(number, limits.VARIABLES, "That is {} variables", "For their sum, use a law: n @ law.")
+    return [f"{listed[0]}_{place}" for place in range(1, number + 1)], listed[0]
+
+
+def _as_siblings(nodes: Sequence[Called], stem: str) -> tuple[Variable, ...]:
+    for node in nodes:
+        node.stem, node.siblings = stem, nodes
+    return tuple(map(wrap, nodes))
+
+
+def _summarised(name: str, **moments: Exact | None) -> Law:
+    given = {what: value for what, value in moments.items() if value is not None}
+    if "sd" in given and "variance" in given:
+        raise InputError("sd= and variance= say the same thing. Give one of them.")
+    values = dict(zip(given, together(*map(read, given.values())), strict=True))
+    spread = values.get("sd", values.get("variance"))
+    if spread is not None and spread.is_negative:
+        raise InputError(f"The spread of {name} cannot be {brief(spread)}. Give 0 or more.")
+    needs = (positive(spread),) if spread is not None and spread.free_symbols else ()
+    values |= {"variance": values["sd"] ** 2} if "sd" in values else {}
+    forms = {what: values[what] if hasattr(value, "steps") else form_of(value) for what, value in given.items()}
+    return Summarised(name, forms, values, needs)
+
+
+def _maker(name: str, law: Any, given: Any, about: str, **moments: Exact | None) -> Callable[[str], Called]:
+    """What makes each source that follows a law."""
+    if not isinstance(about, str):
+        raise InputError(f"about= is text, not {brief(about)}. Write about='the total'.")
+    if any(value is not None for value in moments.values()):
+        if law is not None or given is not None:
+            raise InputError("A law has its own mean and spread. Give either the law, or mean= and sd= alone.")
+        own = _summarised(name, **moments)
+    elif given is not None:
+        link = link_for(name, law, given)
+        return lambda each: Linked(each, link, about)
+    else:
+        own = as_law(law, name)
+    return lambda each: Thrown(each, own, about)
+
+
+def variable(
+    name: str,
+    law: LawLike = None,
+    *,
+    given: Parents = None,
+    about: str = "",
+    mean: Exact | None = None,
+    sd: Exact | None = None,
+    variance: Exact | None = None,
+) -> Variable:
+    """One variable, from a law, a mapping of chances, or a formula in others that it names.
+
+    With `given`, a variable or event or a tuple of them, `law` maps their values to laws, or is a function of them.
+    Whatever is not so linked is independent. A `mean` and an `sd` or `variance` alone are enough for `E` and `Var`.
+    `about` says in words what it is. A named event counts 1 if it happens, and otherwise 0.
+
+    >>> from exactodds import P, die
+    >>> sides = variable("sides", {4: "1/2", 6: "1/2"})
+    >>> throw = variable("throw", die, given=sides)
+    >>> P(sides == 4, given=throw == 3).value
+    3/5
+    """
+    name = _name(name)
+    if isinstance(law, Variable | Event) and isinstance(about, str):
+        if any(option is not None for option in (given, mean, sd, variance)):
+            raise InputError(
+                f"{name} only names a formula, so it takes no given= or moments. Put given= in the question."
+            )
+        return wrap(Called("name", name, as_quantity(law._node), about=about))
+    return wrap(_maker(name, law, given, about, mean=mean, sd=sd, variance=variance)(name))
+
+
+def variables(
+    names: Names,
+    law: LawLike = None,
+    *,
+    count: Exact | None = None,
+    given: Parents = None,
+    joint: bool | None = None,
+    about: str = "",
+    mean: Exact | None = None,
+    sd: Exact | None = None,
+    variance: Exact | None = None,
+) -> tuple[Variable, ...]:
+    """Independent variables with one law, as a tuple. With `count`, one name is numbered from 1.
+
+    The other arguments are those of `variable`. If the law's outcomes are tuples, `joint=True` makes each variable one
+    place of a single throw, and `joint=False` makes each a whole tuple.
+
+    >>> from exactodds import Cov
+    >>> X, Y = variables("X Y", {(0, 0): "1/2", (0, 1): "1/4", (1, 1): "1/4"}, joint=True)
+    >>> Cov(X, Y).value
+    1/8
+    """
+    listed, stem = _names(names, count)
+    make = _maker(stem or listed[0], law, given, about, mean=mean, sd=sd, variance=variance)
+    first = make("" if joint else listed[0])
+    outcomes = list(first.known)  # type: ignore[attr-defined]
+    if joint is None and any(isinstance(outcome, tuple) for outcome in outcomes):
+        raise InputError(
+            "The outcomes are tuples, which reads two ways. Say joint=True if each variable is one place of a single "
+            "tuple, or joint=False if each is a whole tuple."
+        )
+    if not joint:
+        return _as_siblings([first, *map(make, listed[1:])], stem)
+    for outcome in outcomes:
+        if not isinstance(outcome, tuple) or len(outcome) != len(listed):
+            raise InputError(
+                f"A joint outcome is a tuple of {len(listed)}, one for each name, not {brief(outcome)}. Mend it."
+            )
+    first.siblings = [Called("part", name, first, detail=place) for place, name in enumerate(listed)]
+    return _as_siblings(first.siblings, stem)
+
+
+def deal(
+    names: Names, items: Mapping[Any, Exact] | Iterable[Any], *, count: Exact | None = None
+) -> tuple[Variable, ...]:
+    """Draws in turn, without replacement, as a tuple. `items` has the number of each kind, or lists them all.
+
+    >>> from exactodds import P
+    >>> first, second = deal("first second", {"red": 5, "blue": 3})
+    >>> P((first == "blue") & (second == "blue")).value
+    3/28
+    """
+    listed, stem = _names(names, count)
+    if isinstance(items, Distribution) or not isinstance(items, Iterable):
+        raise InputError(f"deal() takes the items, not {brief(items)}. Write {{'red': 5, 'blue': 3}}, or list them.")
+    if not isinstance(items, Mapping):
+        items = Counter(map(canonical, read_items(items, limits.DEALT_KINDS, "items", "Give the number of each kind.")))
+    limits.require(len(items), limits.DEALT_KINDS, "That is {} kinds of item", "Group them.")
+    sizes = together(*(read_size(size, f"The number of {brief(kind)}") for kind, size in items.items()))
+    stock: dict[Any, sp.Expr] = {}
+    for kind, size in zip(map(canonical, items), sizes, strict=True):
+        stock[kind] = stock.get(kind, 0) + size
+    spare = sp.Add(*sizes) - len(listed)
+    if spare.is_negative:
+        raise InputError(f"Cannot draw {len(listed):,} from {brief(sp.Add(*sizes))} without replacement. Draw fewer.")
+    enough = [positive(spare, strict=False)] if spare.free_symbols else []
+    drawn = Stock(stock, tightest(joined(*map(whole_number, sizes), enough)))
+    return _as_siblings([Dealt(name, drawn, place) for place, name in enumerate(listed)], stem)
+
+
+def events(names: Names, facts: Mapping[str, Exact], *, independent: bool = False) -> tuple[Event, ...]:
+    """Events that are known only by facts about their chances, as a tuple.
+
+    A fact is the names with `and`, `or`, `not` and brackets, and `|` or `given` before a condition. `independent`
+    means mutually. Facts that clash are refused, and so is a question that they leave open, with its range.
+
+    >>> from exactodds import P
+    >>> A, B = events("A B", {"A": 0.3, "B": 0.4, "not (A or B)": 0.35})
+    >>> P(A & B).value
+    1/20
+    """
+    listed, _ = _names(names)
+    for name in listed:
+        if not is_one_word(name):
+            raise InputError(f"A fact could not tell {name!r} from its signs or {', '.join(WORDS)}. Use another name.")
+    if not isinstance(independent, bool):
+        raise InputError(f"independent= is True or False, not {brief(independent)}. True means all of them, mutually.")
+    pairs = as_pairs(facts, "{'A': 0.3, 'B | A': 0.5}")
+    limits.require(len(pairs), limits.VARIABLES if independent else limits.FACTS, "That is {} facts", "Give fewer.")
+    reader, sketched = ChanceReader(), []
+    for text, value in pairs:
+        event, given = read_fact(text, listed)
+        chance = reader.rate(value, f"The chance of {brief(text)}")
+        sketched.append(Fact(text, event, given, chance, read(value) if hasattr(value, "steps") else form_of(value)))
+    known: Facts = (Independent if independent else Regions)(listed, sketched, reader.assumptions)
+    known.facts = [
+        Fact(
+            f.text,
+            built(f.event, known.events),
+            None if f.given is None else built(f.given, known.events),
+            f.chance,
+            f.form,
+        )
+        for f in sketched
+    ]
+    return tuple(map(wrap, known.events))

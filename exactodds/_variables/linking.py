@@ -1,0 +1,150 @@
+"""Reading a variable's law, and a law that depends on other variables."""
+
+from __future__ import annotations
+
+import inspect
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import sympy as sp
+
+from exactodds._arguments.callbacks import exactly
+from exactodds._arguments.events import canonical, is_number
+from exactodds._distributions import arithmetic
+from exactodds._distributions.distribution import Distribution, of
+from exactodds._distributions.law import Law
+from exactodds._distributions.methods import MEAN, VARIANCE
+from exactodds._expressions import proof
+from exactodds._kernels import limits
+from exactodds._kernels.digits import brief
+from exactodds._notation.phrase import say
+from exactodds._variables.model.nodes import Node
+from exactodds._variables.model.sources import Link, Summarised
+from exactodds._variables.model.values import Arithmetic, Unlisted
+from exactodds._variables.operands import no_such_value, possible
+from exactodds._variables.solving.far import Far
+from exactodds._variables.solving.sweep import Effort, Sweep
+from exactodds._variables.variable import Event, Variable
+from exactodds._variables.working.script import text_of
+from exactodds.errors import ExactOddsError, InputError, LimitError
+
+_TRIED = 24  # values of an endless parent, at which the law in symbols must be the law in numbers
+
+
+def as_law(law: Any, name: str) -> Law:
+    if isinstance(law, Distribution):
+        return law._law
+    if isinstance(law, Mapping) and not any(isinstance(value, Mapping | Distribution) for value in law.values()):
+        try:
+            return Distribution(law)._law
+        except InputError as error:
+            raise InputError(f"For {name}: {error}") from None
+    if isinstance(law, Mapping) or (callable(law) and not isinstance(law, sp.Basic)):
+        raise InputError(f"The law of {name} depends on something. Say what, with given=.")
+    if isinstance(law, Variable | Event):
+        raise InputError(f"{name} needs a law, but {law} is one throw. For a new throw, pass its .distribution().")
+    raise InputError(
+        f"{name} needs a law, not {brief(law)}. Give one such as die(6), Distribution.uniform([...]) or "
+        "{'heads': '1/2', 'tails': '1/2'}, or give mean= and sd=."
+    )
+
+
+def _law_in_case(law: Any, name: str, parents: Sequence[Node], values: Sequence[Any]) -> Law:
+    """A case may also be settled outright, as a whole number or a label."""
+    case = " and ".join(f"{text_of(parent)} is {brief(value)}" for parent, value in zip(parents, values, strict=True))
+    if law is None or isinstance(law, Mapping | Distribution | list | set | range | Variable | Event):
+        return as_law(law, f"{name}, when {case},")
+    outcome = canonical(law)
+    if not isinstance(outcome, int) and (is_number(outcome) or re.fullmatch(r"[\d\s.,/%]+", str(outcome))):
+        raise InputError(
+            f"When {case}, {name} is given {brief(law)}, which could be its value or a chance. "
+            f"Write {{{brief(law)}: 1}} for the value, or a law such as {{'yes': {brief(law)}, 'no': ...}}."
+        )
+    return arithmetic.constant(outcome)
+
+
+def _from_mapping(laws: Mapping[Any, Any], name: str, parents: Sequence[Node]) -> Callable[..., Any]:
+    cases = possible(parents)
+    if cases is None:
+        raise InputError(f"{name} depends on values that never end, which no mapping lists. Give a function of them.")
+    keys = [values if len(parents) > 1 else values[0] for values in cases]
+    table = {canonical(key): law for key, law in laws.items()}
+    what = ", ".join(map(text_of, parents))
+    for key in keys:
+        if key not in table:
+            spare = [other for other in table if other not in keys]
+            if spare and isinstance(spare[0], str):
+                raise no_such_value(what, spare[0], keys)
+            raise InputError(f"{name} has no law for when {what} is {brief(key)}. Add one.")
+    return lambda *values: table[values if len(parents) > 1 else values[0]]
+
+
+def _from_function(f: Any, name: str, parents: Sequence[Node]) -> Callable[..., Any]:
+    if not callable(f) or isinstance(f, sp.Basic):
+        raise InputError(
+            f"With given=, {name} needs a law for each case. Give a mapping from the values, or a function."
+        )
+    try:
+        inspect.signature(f).bind(*parents)
+    except TypeError:
+        raise InputError(
+            f"The function for {name} needs one parameter for each of the {len(parents)} in given=. Add or drop one."
+        ) from None
+    return exactly(f)
+
+
+class _Many(sp.Symbol):
+    """An endless parent's value, which can also be a number of throws."""
+
+    def __matmul__(self, throw: Distribution) -> Distribution:
+        values = {"mean": self * MEAN(throw._law).value, "variance": self * VARIANCE(throw._law).value}
+        law = Summarised(
+            say(
+                "the sum of {} independent throws, each with mean {} and variance {}",
+                self,
+                *(each / self for each in values.values()),
+            ),
+            values,
+            values,
+            throw._law.assumptions,
+        )
+        law.throw = throw._law
+        return of(law)
+
+
+def _generalise(link: Link, name: str) -> None:
+    """Hand the rule symbols, and see that it then says what it says of numbers."""
+    link.symbols = [_Many(text_of(parent), integer=True, nonnegative=True) for parent in link.parents]
+    refusal = LimitError(
+        f"{name} depends on values that never end, so its function must give one formula for all of them, with no "
+        "if, as lambda n: Distribution.binomial(n, p) does. Otherwise cap them, as in given=minimum(N, 20)."
+    )
+    try:
+        link.general = link.rule(tuple(link.symbols))
+        moments = [question(link.general).value for question in (MEAN, VARIANCE)]
+    except (ExactOddsError, TypeError):
+        raise refusal from None
+    for key in Sweep(link.parents, None, Arithmetic(), backward=False).table(Far(_TRIED), Effort()):
+        if not any(type(value) is Unlisted for value in key):
+            filled = {symbol: sp.sympify(value) for symbol, value in zip(link.symbols, key, strict=False)}
+            found = [question(link(key[:-1])).value for question in (MEAN, VARIANCE)]
+            if not all(proof.equal(a.xreplace(filled), b) for a, b in zip(moments, found, strict=True)):
+                raise refusal
+
+
+def link_for(name: str, law: Any, given: Any) -> Link:
+    faces = list(given) if isinstance(given, tuple | list) else [given]
+    if not faces or not all(isinstance(face, Variable | Event) for face in faces):
+        raise InputError(f"given= takes the variables that {name} depends on, not {brief(given)}. Name them first.")
+    parents = tuple(face._node for face in faces)
+    rule = (_from_mapping if isinstance(law, Mapping) else _from_function)(law, name, parents)
+    link = Link(parents, lambda values: _law_in_case(rule(*values), name, parents, values))
+    cases = possible(parents)
+    if cases is None:
+        _generalise(link, name)
+        return link
+    limits.require(len(cases), limits.PARENT_CASES, f"The parents of {name} have {{}} cases", "Group their values.")
+    for values in cases:
+        link(values)
+    return link
