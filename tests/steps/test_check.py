@@ -8,13 +8,15 @@ from gallery import EVERYTHING, QUESTIONS
 from support import holds, n, p
 
 import exactodds as eo
-from exactodds._distributions import binomial, quantiles
+from exactodds._distributions import binomial, negative_binomial, quantiles
 from exactodds._distributions.collection import Collecting
 from exactodds._distributions.families import Family
 from exactodds._distributions.law import Finite
+from exactodds._distributions.poisson import Poisson
 from exactodds._expressions import operations
-from exactodds._kernels import convolution, linear, ranking, series, stepping
+from exactodds._kernels import convolution, linear, ranking, series, stepping, tallies, words
 from exactodds._kernels.weights import Weights
+from exactodds._variables.solving.solver import Solver
 from exactodds.errors import DerivationError
 from exactodds.games.lottery._tiers import Drums
 from exactodds.games.poker import _census
@@ -43,7 +45,7 @@ def spoil(result):
         return {key: value + 1 if type(value) is int else value * 97 / 98 for key, value in result.items()}
     if isinstance(result, tuple):
         return tuple(map(spoil, result))
-    return result + 1 if getattr(result, "is_Integer", False) else result * 97 / 98
+    return result + 1 if type(result) is int or getattr(result, "is_Integer", False) else result * 97 / 98
 
 
 KERNELS = [
@@ -68,7 +70,15 @@ KERNELS = [
     (Drums, "chance"),
     (_equal, "chance"),
     (Collecting, "over_sets"),
-    (Family, "chance"),
+    (Family, "chance_of"),
+    (Poisson, "_relative"),
+    (negative_binomial, "tidy"),
+    (negative_binomial.NegativeBinomial, "beyond"),
+    (words, "count_words"),
+    (tallies, "count_selections"),
+    (tallies, "count_alike_shares"),
+    (tallies, "count_distinct_shares"),
+    (Solver, "_value"),
     (binomial, "tidy"),
 ]
 BY_STRUCTURE = {
@@ -76,6 +86,10 @@ BY_STRUCTURE = {
     "quantile",
     "multinomial",
     "symbolic count",
+    "symbolic committee",
+    "no memory",
+    "counted by machine",
+    "poisson quantile",
     "some success",
     "hypergeometric",
     "wait quantile",

@@ -1,0 +1,82 @@
+"""Exercises of a first course come to the book's value, by the book's argument."""
+
+import re
+
+import pytest
+from exercises import BOOK, EXERCISES
+from support import holds
+
+from exactodds._expressions.reader import read
+from exactodds._notation.pictures import DiceGrid, Tree, TwoWay, Venn
+
+
+def text_of(name):
+    return " ".join(str(EXERCISES[name]()).split())
+
+
+@pytest.mark.parametrize("name", BOOK)
+def test_an_exercise_is_posed_in_four_lines_and_argued_in_a_page(name):
+    (value, lines), derivation = BOOK[name], EXERCISES[name]()
+    holds(derivation, read(value))
+    assert len(lines) <= 4 and len(derivation.steps) <= 9
+    assert not re.search(r"the result\b|the event\b|too many cases", " ".join(str(derivation).split()))
+
+
+ARGUMENTS = {
+    "*independent union": ["addition rule", "independent", "0.3 + 0.7 - 0.3·0.7"],
+    "*surgery": ["1 - 0.35 = 0.65", "0.3 + 0.4 - 0.65 = 0.05"],
+    "*medical test": ["The chance of ill, given positive", "0.02·0.98 + 0.98·0.26", "Bayes", "0.0196/0.2744 = 1/14"],
+    "*two urns": ["total probability", "1/2·2/5 + 1/2·1/2"],
+    "*a six among different dice": ["sample space is reduced to 30", "10/30 = 1/3"],
+    "*four draws": ["P(white, white, black, black) = 6/15·5/14·9/13·8/12"],
+    "*own names": ["indicators", "4·1/4"],
+    "*a bet on red": ["18/38", "(-1)²·20/38"],
+    "de Méré": ["complement", "1 - (5/6)⁴"],
+    "birthdays": ["365/365·364/365·363/365⋯343/365"],
+    "at least one ace": ["C(48, 5)/C(52, 5)"],
+    "the first from the second": ["By symmetry", "7 left"],
+    "three newspapers": ["inclusion and exclusion", "0.2 + 0.16 + 0.14 - 0.08 - 0.05 - 0.04 + 0.02"],
+    "no hat returned": ["1/1! - 1/2! + 1/3!"],
+    "two sixes or more": ["binomial", "C(5, 1)·(1/6)¹·(5/6)⁴"],
+    "breakfast": ["variances add", "0.30² + 0.15²"],
+    "a random sum": ["total variance"],
+    "first to six": ["geometric series", "(1/6)/(1 - (5/6)²)"],
+}
+
+
+@pytest.mark.parametrize("name", ARGUMENTS)
+def test_the_argument_is_the_books(name):
+    text = text_of(name)
+    assert [piece for piece in ARGUMENTS[name] if piece not in text] == []
+
+
+def test_linked_terms_are_not_called_dependent():
+    assert "not independent" not in text_of("changes of side")
+
+
+def picture_in(name):
+    (picture,) = (
+        f for step in EXERCISES[name]().steps for f in step.forms if isinstance(f, Tree | Venn | DiceGrid | TwoWay)
+    )
+    return picture
+
+
+def test_a_tree_marks_the_paths_to_the_evidence():
+    leaves = [leaf for branch in picture_in("*medical test").branches for leaf in branch.branches]
+    assert [(str(leaf.product), leaf.marked) for leaf in leaves] == [
+        *(("0.0196", True), ("0.0004", False), ("0.2548", True), ("0.7252", False))
+    ]
+
+
+def test_a_venn_diagram_shades_what_is_asked():
+    venn = picture_in("one but not the other")
+    assert list(venn.shaded) == [(True, False)] and str(venn.regions[False, False].figure) == "0.3"
+
+
+def test_a_grid_shows_the_condition_and_the_event():
+    grid = picture_in("a high total")
+    assert grid.shaded == [(6, 4), (6, 5), (6, 6)] and len(grid.within) == 6 and grid.cells[5, 6] == 11
+
+
+def test_a_joint_table_has_its_margins():
+    assert list(map(str, picture_in("a joint table").column_totals)) == ["0.2", "0.5", "0.3"]
