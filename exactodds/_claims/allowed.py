@@ -3,19 +3,37 @@
 from __future__ import annotations
 
 import importlib
+import itertools
 from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
+import sympy as sp
+
 from exactodds._arguments.events import unknown
 from exactodds._chains.chain import MarkovChain
-from exactodds._counting import comb, derangements, multinomial, perm
+from exactodds._counting import (
+    Arrangements,
+    Selections,
+    arrangements,
+    comb,
+    derangements,
+    multinomial,
+    perm,
+    selections,
+    shares,
+)
 from exactodds._derivation.derivation import Derivation
 from exactodds._distributions.dice import dice, die
 from exactodds._distributions.distribution import Distribution, draw, joint
 from exactodds._expressions import operations
-from exactodds._expressions.reader import Exact, read
+from exactodds._expressions.reader import Exact, read, read_items
+from exactodds._kernels import limits
 from exactodds._kernels.digits import brief
+from exactodds._variables.asking import SD, Corr, Cov, E, P, Var
+from exactodds._variables.combining import all_of, any_of, how_many, in_order, maximum, minimum
+from exactodds._variables.declaring import deal, events, variable, variables
+from exactodds._variables.variable import Event, Variable
 from exactodds._wagers import Wager
 from exactodds.errors import InputError
 from exactodds.games.lottery import Lottery
@@ -29,6 +47,45 @@ _MODELS = (Distribution, MarkovChain, Wager, comb, derangements, dice, die, draw
 NAMES: dict[str, Any] = {model.__name__: model for model in _MODELS}
 NAMES |= {function: _of_a_number(function) for function in ("sqrt", "exp", "log", "factorial")}
 
+
+def items(collection: Any) -> list[Any]:
+    if not isinstance(collection, list | tuple | range | str | dict):
+        raise InputError(f"Cannot go through {brief(collection)} one by one. Give a list, a range or some variables.")
+    return read_items(collection, limits.PROBLEM_ITEMS, "items", "Use fewer.")
+
+
+def _sum(terms: Any) -> Any:
+    listed = items(terms)
+    return (
+        sum(listed)
+        if any(isinstance(term, Variable | Event | Derivation | Distribution) for term in listed)
+        else sp.Add(*map(read, listed))
+    )
+
+
+def _combinations(collection: Any, size: int) -> list[Any]:
+    return read_items(
+        itertools.combinations(items(collection), min(size, limits.PROBLEM_ITEMS)),
+        limits.PROBLEM_ITEMS,
+        "items",
+        "Use fewer.",
+    )
+
+
+_QUESTIONS = (P, E, Var, SD, Cov, Corr, variable, variables, deal, events)
+WHEN_CALLED: dict[str, Any] = {
+    f.__name__: f
+    for f in (*_QUESTIONS, all_of, any_of, how_many, maximum, minimum, in_order, arrangements, selections, shares)
+}
+WHEN_CALLED |= {
+    "sum": _sum,
+    "abs": lambda x: abs(x if isinstance(x, Variable | Derivation) else read(x)),
+    "zip": lambda *lists: list(zip(*map(items, lists), strict=False)),
+    "enumerate": lambda collection, start=0: list(enumerate(items(collection), start)),
+    "combinations": _combinations,
+}
+"""Uncalled, each of these names is a symbol."""
+
 MODULES = {
     game: f"exactodds.games.{game}" for game in ("bankroll", "craps", "gacha", "lottery", "poker", "racing", "roulette")
 }
@@ -36,14 +93,19 @@ MODULES = {
 MODULES["textbook"] = "exactodds.textbook"
 
 _CONSTRUCTORS: dict[type, str] = {
-    Distribution: "from_weights uniform binomial hypergeometric",
+    Distribution: "from_weights uniform binomial hypergeometric geometric negative_binomial poisson",
     MarkovChain: "from_matrix",
     Wager: "from_profit",
 }
 _METHODS: dict[type, str] = {
     Derivation: "subs value",
-    Distribution: "probability at_least at_most mean variance std quantile table given highest lowest map",
+    Distribution: (
+        "probability at_least at_most between named mean variance std quantile table given highest lowest map"
+    ),
     MarkovChain: "probability visits time_to absorption after given stationary return_time fundamental_matrix",
+    Arrangements: "together apart before at count probability",
+    Selections: "having count probability",
+    Variable: "between isin map distribution",
     Wager: "expected_payout expected_profit return_rate house_edge profit",
     Lottery: "probability table wager price",
 }

@@ -28,11 +28,29 @@ from exactodds.errors import ExactOddsError, InputError
         ("bankroll.remaining(bankroll.RETURN_RATES['keirin'], 2)", F(9, 16)),
         ("exp(-3) * 3**3 / factorial(3)", "9*exp(-3)/2"),
         ("+".join(["1/300"] * 300), 1),
+        ('X, Y = variables("X Y", die(6)); P(X > Y)', F(5, 12)),
+        ('E, F = events("E F", {"E": 0.3, "F | E": 0.5})\r\nP(E & ~F);', F(3, 20)),
+        ('X = variables("X", die(6),\n count=4)\nP(any_of(x == 6 for x in X))', F(671, 1296)),
+        ('X = variables("X", die(6), count=3); Cov(sum(X[:2]), abs(X[0]) +\n X[2] % 2)', F(35, 12)),
+        ('X = variable("X", die(6)); P(2 ≤ X ≤ 4, given=X ≠ 3)', F(2, 5)),
+        ('H = deal("H", range(4), count=4); Var(how_many(h == i for i, h in enumerate(H)))', 1),
+        ('B = variables("B", die(9), count=3); P(all_of(a != b for a, b in combinations(B, 2)))', F(56, 81)),
+        ('(a,) = deal("a", {"x;y": 1, "z": 2}); P(a == "x;y")', F(1, 3)),
+        ('dice("2d6")\n  .between(6, 8)', F(4, 9)),
+        ("1 -\n(5/6)^4", F(671, 1296)),
+        ('arrangements("0123456789", size=4).at(1, *"123456789").at(-1, *"02468").count()', 2296),
+        ('selections({"a": 5, "b": 7}, 5).having("a", exactly=2).count() + shares(13, among=5)', 2730),
+        ("Distribution.poisson(6.5).at_most(2)", "229*exp(-13/2)/8"),
+        ("P * SD + 1", "P*SD + 1"),
     ],
     ids=lambda value: str(value)[:40],
 )
 def test_problems(problem, value):
     holds(solve_problem(problem), value)
+
+
+def test_decimals_stay_decimals():
+    assert "0.3·0.5 = 0.15" in str(solve_problem('A, B = events("A B", {"A": .3, "B | A": 0.5}); P(A & B)'))
 
 
 def test_a_distribution_gives_its_table():
@@ -46,7 +64,7 @@ def test_a_distribution_gives_its_table():
     [
         ("", "empty"),
         ("__import__('os').getcwd()", "private"),
-        ("import os", "Cannot read"),
+        ("import os", "holds only"),
         ("open('x')", "no function"),
         ("eval('1')", "no function"),
         ("os.getcwd()", "no function or game"),
@@ -60,7 +78,7 @@ def test_a_distribution_gives_its_table():
         ("die(6).mean().value.evalf()", "cannot ask"),
         ("'{0}'.format(1)", "cannot ask"),
         ("die(6).map(lambda x: x)", "use a set"),
-        ("[x for x in range(9)]", "holds only"),
+        ("[x for x in range(9) if x]", "holds only"),
         ("f'{1}'", "holds only"),
         ("1 << 99", "holds only"),
         ("(x := 1)", "holds only"),
@@ -79,6 +97,21 @@ def test_a_distribution_gives_its_table():
         ("craps.chain()", "asks nothing"),
         ("craps.win_probability", "with brackets"),
         ("banana", "no number"),
+        ('X = variable("X", die(6)); P(X = 3)', "write =="),
+        ('X = variable("X", die(6)); P(X + 1 = 3)', "write =="),
+        ('X = variable("X", die(6)); P(X > 1 and X < 3)', "any_of"),
+        ('X = variable("X", die(6)); P((X > 1) | (X > 2))', "reads two ways"),
+        ('X = variable("X", die(6)); P(X > 50% - 1)', "percentage or a remainder"),
+        ('X = variable("X", die(6)); P(Z > 1)', "compares no variable"),
+        ('X = variable("X", die(6)); X > 1', "asks nothing"),
+        ('X = variable("X", die(6)); X._node', "private"),
+        ('X = variable("X", die(6))', "ends with an assignment"),
+        ('X, Y = variable("X", die(6)); 1', "2 names"),
+        ("die(6).mean = 1; 2", "Only names"),
+        ("1; 2", "one question"),
+        ("a = [1, 1]; " + "a = [a, a]; " * 40 + "1", "limit"),
+        ("[[x for x in range(999)] for y in range(999)]", "limit"),
+        ("sum(range(10**12))", "limit"),
     ],
     ids=lambda value: value[:30],
 )
