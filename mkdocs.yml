@@ -57,6 +57,15 @@ markdown_extensions:
 
 nav:
   - Home: index.md
+  - A first course:
+      - course/index.md
+      - course/counting.md
+      - course/events.md
+      - course/conditioning.md
+      - course/variables.md
+      - course/families.md
+      - course/expectation.md
+      - course/chains.md
   - Model your own game: tutorial.md
   - Write your own working: authoring.md
   - Games:

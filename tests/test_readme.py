@@ -9,8 +9,15 @@ README = Path(__file__).parents[1] / "README.md"
 
 
 def test_the_python_example_runs():
-    failed, tried = doctest.testfile(str(README), module_relative=False, encoding="utf-8")
+    example = doctest.DocTestParser().get_doctest(README.read_text("utf-8").replace("```", ""), {}, "README", None, 0)
+    failed, tried = doctest.DocTestRunner().run(example)
     assert tried and not failed
+
+
+def test_the_working_is_what_the_example_prints():
+    text, names = README.read_text("utf-8"), {}
+    exec("\n".join(re.findall(r"^>>> (.*)", text, re.MULTILINE)), names)
+    assert re.findall(r"```text\n(.*?)\n```", text, re.DOTALL) == [str(names["d"])]
 
 
 def test_the_sample_is_what_the_command_prints():
@@ -19,5 +26,6 @@ def test_the_sample_is_what_the_command_prints():
 
 
 def test_every_page_is_linked():
+    docs = README.parent / "docs"
     linked = set(re.findall(r"\(docs/(.*?)[)#]", README.read_text("utf-8")))
-    assert linked | {"index.md"} == {page.name for page in (README.parent / "docs").glob("*.md")}
+    assert linked | {"index.md"} == {page.relative_to(docs).as_posix() for page in docs.rglob("*.md")}

@@ -16,7 +16,7 @@ import pytest
 from exactodds.games import craps
 
 ROOT = Path(__file__).parents[1]
-PAGES = sorted(page.stem for page in (ROOT / "docs").glob("*.md"))
+PAGES = sorted(page.relative_to(ROOT / "docs").with_suffix("").as_posix() for page in (ROOT / "docs").rglob("*.md"))
 
 
 def build(config, target):
@@ -87,7 +87,7 @@ STICKS_OUT = """() => [...document.querySelectorAll("article math, article table
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_fits_a_phone_with_everything_unfolded(phone, name):
     page, address, faults = phone
-    page.goto(address + f"{name}/".removeprefix("index/"))
+    page.goto(address + f"{name}/".removesuffix("index/"))
     page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true); document.fonts.ready")
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     assert page.evaluate(STICKS_OUT) == [] and faults == []
