@@ -66,7 +66,8 @@ class Chaining:
         for size in range(1, (len(facts.events) if len(facts.events) <= 4 else 2) + 1):
             for some in itertools.combinations(facts.events, size):
                 for cube in itertools.product(*((event, negation(event)) for event in some)):
-                    self.note(both(*cube))
+                    # “not A and B” could be taken for the opposite of both.
+                    self.note(both(*sorted(cube, key=lambda event: event not in some)))
                     self.note(joined("or", cube))
         for node in list(self.events.values()):
             self.note(negation(node))
@@ -145,7 +146,8 @@ class Chaining:
             needs = [keys[0], *keys[1 : place + 1], *keys[place + 2 :]]
             yield Move(keys[place + 1], needs, cost + 0.05, line(turned, [sign, *(-sign * other for other in others)]))
 
-    def _splits(self, whole: int, parts: Sequence[int]) -> Iterator[Move]:
+    def _splits(self, whole: int, pieces: Sequence[int]) -> Iterator[Move]:
+        parts = sorted(pieces)
         circle = next(
             (event for event, mask in self.circles.items() if whole & mask in parts and len(parts) == 2), None
         )
@@ -162,7 +164,7 @@ class Chaining:
             )
 
         cost = 1 if circle is not None else 1.5 if len(parts) > 2 else 2.1
-        return self._sums(whole, sorted(parts, reverse=circle is None), [1] * len(parts), reason, reason, cost)
+        return self._sums(whole, parts, [1] * len(parts), reason, reason, cost)
 
     def _additions(self) -> Iterator[Move]:
         events = self.events

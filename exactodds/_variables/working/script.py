@@ -18,7 +18,7 @@ from exactodds._notation.plain import TextPrinter
 from exactodds._notation.printer import ELISION, PRODUCT, SIGNS
 from exactodds._notation.shapes import Adjacent
 from exactodds._variables.model.nodes import Called, Node, fixed, is_flag, joined, negation
-from exactodds._variables.model.patterns import all_equal, all_pairs, one_of_each
+from exactodds._variables.model.patterns import all_equal, all_pairs, one_of_each, only_source
 from exactodds._variables.working.templates import Template, is_run, template
 
 DOTS = Notation("…")
@@ -185,11 +185,17 @@ class Script:
         if op in SIGNS:
             return Notation("{} " + SIGNS[op] + " {}", *map(self, args))
         plain = strung([DOTS if part is None else self.tight(part) for part in elided(args)], f" {op} ")
-        return plain if len(str(plain)) <= 28 or len(args) < 3 else self._briefly(node) or plain
+        return (
+            plain if (len(str(plain)) <= 28 and not is_flag(args[0])) or len(args) < 3 else self._briefly(node) or plain
+        )
 
     def _briefly(self, run: Node) -> Form | None:
         """A long run of statements that follow a pattern."""
         op, parts = run.op, run.args
+        if op == "and" and all(is_flag(part) and part.args[0].op == "part" for part in parts):
+            held, known = [part for part in parts if part.args[1].detail], getattr(only_source(run), "facts", None)
+            if len(held) == 1 and known is not None and len(known.events) == len({part.args[0] for part in parts}):
+                return Notation("{} only", self(held[0]))
         if things := all_pairs(parts, "==" if op == "or" else "!=") or (all_equal(parts) if op == "and" else None):
             words = "two of {} are equal" if op == "or" else "{} all differ" if parts[0].op == "!=" else "{} are equal"
             listed = [self(things[0]), DOTS, self(things[-1])] if len(things) > 3 and is_regular(things) else None
