@@ -37,6 +37,10 @@ Start: TypeAlias = Any
 
 
 def _chances(start: Start) -> dict[Hashable, Number]:
+    if type(start) is dict:
+        raise InputError(
+            "A start is a state or a Distribution. For one left to chance, write start=Distribution({...})."
+        )
     if not isinstance(start, Distribution):
         return {canonical(start): ONE}
     table = start._law.tabled("A start").table
