@@ -13,17 +13,17 @@ from exactodds._arguments.chances import ChanceReader
 from exactodds._arguments.events import canonical
 from exactodds._derivation.quantity import form_of
 from exactodds._distributions.distribution import Distribution, as_pairs
-from exactodds._distributions.law import Law
 from exactodds._expressions.assumptions import joined, positive, tightest, whole_number
 from exactodds._expressions.reader import Exact, read, read_count, read_items, read_size, together
 from exactodds._kernels import limits
 from exactodds._kernels.digits import brief
-from exactodds._variables.linking import as_law, link_for
+from exactodds._variables.linking import as_law, link_for, parents_in, rule_for
 from exactodds._variables.model.facts import Fact, Facts, Regions
 from exactodds._variables.model.independent import Independent
 from exactodds._variables.model.linear import as_quantity
 from exactodds._variables.model.nodes import Called
-from exactodds._variables.model.sources import Dealt, Linked, Stock, Summarised, Thrown
+from exactodds._variables.model.sources import Dealt, Linked, Stock, Thrown
+from exactodds._variables.moments import Moment, Moments, case_by_case, correlated, one_each, summarised
 from exactodds._variables.reading_facts import WORDS, built, is_one_word, read_fact
 from exactodds._variables.variable import Event, Variable, wrap
 from exactodds.errors import InputError
@@ -65,34 +65,26 @@ def _as_siblings(nodes: Sequence[Called], stem: str) -> tuple[Variable, ...]:
     return tuple(map(wrap, nodes))
 
 
-def _summarised(name: str, **moments: Exact | None) -> Law:
-    given = {what: value for what, value in moments.items() if value is not None}
-    if "sd" in given and "variance" in given:
-        raise InputError("sd= and variance= say the same thing. Give one of them.")
-    values = dict(zip(given, together(*map(read, given.values())), strict=True))
-    spread = values.get("sd", values.get("variance"))
-    if spread is not None and spread.is_negative:
-        raise InputError(f"The spread of {name} cannot be {brief(spread)}. Give 0 or more.")
-    needs = (positive(spread),) if spread is not None and spread.free_symbols else ()
-    values |= {"variance": values["sd"] ** 2} if "sd" in values else {}
-    forms = {what: values[what] if hasattr(value, "steps") else form_of(value) for what, value in given.items()}
-    return Summarised(name, forms, values, needs)
+def _given(**options: Any) -> dict[str, Any]:
+    return {what: value for what, value in options.items() if value is not None}
 
 
-def _maker(name: str, law: Any, given: Any, about: str, **moments: Exact | None) -> Callable[[str], Called]:
-    """What makes each source that follows a law."""
+def _require_sense(law: Any, about: str, moments: Moments) -> None:
     if not isinstance(about, str):
         raise InputError(f"about= is text, not {brief(about)}. Write about='the total'.")
-    if any(value is not None for value in moments.values()):
-        if law is not None or given is not None:
-            raise InputError("A law has its own mean and spread. Give either the law, or mean= and sd= alone.")
-        own = _summarised(name, **moments)
-    elif given is not None:
-        link = link_for(name, law, given)
-        return lambda each: Linked(each, link, about)
-    else:
-        own = as_law(law, name)
-    return lambda each: Thrown(each, own, about)
+    if law is not None and moments:
+        raise InputError("A law has its own mean and spread. Give either the law, or mean= and sd= alone.")
+
+
+def _maker(name: str, law: Any, given: Any, about: str, moments: Moments) -> Callable[[str], Called]:
+    """What makes each source that follows a law."""
+    _require_sense(law, about, moments)
+    if given is None:
+        own = summarised(name, moments) if moments else as_law(law, name)
+        return lambda each: Thrown(each, own, about)
+    parents = parents_in(given, name)
+    link = link_for(name, case_by_case(name, moments, parents) if moments else rule_for(law, name, parents), parents)
+    return lambda each: Linked(each, link, about)
 
 
 def variable(
@@ -101,15 +93,16 @@ def variable(
     *,
     given: Parents = None,
     about: str = "",
-    mean: Exact | None = None,
-    sd: Exact | None = None,
-    variance: Exact | None = None,
+    mean: Moment = None,
+    sd: Moment = None,
+    variance: Moment = None,
 ) -> Variable:
     """One variable, from a law, a mapping of chances, or a formula in others that it names.
 
     With `given`, a variable or event or a tuple of them, `law` maps their values to laws, or is a function of them.
-    Whatever is not so linked is independent. A `mean` and an `sd` or `variance` alone are enough for `E` and `Var`.
-    `about` says in words what it is. A named event counts 1 if it happens, and otherwise 0.
+    Whatever is not so linked is independent. A `mean` and an `sd` or `variance` alone are enough for `E` and `Var`,
+    and with `given` they too may be mappings or functions. `about` says in words what it is.
+    A named event counts 1 if it happens, and otherwise 0.
 
     >>> from exactodds import P, die
     >>> sides = variable("sides", {4: "1/2", 6: "1/2"})
@@ -124,7 +117,7 @@ def variable(
                 f"{name} only names a formula, so it takes no given= or moments. Put given= in the question."
             )
         return wrap(Called("name", name, as_quantity(law._node), about=about))
-    return wrap(_maker(name, law, given, about, mean=mean, sd=sd, variance=variance)(name))
+    return wrap(_maker(name, law, given, about, _given(mean=mean, sd=sd, variance=variance))(name))
 
 
 def variables(
@@ -135,14 +128,17 @@ def variables(
     given: Parents = None,
     joint: bool | None = None,
     about: str = "",
-    mean: Exact | None = None,
-    sd: Exact | None = None,
-    variance: Exact | None = None,
+    mean: Moment | Sequence[Exact] = None,
+    sd: Moment | Sequence[Exact] = None,
+    variance: Moment | Sequence[Exact] = None,
+    covariance: Exact | None = None,
+    correlation: Exact | None = None,
 ) -> tuple[Variable, ...]:
     """Independent variables with one law, as a tuple. With `count`, one name is numbered from 1.
 
     The other arguments are those of `variable`. If the law's outcomes are tuples, `joint=True` makes each variable one
-    place of a single throw, and `joint=False` makes each a whole tuple.
+    place of a single throw, and `joint=False` makes each a whole tuple. A moment may be a list, with one for each
+    name. Two variables that are known by moments may have a `covariance` or a `correlation`.
 
     >>> from exactodds import Cov
     >>> X, Y = variables("X Y", {(0, 0): "1/2", (0, 1): "1/4", (1, 1): "1/4"}, joint=True)
@@ -150,7 +146,16 @@ def variables(
     1/8
     """
     listed, stem = _names(names, count)
-    make = _maker(stem or listed[0], law, given, about, mean=mean, sd=sd, variance=variance)
+    moments = _given(mean=mean, sd=sd, variance=variance)
+    ties = _given(covariance=covariance, correlation=correlation)
+    if ties or any(isinstance(moment, list | tuple) for moment in moments.values()):
+        _require_sense(law, about, moments | ties)
+        if given is not None or joint:
+            raise InputError("Moments that are listed or linked take no given= or joint=. Leave that out.")
+        if ties:
+            return _as_siblings(correlated(listed, moments, ties, about), stem)
+        return _as_siblings([Thrown(each.subject, each, about) for each in one_each(listed, moments)], stem)
+    make = _maker(stem or listed[0], law, given, about, moments)
     first = make("" if joint else listed[0])
     outcomes = list(first.known)  # type: ignore[attr-defined]
     if joint is None and any(isinstance(outcome, tuple) for outcome in outcomes):
@@ -219,6 +224,11 @@ def events(names: Names, facts: Mapping[str, Exact], *, independent: bool = Fals
     reader, sketched = ChanceReader(), []
     for text, value in pairs:
         event, given = read_fact(text, listed)
+        if type(value) is int and value > 1:
+            raise InputError(
+                f"The chance of {brief(text)} is {value}, but it must lie from 0 to 1. Put a head count over the total, "
+                f"as in '{value}/...', and keep the sign of a percentage, as in '{value}%'."
+            )
         chance = reader.rate(value, f"The chance of {brief(text)}")
         sketched.append(Fact(text, event, given, chance, read(value) if hasattr(value, "steps") else form_of(value)))
     known: Facts = (Independent if independent else Regions)(listed, sketched, reader.assumptions)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import sympy as sp
@@ -76,7 +77,7 @@ def _from_mapping(laws: Mapping[Any, Any], name: str, parents: Sequence[Node]) -
             spare = [other for other in table if other not in keys]
             if spare and isinstance(spare[0], str):
                 raise no_such_value(what, spare[0], keys)
-            raise InputError(f"{name} has no law for when {what} is {brief(key)}. Add one.")
+            raise InputError(f"{name} has no entry for when {what} is {brief(key)}. Add one.")
     return lambda *values: table[values if len(parents) > 1 else values[0]]
 
 
@@ -98,23 +99,27 @@ class _Many(sp.Symbol):
     """An endless parent's value, which can also be a number of throws."""
 
     def __matmul__(self, throw: Distribution) -> Distribution:
-        values = {"mean": self * MEAN(throw._law).value, "variance": self * VARIANCE(throw._law).value}
-        law = Summarised(
-            say(
-                "the sum of {} independent throws, each with mean {} and variance {}",
-                self,
-                *(each / self for each in values.values()),
-            ),
-            values,
-            values,
-            throw._law.assumptions,
-        )
+        if not isinstance(throw, Distribution):
+            return NotImplemented
+        values = {what: self * value for what, value in _moments(throw._law).items()}
+        law = Summarised(say("the sum of {} independent terms", self), values, values, throw._law.assumptions)
         law.throw = throw._law
         return of(law)
 
 
+def _moments(law: Law) -> dict[str, sp.Expr]:
+    """Its mean and its variance, as far as they are known."""
+    found = {}
+    for what, question in (("mean", MEAN), ("variance", VARIANCE)):
+        with suppress(InputError):
+            found[what] = question(law).value
+    return found
+
+
 def _generalise(link: Link, name: str) -> None:
     """Hand the rule symbols, and see that it then says what it says of numbers."""
+    keys = Sweep(link.parents, None, Arithmetic(), backward=False).table(Far(_TRIED), Effort())
+    tried = {key[:-1]: _moments(link(key[:-1])) for key in keys if Unlisted not in map(type, key)}
     link.symbols = [_Many(text_of(parent), integer=True, nonnegative=True) for parent in link.parents]
     refusal = LimitError(
         f"{name} depends on values that never end, so its function must give one formula for all of them, with no "
@@ -122,23 +127,28 @@ def _generalise(link: Link, name: str) -> None:
     )
     try:
         link.general = link.rule(tuple(link.symbols))
-        moments = [question(link.general).value for question in (MEAN, VARIANCE)]
+        moments = _moments(link.general)
     except (ExactOddsError, TypeError):
         raise refusal from None
-    for key in Sweep(link.parents, None, Arithmetic(), backward=False).table(Far(_TRIED), Effort()):
-        if not any(type(value) is Unlisted for value in key):
-            filled = {symbol: sp.sympify(value) for symbol, value in zip(link.symbols, key, strict=False)}
-            found = [question(link(key[:-1])).value for question in (MEAN, VARIANCE)]
-            if not all(proof.equal(a.xreplace(filled), b) for a, b in zip(moments, found, strict=True)):
-                raise refusal
+    for values, found in tried.items():
+        filled = dict(zip(link.symbols, map(sp.sympify, values), strict=True))
+        if not moments or not all(proof.equal(x.xreplace(filled), found.get(what, x)) for what, x in moments.items()):
+            raise refusal
 
 
-def link_for(name: str, law: Any, given: Any) -> Link:
+def rule_for(cases: Any, name: str, parents: Sequence[Node]) -> Callable[..., Any]:
+    """A mapping from the parents' values, or a function of them, as a function."""
+    return (_from_mapping if isinstance(cases, Mapping) else _from_function)(cases, name, parents)
+
+
+def parents_in(given: Any, name: str) -> tuple[Node, ...]:
     faces = list(given) if isinstance(given, tuple | list) else [given]
     if not faces or not all(isinstance(face, Variable | Event) for face in faces):
         raise InputError(f"given= takes the variables that {name} depends on, not {brief(given)}. Name them first.")
-    parents = tuple(face._node for face in faces)
-    rule = (_from_mapping if isinstance(law, Mapping) else _from_function)(law, name, parents)
+    return tuple(face._node for face in faces)
+
+
+def link_for(name: str, rule: Callable[..., Any], parents: tuple[Node, ...]) -> Link:
     link = Link(parents, lambda values: _law_in_case(rule(*values), name, parents, values))
     cases = possible(parents)
     if cases is None:

@@ -145,7 +145,7 @@ class Variable(_Face):
     __xor__ = __rxor__ = _refusing("In Python, ^ is not a power. Write ** in its place.")
     __matmul__ = __rmatmul__ = _refusing(
         "{} is one throw, so it has no independent copies. Write sum(variables(name, law, count=3)), or for a "
-        "random number of them variable(name, lambda n: n @ law, given=N)."
+        "random number of them variable(name, lambda n: n @ law, given=N). Its law is its .distribution()."
     )
     __bool__ = _refusing("{} has many values, so it is neither true nor false. Compare it, and ask P() of that.")
     __float__ = __int__ = __index__ = __round__ = _refusing(_NO_NUMBER)

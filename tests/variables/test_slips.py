@@ -16,6 +16,7 @@ A, B = eo.events("A B", {"A": 0.6, "B": 0.7})
 (ball,) = deal("ball", {"red": 5, "blue": 3})
 N = variable("N", Distribution.poisson(2))
 price = variable("price", mean=3)
+U, V = variables("U V", mean=[1, 2], sd=[2, 3], covariance=-3)
 
 SLIPS = [
     (lambda: A | B, r"any_of\(A, B\).*given=B"),
@@ -58,7 +59,7 @@ SLIPS = [
     (lambda: X.map(lambda x: d6), "given="),
     (lambda: variable("Z", [1, 2, 3]), "uniform"),
     (lambda: variable("Z", {1: d6}), "with given="),
-    (lambda: variable("Z", {1: d6}, given=X), "no law for when X is 2"),
+    (lambda: variable("Z", {1: d6}, given=X), "no entry for when X is 2"),
     (lambda: variable("Z", {"red": d6, "bleu": d6}, given=ball), "Did you mean 'blue'"),
     (lambda: variable("Z", {"red": 0.3, "blue": 0.7}, given=ball), "its value or a chance"),
     (lambda: variable("Z", lambda x: d6, given=(X, Y)), "one parameter for each"),
@@ -71,6 +72,17 @@ SLIPS = [
     (lambda: deal("a b c", {"red": 2}), "Draw fewer"),
     (lambda: eo.any_of(), "nothing"),
     (lambda: eo.maximum(d6), "several"),
+    (lambda: variable("S", lambda n: n @ X, given=N), r"\.distribution\(\)"),
+    (lambda: variable("S", mean=8 * N, given=N), "lambda n: 8"),
+    (lambda: E(U * V * V), "Only moments and the covariance of U and V"),
+    (lambda: P(U > V), "Only moments"),
+    (lambda: variables("U V", sd=[2, 3], covariance=7), "further from 0 than 6"),
+    (lambda: variables("U V", sd=2, correlation=-1.5), "further from 0 than 1"),
+    (lambda: variables("U V W", sd=2, correlation=0.5), "two variables"),
+    (lambda: variables("U V", d6, correlation=0.5), "Give either the law"),
+    (lambda: variables("U V", sd=[1, 2, 3]), "lists 3 for 2 names"),
+    (lambda: eo.events("A B", {"A": 25, "B": 18}), "head count over the total"),
+    (lambda: eo.MarkovChain({0: {1: 1}}, start={0: 0.4, 1: 0.6}), "start=Distribution"),
 ]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +13,7 @@ import sympy as sp
 from exactodds._arguments.events import is_number
 from exactodds._distributions.law import Finite, Law
 from exactodds._distributions.methods import MEAN, VARIANCE, Answer, introduce
+from exactodds._distributions.sums import as_terms
 from exactodds._expressions.assumptions import Assumptions, joined
 from exactodds._expressions.written import Form
 from exactodds._steps.draft import Draft, Line
@@ -43,7 +45,7 @@ class Source(Called):
 
     @property
     def origin(self) -> Hashable:
-        """Itself, or the deal that it is a part of."""
+        """Itself, or the deal or the pair that it is a part of."""
         return self
 
     @property
@@ -89,6 +91,35 @@ class Thrown(Source):
         return self.law
 
 
+@dataclass(frozen=True, eq=False)
+class Pairing:
+    """How two variables vary together. `what` was given, a covariance or a correlation, and `form` is how."""
+
+    what: str
+    form: Form
+    covariance: sp.Expr
+
+
+class Correlated(Thrown):
+    """One of two variables of which only some moments and the `pairing` are known."""
+
+    def __init__(self, name: str, law: Law, pairing: Pairing, needs: Assumptions, about: str = "") -> None:
+        self.pairing = pairing
+        super().__init__(name, law, about)
+        self.assumptions = joined(law.assumptions, needs)
+
+    @property
+    def origin(self) -> Hashable:
+        return self.pairing
+
+
+def pairing_of(*nodes: Node) -> Pairing | None:
+    """How they vary together, if they are the two of a pair."""
+    sources = {node.bare for node in nodes}
+    pairings = [source.pairing for source in sources if isinstance(source, Correlated)]
+    return pairings[0] if len(nodes) == len(pairings) == 2 and pairings[0] is pairings[1] else None
+
+
 class Link:
     """A law for each case of some parents. If those are endless, `general` is the law in their `symbols`."""
 
@@ -103,6 +134,24 @@ class Link:
         if values not in self.cases:
             self.cases[values] = self.rule(values)
         return self.cases[values]
+
+    @cached_property
+    def throw(self) -> Law | None:
+        """The law of one throw, if in every case this is the sum of as many throws as the parent says."""
+        if self.general is not None or len(self.parents) > 1:
+            return getattr(self.general, "throw", None)
+        throws: dict[Any, Law] = {}
+        for (count,), law in self.cases.items():
+            if type(count) is not int:
+                return None
+            if count == 0 and isinstance(law, Finite) and law.outcomes == [0]:
+                continue
+            terms, shift = as_terms(law)
+            if [(term.copies, term.factor) for term in terms] != [(count, 1)] or shift != 0:
+                return None
+            one = terms[0].law
+            throws[tuple(one.items()) if isinstance(one, Finite) else one.identity] = one
+        return throws.popitem()[1] if len(throws) == 1 < len(self.cases) else None
 
 
 class Linked(Source):

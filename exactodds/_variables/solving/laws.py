@@ -19,7 +19,7 @@ from exactodds._kernels.field import Number
 from exactodds._variables.model.linear import linear
 from exactodds._variables.model.nodes import Node, fixed, joined, rewritten, walk
 from exactodds._variables.model.patterns import against_number, parental
-from exactodds._variables.model.sources import Linked, Source, Thrown
+from exactodds._variables.model.sources import Correlated, Linked, Source, Thrown
 from exactodds._variables.model.values import Arithmetic, Unlisted
 
 _SIGNS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥"}
@@ -38,6 +38,8 @@ def law_of(node: Node, known: Mapping[Node, Any]) -> Law | None:
     if isinstance(node.bare, Source):
         return own_law(node.bare, known)
     form = linear(node)
+    if any(isinstance(term, Correlated) for term in form.terms):
+        return None
     copies: dict[tuple[Any, sp.Expr], list[Law]] = {}
     for term, factor in form.terms.items():
         if (law := own_law(term, known)) is None:

@@ -21,7 +21,7 @@ from exactodds._variables.model.facts import Facts, Flagged
 from exactodds._variables.model.linear import linear
 from exactodds._variables.model.nodes import Node, both, clusters, conjuncts, failure, fixed, joined, walk
 from exactodds._variables.model.patterns import as_all_or_any, images, matches, said_of_parts, shape
-from exactodds._variables.model.sources import Dealt, Source, Summarised, Thrown
+from exactodds._variables.model.sources import Correlated, Dealt, Source, Summarised, Thrown, pairing_of
 from exactodds._variables.model.values import UNDEFINED, Arithmetic, Unlisted
 from exactodds._variables.solving import laws
 from exactodds._variables.solving.far import Far
@@ -167,6 +167,9 @@ class Solver:
             return product(self.mean(joined("*", group)) for group in groups)
         if node.op == "**" and node.args[1] == fixed(2) and len(linear(node.args[0]).terms) > 1:
             return self.covariance(node.args[0], node.args[0], given) + self.mean(node.args[0], given) ** 2
+        if given is None and is_paired_product(node):
+            first, second = node.args
+            return self.covariance(first, second, None) + self.mean(first) * self.mean(second)
         if given is None and node.op == "max" and len(node.args) == 2 and waits_in(node.args):
             return total(map(self.mean, node.args)) - self.mean(Node("min", *node.args))
         if (
@@ -213,6 +216,8 @@ class Solver:
         def work() -> Number:
             if first == second and isinstance(first, Thrown):
                 return to_number(VARIANCE(first.law).value)
+            if pairing := pairing_of(first, second):
+                return to_number(pairing.covariance)
             return self.mean(linearity.product(first, second)) - self.mean(first) * self.mean(second)
 
         each = matches([first, second]) if first.is_statement and second.is_statement else None
@@ -231,6 +236,7 @@ class Solver:
 
     def _tables(self, nodes: Sequence[Node], given: Node | None) -> Iterator[tuple[Weighted, Far]]:
         """The table with more and more of its endless laws listed, for as long as that may help."""
+        _refuse_pairs(walk([*nodes, *conjuncts(given)]))
         self.effort.spend(_PLANNING * sum(node.size for node in (*nodes, *conjuncts(given))))
         roots = list(by_memorylessness(laws.by_thinning([*nodes, *filter(None, [given])])))
         roots = list(by_equality(by_tallies(by_pooling(roots, self.arithmetic), self.arithmetic)))
@@ -256,6 +262,23 @@ class Solver:
                 if result is not None:
                     return result
         raise _refusal(far)
+
+
+def is_paired_product(node: Node) -> bool:
+    """Whether it multiplies two sums of variables, among which some are correlated."""
+    terms = [term for part in node.args for term in linear(part).terms] if node.op == "*" else []
+    is_plain = len(node.args) == 2 and all(isinstance(term, Thrown) for term in terms)
+    return is_plain and any(isinstance(term, Correlated) for term in terms)
+
+
+def _refuse_pairs(nodes: Sequence[Node]) -> None:
+    """A table would take the two of a pair to be independent."""
+    for pair in itertools.combinations([node for node in nodes if isinstance(node, Correlated)], 2):
+        if pairing := pairing_of(*pair):
+            raise InputError(
+                f"Only moments and the {pairing.what} of {pair[0].name} and {pair[1].name} are given. Those settle the "
+                "spread of a sum of them, and the mean of their product. For more, give their table with joint=True."
+            )
 
 
 def _tidied(value: sp.Expr, roots: Sequence[Node]) -> sp.Expr:

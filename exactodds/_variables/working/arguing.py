@@ -107,6 +107,7 @@ METHODS: dict[str, Sequence[Argument]] = {
         by_law.moment_by_formula,
         means.independent_factors,
         means.variance_backwards,
+        means.covariance_backwards,
         on_parents.total_expectation,
         means.multiplied_out,
         extremes.by_its_tails,
@@ -125,7 +126,14 @@ METHODS: dict[str, Sequence[Argument]] = {
         computed,
     ),
     "SD": (spreads.root_of_variance,),
-    "Cov": (spreads.constant, spreads.no_link, spreads.bilinearity, spreads.mean_product_less_product, computed),
+    "Cov": (
+        spreads.constant,
+        spreads.no_link,
+        spreads.bilinearity,
+        spreads.from_the_correlation,
+        spreads.mean_product_less_product,
+        computed,
+    ),
     "Corr": (spreads.no_link, spreads.scaled_covariance),
 }
 

@@ -8,6 +8,7 @@ from typing import Any
 import sympy as sp
 
 from exactodds._distributions.families import Family
+from exactodds._distributions.geometric import Geometric
 from exactodds._distributions.law import Finite, Law
 from exactodds._notation.exhibits import Notation
 from exactodds._notation.phrase import listed, say
@@ -47,14 +48,20 @@ def in_words(script: Script, law: Law) -> str | None:
     return _one_by_one(script, law) if len(law.outcomes) <= 3 else None
 
 
+def kind_in_words(laws: Sequence[Family]) -> str:
+    """Families of one kind with their parameters, as in "binomial with n = 3 and p = 1/2"."""
+    first, values = laws[0], []
+    for letter in first.parameters:
+        if letter != "q" and not (letter == "r" and isinstance(first, Geometric)):
+            head, *rest = figures = [law.chance_figure(law.parameters[letter]) for law in laws]
+            values.append(listed([Notation(letter + " = {}", head), *rest * (len(set(figures)) > 1)]))
+    return say("{} with {}", first.kind + "," * ("," in first.kind), listed(values))
+
+
 def case_in_words(script: Script, law: Law) -> str:
     """The same for one of several cases, and so with no table and as briefly as can be."""
-    if isinstance(law, Summarised):
-        return say("is {}", law.subject)
     if isinstance(law, Family) and law.kind:
-        shown = {letter: value for letter, value in law.parameters.items() if letter != "q"}
-        values = [Notation(letter + " = {}", law.chance_figure(value)) for letter, value in shown.items()]
-        return say("is {} with {}", law.kind + "," * ("," in law.kind), listed(values))
+        return say("is {}", kind_in_words([law]))
     return in_words(script, law) or _one_by_one(script, law.tabled("Listing"))
 
 

@@ -90,6 +90,8 @@ def _(law: Marginal, draft: Draft) -> Line:
 
 def distribution_of(node: Node, given: Node | None) -> Distribution:
     posed, setting = Posed(Query("E", (node,), given)), Setting(given)
+    if isinstance(source := node.bare, Thrown) and isinstance(source.law, Summarised) and given is None:
+        return of(source.law)
     if setting.precedes(node) and any(source.outcomes is None for source in posed.sources):
         (plain,) = by_memorylessness(laws.by_thinning([setting.put_in(node)]))
         law = laws.law_of(plain, setting.known)

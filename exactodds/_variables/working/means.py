@@ -9,6 +9,7 @@ import sympy as sp
 
 from exactodds._arguments.events import as_form
 from exactodds._expressions.written import (
+    Factors,
     Form,
     Negative,
     Power,
@@ -24,7 +25,7 @@ from exactodds._steps.draft import Line
 from exactodds._variables.model.linear import LinearForm, linear, product
 from exactodds._variables.model.nodes import Node, both, equals, fixed, joined
 from exactodds._variables.model.patterns import only_source
-from exactodds._variables.model.sources import Linked, Source, Thrown
+from exactodds._variables.model.sources import Linked, Source, Thrown, pairing_of
 from exactodds._variables.model.values import Unlisted
 from exactodds._variables.solving.laws import own_law
 from exactodds._variables.solving.solver import Query
@@ -129,6 +130,16 @@ def variance_backwards(solution: Solution, query: Query) -> Line | None:
     return Line(
         "The mean square is the variance plus the square of the mean.",
         Terms(solution.variance(inner, query.given), Power(mean, 2)),
+    )
+
+
+def covariance_backwards(solution: Solution, query: Query) -> Line | None:
+    node = query.node.bare
+    if node.op != "*" or not pairing_of(*node.args):
+        return None
+    return Line(
+        "The mean of the product is the covariance plus the product of the means.",
+        Terms(solution.find(Query("Cov", node.args)), Factors(*map(solution.mean, node.args))),
     )
 
 

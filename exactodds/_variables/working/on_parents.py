@@ -9,9 +9,8 @@ import sympy as sp
 from exactodds._arguments.events import as_form
 from exactodds._distributions.methods import MEAN, VARIANCE
 from exactodds._expressions.reader import tidy
-from exactodds._expressions.written import (
-    Terms,
-)
+from exactodds._expressions.written import Factors, Form, Terms
+from exactodds._notation.exhibits import Notation
 from exactodds._notation.phrase import say
 from exactodds._steps.draft import Line
 from exactodds._variables.model.linear import LinearForm, linear
@@ -33,7 +32,8 @@ def in_its_parent(solution: Solution, kind: str, node: Node, given: Node | None)
         formula = (MEAN if kind == "E" else VARIANCE)(source.link.general).value.subs(source.link.symbols[0], x)
     else:
         values = [key[0] for key in solution.solver.table(parents)]
-        if not 4 < len(values) <= 120 or not all(isinstance(value, int | Fraction) for value in values):
+        fewest = 3 if isinstance(source, Linked) and source.link.throw else 5
+        if not fewest <= len(values) <= 120 or not all(isinstance(value, int | Fraction) for value in values):
             return None
         points = [(as_form(value), solution.value(Query(kind, (node,), equals(parent, value)))) for value in values]
         formula = sp.interpolate(points[:3], x)
@@ -50,6 +50,15 @@ def in_its_parent(solution: Solution, kind: str, node: Node, given: Node | None)
     return LinearForm(terms, factors.get(0, sp.S.Zero)).node
 
 
+def _moment(solution: Solution, kind: str, node: Node, formula: Node) -> Form:
+    """A moment given the parent. For a sum of throws, it first shows that of one throw."""
+    source, script = node.bare, solution.script
+    term = solution.term_of(source.link) if isinstance(source, Linked) else None
+    if term is None:
+        return script(formula)
+    return Notation("{} = {}", Factors(script(source.parents[0]), solution.find(Query(kind, (term,)))), script(formula))
+
+
 def total_expectation(solution: Solution, query: Query) -> Line | None:
     setting, script = Setting(query.given), solution.script
     parents = open_parents(query.nodes, setting) if setting.precedes(query.node) else []
@@ -60,7 +69,7 @@ def total_expectation(solution: Solution, query: Query) -> Line | None:
             "Given {}, the mean of {} is {}. By the law of total expectation, take the mean of that.",
             script(parents[0]),
             script(query.node),
-            script(formula),
+            _moment(solution, "E", query.node, formula),
         )
         inner = Query("E", (formula,))
         if linear(formula, deep=False).is_only(formula):
@@ -83,8 +92,8 @@ def total_variance(solution: Solution, query: Query) -> Line | None:
         "variance of that mean.",
         script(parent),
         script(query.node),
-        script(mean),
-        script(spread),
+        _moment(solution, "E", query.node, mean),
+        _moment(solution, "Var", query.node, spread),
     )
     return Line(
         reason,

@@ -6,19 +6,24 @@ import itertools
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from exactodds._distributions import questions
-from exactodds._distributions.law import Law
+from exactodds._distributions.families import Family
 from exactodds._expressions.written import Form, compare
 from exactodds._notation.exhibits import Notation, Recomputed
 from exactodds._notation.phrase import listed, parts_of, say
 from exactodds._notation.pictures import TwoWay
-from exactodds._steps.step import Borrowed, Folded, Step
+from exactodds._steps.step import Step
 from exactodds._variables.model.facts import Facts, Flagged
 from exactodds._variables.model.nodes import Node, both, equals
-from exactodds._variables.model.sources import Dealt, Linked, Source, Thrown
+from exactodds._variables.model.sources import Correlated, Dealt, Linked, Source, Thrown, pairing_of
 from exactodds._variables.solving.solver import Query
 from exactodds._variables.working import prose
-from exactodds._variables.working.describing import case_in_words, function_in_words, in_words, stock_in_words
+from exactodds._variables.working.describing import (
+    case_in_words,
+    function_in_words,
+    in_words,
+    kind_in_words,
+    stock_in_words,
+)
 from exactodds._variables.working.solution import Solution
 from exactodds._variables.working.stated import has_margins, is_stated, stated_chance
 from exactodds._variables.working.tables import ValueListing, rising
@@ -36,7 +41,6 @@ class Opening:
         self.sentences: list[str] = []
         self.equations: list[Form] = []
         self.tables: list[Step] = []
-        self.checked: list[Step] = []
 
     def _subject(self, sources: Sequence[Node]) -> str:
         """Their names, with what they are said to be."""
@@ -95,12 +99,24 @@ class Opening:
         law: Any = group[0].law
         subject = say("{} are independent, and each", self._subject(group)) if len(group) > 1 else self._subject(group)
         if (words := in_words(self.script, law)) is not None:
-            self.sentences += [*[law.rules] * bool(law.rules), say("{} {}.", subject, words)]
+            self.sentences += [*[law.rules] * bool(law.rules and law.high != law.low), say("{} {}.", subject, words)]
             return
         listing = ValueListing(self.script, group[0], None, law.table, reduced=law.reduced, written=law.over_scale)
         self.tables.append(
             Step(_begun(say("{} has this distribution.", subject)), None, Recomputed(lambda _: law.table), listing)
         )
+
+    def _families(self, groups: Sequence[Sequence[Any]]) -> list[str]:
+        """Several counts by their parameters alone, in one sentence if they are many and of one kind."""
+        script, laws = self.script, [group[0].law for group in groups]
+        if len(groups) > 2 and len({law.kind for law in laws}) == 1 and not any(g[1:] or g[0].about for g in groups):
+            return [
+                say("{} are {}, in turn.", prose.named(script, [group[0] for group in groups]), kind_in_words(laws))
+            ]
+        subjects = [
+            say("{} are independent, and each" if group[1:] else "{}", self._subject(group)) for group in groups
+        ]
+        return [say("{} is {}.", subject, kind_in_words([law])) for subject, law in zip(subjects, laws, strict=True)]
 
     def _linked(self, group: Sequence[Linked]) -> None:
         link, script = group[0].link, self.script
@@ -108,9 +124,28 @@ class Opening:
         parents = prose.named(script, link.parents)
         subject = "each" if len(group) > 1 else self._subject(group) if group[0].name else script.together(members)
         if len(group) > 1:
-            self.sentences.append(say("Given {}, {} are independent and alike.", parents, self._subject(group)))
+            known = say(
+                "whether {} happens"
+                if prose.is_of_events(both(*link.parents[:1])) and len(link.parents) == 1
+                else "{}",
+                parents,
+            )
+            self.sentences.append(
+                say("Once we know {}, the variables {} are independent and alike.", known, self._subject(group))
+            )
+        if term := self.solution.term_of(link):
+            self.sentences.append(
+                say(
+                    "Given {}, {} is the sum of {} independent terms, each like {}.",
+                    parents,
+                    subject,
+                    parents,
+                    script(term),
+                )
+            )
+            self._thrown([term])
+            return
         if link.general is not None:
-            self.checked += _moments(getattr(link.general, "throw", None))
             self.sentences.append(say("Given {}, {} {}.", parents, subject, case_in_words(script, link.general)))
             return
         read = {
@@ -136,7 +171,7 @@ class Opening:
 
     def _independence(self, groups: Sequence[Sequence[Source]]) -> None:
         sources = sorted(itertools.chain(*groups), key=lambda source: source.serial)
-        if all(isinstance(source, Thrown) and source.name for source in sources) and len(groups) <= 6:
+        if all(isinstance(s, Thrown) and s.name and s.origin is s for s in sources) and len(groups) <= 6:
             self.sentences.append(say("We take {} to be independent.", prose.named(self.script, sources)))
         else:
             self.sentences.append("We take whatever is not linked here to be independent.")
@@ -161,8 +196,13 @@ class Opening:
                 else source
             )
             groups.setdefault(key, []).append(source)
+        families = [
+            group for group in groups.values() if isinstance(law := getattr(group[0], "law", 0), Family) and law.kind
+        ]
         for key, group in groups.items():
-            if isinstance(key, Facts):
+            if len(families) > 1 and group in families:
+                self.sentences += self._families(families) if group is families[0] else []
+            elif isinstance(key, Facts):
                 self._facts(key)
             elif isinstance(group[0], Dealt):
                 self._deal(group)
@@ -172,7 +212,13 @@ class Opening:
                 self._thrown(group)
             else:
                 self._joint(group[0])
-        if len(unlinked := [group for group in groups.values() if not group[0].parents]) > 1:
+        unlinked = [group for group in groups.values() if not group[0].parents]
+        for pair in itertools.combinations([group[0] for group in unlinked if isinstance(group[0], Correlated)], 2):
+            if pairing := pairing_of(*pair):
+                self.sentences.append(
+                    say("The {} of {} is {}.", pairing.what, prose.named(self.script, pair), pairing.form)
+                )
+        if len({group[0].origin for group in unlinked}) > 1:
             self._independence(unlinked)
         self.sentences += [self._definition(node) for node in posed.nodes if node.op == "name"]
         self.sentences += [function_in_words(self.script, *each) for each in self.script.functions.items()]
@@ -192,18 +238,12 @@ class Opening:
         text = prose.sentences(
             *(stated if each is _STATED else _begun(each) for each in sentences), "We are given:" * is_displayed
         )
-        if len(self.tables) == 1 and not is_displayed and len(sentences) < 2 and not self.checked:
+        if len(self.tables) == 1 and not is_displayed and len(sentences) < 2:
             return [Step(prose.sentences(self.tables[0].reason, text), None, *self.tables[0].forms, *picture)]
         return [
             *self.tables,
-            *[Step(text, None, *self.equations * is_displayed, *picture, substeps=Folded(self.checked))] * bool(text),
+            *[Step(text, None, *self.equations * is_displayed, *picture)] * bool(text),
         ]
-
-
-def _moments(throw: Law | None) -> list[Step]:
-    """The working for the mean and the variance of a throw, which the opening only quotes."""
-    found = [ask(throw) for ask in (questions.mean, questions.variance)] if throw else []
-    return [Step(each.title, None, each.value, substeps=Borrowed(each.steps)) for each in found]
 
 
 def _begun(sentence: str) -> str:

@@ -12,7 +12,7 @@ from exactodds._kernels.field import to_sympy
 from exactodds._notation.phrase import capitalised
 from exactodds._variables.model.facts import Flagged
 from exactodds._variables.model.nodes import Called, Node, walk
-from exactodds._variables.model.sources import Linked, Source, Summarised
+from exactodds._variables.model.sources import Correlated, Linked, Source, Summarised
 from exactodds._variables.solving.solver import Query, Solver, Unsettled
 from exactodds._variables.working import prose
 from exactodds._variables.working.script import Script, text_of
@@ -24,7 +24,10 @@ def _has_decimals(node: Node) -> bool:
         return node.facts.in_decimals
     if isinstance(node, Source):
         given = [form for law in node.laws if isinstance(law, Summarised) for form in law.given.values()]
-        return any(law.in_decimals for law in node.laws) or any(f.has(Figure) for f in given)
+        given += [node.pairing.form] if isinstance(node, Correlated) else []
+        return any((getattr(law, "throw", None) or law).in_decimals for law in node.laws) or any(
+            f.has(Figure) for f in given
+        )
     return node.op == "fixed" and node.look is not None
 
 

@@ -13,7 +13,7 @@ from exactodds._steps.draft import Line
 from exactodds._variables.model.facts import Flagged
 from exactodds._variables.model.nodes import Node, conjuncts
 from exactodds._variables.model.patterns import only_source
-from exactodds._variables.model.sources import Dealt, Summarised
+from exactodds._variables.model.sources import Dealt, Summarised, pairing_of
 from exactodds._variables.solving.laws import own_law
 from exactodds._variables.solving.solver import Query
 from exactodds._variables.working import prose
@@ -73,9 +73,11 @@ def _chance(solution: Solution, statement: Node, given: Node | None) -> Form | N
 def read(solution: Solution, query: Query) -> Form | None:
     if query.kind == "P":
         return _chance(solution, query.node, query.given)
+    if (pairing := pairing_of(*query.nodes)) and query.given is None:
+        return pairing.form if query.kind == {"covariance": "Cov", "correlation": "Corr"}[pairing.what] else None
     source, setting = query.node.bare, Setting(query.given)
     law = own_law(source, setting.known) if len(query.nodes) == 1 and setting.precedes(source) else None
-    if law is not None and is_stated(law) and len(law.table) == 1 and query.given is not None:
+    if law is not None and is_stated(law) and len(law.table) == 1 and query != solution.posed.query:
         return solution.script.number(solution.value(query))
     if isinstance(law, Poisson) and query.kind == "E":
         return law.figure(law.mean)

@@ -20,6 +20,7 @@ from exactodds._steps.step import Step
 from exactodds._variables.model.linear import linear
 from exactodds._variables.model.nodes import Node, both
 from exactodds._variables.model.patterns import shape
+from exactodds._variables.model.sources import Link, Thrown
 from exactodds._variables.solving.solver import Query
 from exactodds._variables.solving.sweep import Effort
 from exactodds._variables.working import prose
@@ -81,17 +82,27 @@ class Solution:
         self.progress = Headway()
         self.introductions: list[str] = []
         self._open: list[Query] = []
+        self._terms: dict[Link, Thrown] = {}
         self._tries = 0
         self._method: Argument | None = None
         self._written: dict[Query, tuple[Step, Argument | None]] = {}
         self.solver.effort = Effort(_ASIDE)
         self._letter_long_parts()
 
-    def letter(self, node: Node, wishes: str) -> sp.Symbol:
-        taken = self.posed.names | {*self.script.letters.values()}
+    def _spare(self, wishes: str) -> str:
+        taken = self.posed.names | {*self.script.letters.values(), *(term.name for term in self._terms.values())}
         spare = (f"{wishes[0]}_{number}" for number in range(1, len(taken) + 2))
-        self.script.letters[node] = next(letter for letter in (*wishes, *spare) if letter not in taken)
+        return next(letter for letter in (*wishes, *spare) if letter not in taken)
+
+    def letter(self, node: Node, wishes: str) -> sp.Symbol:
+        self.script.letters[node] = self._spare(wishes)
         return sp.Symbol(self.script.letters[node])
+
+    def term_of(self, link: Link) -> Thrown | None:
+        """For the sum of a random number of throws, a variable that stands for one of them."""
+        if link.throw is not None and link not in self._terms:
+            self._terms[link] = Thrown(self._spare("TVW"), link.throw)
+        return self._terms.get(link)
 
     def write_for(self, node: Node) -> str:
         """Give a node a letter, and the sentence that says so."""

@@ -13,6 +13,7 @@ from exactodds._steps.draft import Line
 from exactodds._variables.model.linear import LinearForm, linear, product
 from exactodds._variables.model.nodes import Node, both, equals, fixed
 from exactodds._variables.model.patterns import images, shape
+from exactodds._variables.model.sources import pairing_of
 from exactodds._variables.solving.solver import Query, dependent_pairs
 from exactodds._variables.working import prose
 from exactodds._variables.working.means import multiple
@@ -120,6 +121,8 @@ def _rules(solution: Solution, query: Query, form: LinearForm, pairs: list[int])
                 "The terms may vary together, so add their variances and twice the covariance of {}.",
                 "the pair"
                 if sum(pairs) == 1 == count - 1
+                else "the one pair that is linked"
+                if sum(pairs) == 1
                 else say("each of the {} pairs that are linked", sum(pairs))
                 if 2 * sum(pairs) < count * (count - 1)
                 else say("each of the {} pairs", sum(pairs)),
@@ -187,6 +190,16 @@ def bilinearity(solution: Solution, query: Query) -> Line | None:
     return Line(prose.sentences(*sentences), sum_over(terms, lambda term: term))
 
 
+def from_the_correlation(solution: Solution, query: Query) -> Line | None:
+    if not pairing_of(*query.nodes):
+        return None
+    spreads = solution.find_all([Query("SD", (node,)) for node in query.nodes])
+    return Line(
+        "The covariance is the correlation times both standard deviations.",
+        Factors(solution.find(Query("Corr", query.nodes)), *spreads),
+    )
+
+
 def mean_product_less_product(solution: Solution, query: Query) -> Line | None:
     means = solution.find_all([Query("E", (node,), query.given) for node in query.nodes])
     together = solution.mean(product(*query.nodes), query.given)
@@ -196,8 +209,8 @@ def mean_product_less_product(solution: Solution, query: Query) -> Line | None:
 
 
 def scaled_covariance(solution: Solution, query: Query) -> Line | None:
-    spreads = [solution.variance(node, query.given) for node in query.nodes]
     together = solution.find(Query("Cov", query.nodes, query.given))
+    spreads = [solution.variance(node, query.given) for node in query.nodes]
     return Line(
         "The correlation is the covariance over the product of the standard deviations.",
         Ratio(together, Root(Factors(*spreads))),
