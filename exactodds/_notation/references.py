@@ -78,7 +78,10 @@ class GeometricSeries(Shorthand):
 
     @property
     def shown(self) -> Form:
-        return Terms(self.first, Factors(self.ratio, self.first), Factors(Power(self.ratio, 2), self.first), ELISION)
+        base, power = (
+            self.ratio.args if isinstance(self.ratio, Power) and self.ratio.args[1].is_Integer else (self.ratio, 1)
+        )
+        return Terms(self.first, Factors(self.ratio, self.first), Factors(Power(base, 2 * power), self.first), ELISION)
 
     @property
     def figure(self) -> Form:  # type: ignore[override]

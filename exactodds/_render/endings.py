@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from exactodds._expressions.written import Figure, Form, Long
+from exactodds._expressions.written import Figure, Form, Long, Negative
 from exactodds._notation.decimals import decimal_for
 from exactodds._notation.exhibits import Notation, Shorthand
 from exactodds._notation.plain import TextPrinter, is_abridged, rough_length
@@ -36,7 +36,11 @@ def _is_short_in_numbers(form: Form) -> bool:
 
 def _constant(form: Form) -> Form | None:
     """The number that a line ends in, unless it is a decimal already."""
-    if isinstance(form, Figure) or form.free_symbols or form.has(Shorthand, Long, Notation):
+    if (
+        isinstance(form.args[0] if isinstance(form, Negative) else form, Figure)
+        or form.free_symbols
+        or form.has(Shorthand, Long, Notation)
+    ):
         return None
     try:
         return form.doit()

@@ -282,13 +282,16 @@ def _refuse_pairs(nodes: Sequence[Node]) -> None:
 
 
 def _tidied(value: sp.Expr, roots: Sequence[Node]) -> sp.Expr:
-    """Counts of items read best as r(r - 1), and powers of e as a sum of multiples."""
+    """Counts of items read best as r(r - 1), powers of e as a sum of multiples, and fractions with few minus signs."""
     if value.is_Rational or sp.count_ops(value) > _TIDIED_UP_TO:
         return value
     if value.is_number:
         return sp.expand(value) if all(power.exp > 0 for power in value.atoms(sp.Pow)) else value
     is_counted = any(isinstance(node, Dealt) and node.assumptions for node in walk(roots))
-    return sp.factor(value) if is_counted and value.is_rational_function() else value
+    if not value.is_rational_function() or not (is_counted or sp.denom(value).could_extract_minus_sign()):
+        return value
+    factored = sp.factor(value)
+    return factored if is_counted or str(factored).count("-") < str(value).count("-") else value
 
 
 def _numbers_in(node: Node) -> list[Any]:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from fractions import Fraction
 
 import sympy as sp
 
 from exactodds._expressions.written import Factors, Figure, Form, Negative, Power, Ratio, Terms, compare, evaluate
 from exactodds._notation.exhibits import Recomputed, Shorthand, in_numbers
 from exactodds._notation.parts import parts_in
+from exactodds._notation.phrase import say
 from exactodds._notation.plain import TextPrinter, rough_length
 from exactodds._notation.shapes import shape
 from exactodds._render.layout import name_form
@@ -36,6 +38,9 @@ def _as_fraction(form: Form) -> tuple[int, int] | None:
         return (
             (math.prod(a for a, _ in parts), math.prod(b for _, b in parts)) if len(parts) == len(form.args) else None
         )
+    if isinstance(form, Power) and form.args[1].is_Integer and 0 <= form.args[1] <= 12:
+        base, power = _as_fraction(form.args[0]), int(form.args[1])
+        return base and (base[0] ** power, base[1] ** power)
     if isinstance(form, Ratio) and is_plain(form):
         return int(form.args[0]), int(form.args[1])
     return (int(form), 1) if form.is_Integer else None
@@ -70,6 +75,8 @@ def _over_one_denominator(terms: Terms, *, may_scale: bool) -> list[Form]:
     fractions = [each for each in map(_as_fraction, terms.args) if each]
     if len(fractions) < len(terms.args) or not all(map(_is_one_number, map(shape, terms.args))):
         return []
+    if math.lcm(*(each for _, each in fractions)) not in (each for _, each in fractions):
+        fractions = [Fraction(*each).as_integer_ratio() for each in fractions]
     bottom = math.lcm(*(each for _, each in fractions))
     scaled = [_signed(top * bottom // each, bottom) for top, each in fractions]
     whole = sum(top * bottom // each for top, each in fractions)
@@ -79,20 +86,42 @@ def _over_one_denominator(terms: Terms, *, may_scale: bool) -> list[Form]:
     return [Terms(*scaled), _signed(whole, bottom)] if is_helpful else []
 
 
+def _is_readable(counts: Form) -> bool:
+    return rough_length(counts, 30) <= 70 and all(abs(count) < 10**9 for count in counts.atoms(sp.Integer))
+
+
 def worked_out(script: Script, numbers: Form) -> list[Form]:
     """What a teacher writes between a line in numbers and its value."""
     if numbers.free_symbols or numbers.has(Shorthand):
         return []
     forms = [numbers]
-    if (counted := with_counts_worked_out(numbers)) is not numbers and rough_length(counted, 30) <= 70:
+    if (counted := with_counts_worked_out(numbers)) is not numbers and _is_readable(counted):
         forms.append(counted)
     forms += _parts_worked_out(script, forms[-1])
-    fraction = _as_fraction(forms[-1]) if isinstance(forms[-1], Factors) else None
+    fraction = _as_fraction(forms[-1]) if isinstance(forms[-1], Factors | Power) else None
     if fraction and fraction[0] % fraction[1] and rough_length(_signed(*fraction), 30) <= 9:
         forms.append(_signed(*fraction))
+    elif isinstance(forms[-1], Ratio):
+        top, bottom = (_as_fraction(side) if _is_one_number(side) else None for side in forms[-1].args)
+        forms += [Ratio(top[0], bottom[0])] if top and bottom and top[1] == bottom[1] > 1 and top[0] > 0 else []
     elif isinstance(forms[-1], Terms):
         forms += _over_one_denominator(forms[-1], may_scale=len(forms) == 1)
     return forms[1:]
+
+
+def _cancels(numbers: Form) -> bool:
+    """As 7/13·3/7 does, which nobody would leave as 21/91."""
+    fractions = [each for each in map(_as_fraction, numbers.args) if each] if isinstance(numbers, Factors) else []
+    return any(top == bottom > 1 for top, _ in fractions for _, bottom in fractions)
+
+
+def _adds_nothing(figure: Form, last: Form, *, has_decimals: bool) -> bool:
+    """Whether a value only rewrites the form before it: np for n·p, or long fractions for its decimals."""
+    ours, theirs = (TextPrinter()(form).replace("·", "") for form in (figure, last))
+    if figure.free_symbols:
+        return ours == theirs
+    is_fractional = not any(isinstance(part, Figure) for part in parts_in(figure)) and not figure.is_Integer
+    return has_decimals and is_fractional and last.has(Figure) and len(ours) > max(6, 0.75 * len(theirs))
 
 
 def completed(script: Script, given: Sequence[Form], value: sp.Expr, *, is_last: bool) -> tuple[list[Form], Form]:
@@ -104,10 +133,12 @@ def completed(script: Script, given: Sequence[Form], value: sp.Expr, *, is_last:
     forms += [formula] * (numbers is not formula and rough_length(formula, 30) <= _LONGEST_FORMULA)
     forms += [numbers, *worked_out(script, numbers)]
     counted = forms[-1] if isinstance(forms[-1], Ratio) and is_plain(forms[-1]) else None
-    if counted is not None and not is_last and 0 < value < 1 and counted.args[1] <= _COUNTED:
+    if counted is not None and not is_last and 0 < value < 1 and counted.args[1] <= _COUNTED and not _cancels(numbers):
         return forms, counted  # 6/36 stays 6/36 until the last line
     has_decimals = any(isinstance(part, Figure) for form in forms for part in parts_in(form))
     figure = script.number(value) if has_decimals else value
+    if _adds_nothing(figure, forms[-1], has_decimals=has_decimals) and (is_last or figure.free_symbols):
+        return ([*forms[:-1], figure], figure) if figure.free_symbols else (forms, forms[-1])
     is_long = value.is_number and rough_length(figure, 30) > _LONGEST_NUMBER > rough_length(numbers, 30) - 16
     is_long = is_long or (isinstance(numbers, Power) and value.is_Rational and rough_length(figure, 30) > 11)
     return [*forms, figure], numbers if is_long else figure
@@ -140,4 +171,15 @@ def gathered(steps: Sequence[Step]) -> list[Step]:
             runs[-1].append(step)
         else:
             runs.append([step])
-    return [*(run[0] if len(run) == 1 else in_one_step(run[0].reason, run) for run in runs), *steps[-1:]]
+    merged = [run[0] if len(run) == 1 else in_one_step(run[0].reason, run) for run in runs]
+    for place in range(1, len(runs)):
+        if (step := merged[place]).reason == runs[place - 1][0].reason and len(step.reason) > _LONGEST_SHARED:
+            merged[place] = Step("In the same way,", step.name, *step.forms)
+    return [_begun(step) for step in (*merged, *steps[-1:])]
+
+
+def _begun(step: Step) -> Step:
+    """A name keeps its small letter, so a reason that would start with one gets a word before it."""
+    if not step.reason[:1].islower():
+        return step
+    return Step(say("Now {}", step.reason), step.name, *step.forms, substeps=step.substeps)

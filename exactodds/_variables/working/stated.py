@@ -41,7 +41,7 @@ def members(statement: Node, law: Finite) -> list[Hashable] | None:
 
 
 def chance_in(solution: Solution, law: Finite, outcomes: Sequence[Hashable]) -> Form:
-    if is_even(law) and 0 < len(outcomes) < len(law.table) and not law.decimal_chances:
+    if is_even(law) and 0 < len(outcomes) < len(law.table) and not law.decimal_chances and len(outcomes) > 1:
         return Ratio(len(outcomes), len(law.table))
     return sp.S.One if len(outcomes) == len(law.table) else law.written(*outcomes)
 
