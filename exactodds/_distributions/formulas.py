@@ -60,7 +60,7 @@ def parameters(draft: Draft, family: Family, letters: str) -> tuple[str, list[Fo
         )
         sentences.append(say("{} is {}{}.", lead, family.kind, values))
     elif equations:
-        sentences.append(say("Write {}." if family.kind else "Its parameter is {}.", listed(equations)))
+        sentences.append(say("Write {}.", listed(equations)))
     return say("{} " * len(sentences), *sentences), forms
 
 

@@ -49,10 +49,14 @@ class Hypergeometric(Family):
     def __init__(self, good: sp.Expr, bad: sp.Expr, drawn: sp.Expr) -> None:
         enough = _none_negative(good + bad - drawn, good + bad - 2)  # the variance needs a pair
         assumptions = tightest(joined(*map(whole_number, (good, bad, drawn)), enough))
-        super().__init__(say("good items among {} drawn from {} good and {} bad", drawn, good, bad), (), assumptions)
+        super().__init__(
+            say("marked items among {} drawn from {} marked and {} unmarked", drawn, good, bad), (), assumptions
+        )
         self.good, self.bad, self.drawn, self.stock = good, bad, drawn, good + bad
-        self.rules = say("Draw {} at random from {} good items and {} bad, without replacement.", drawn, good, bad)
-        self.meaning = "the number of good items drawn"
+        self.rules = say(
+            "Draw {} at random from {} marked items and {} unmarked, without replacement.", drawn, good, bad
+        )
+        self.meaning = "the number of marked items drawn"
         self.table_assumptions = _none_negative(good - drawn, bad - drawn)
         self.is_counted = all(size.is_Integer for size in (good, bad, drawn))
 

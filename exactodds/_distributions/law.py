@@ -40,6 +40,8 @@ class Law:
     rules = ""
     meaning = "the outcome"
     """The working opens with the rules, and "Let X be" the meaning."""
+    is_a_variable = False
+    """Whether it is the law of a formula in the user's variables, which a title then names."""
     repeated = ""
     """The subject of a sum of copies, with a {} for their number, if the game has words for it."""
     labels: Collection[Hashable] = ()

@@ -88,7 +88,7 @@ def chance_title(draft: Draft, law: Law, event: OutcomeEvent) -> str:
 
 def table_title(draft: Draft, law: Law) -> str:
     topic = topic_of(draft, law)
-    if topic.quantity is None or not (law.name or law.parts):
+    if topic.quantity is None or not (law.name or law.parts or law.is_a_variable):
         return _whole(topic, "the chance of each outcome")
     return _whole(topic, say("the chance of each value of {}", topic.quantity))
 
