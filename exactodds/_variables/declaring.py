@@ -23,7 +23,7 @@ from exactodds._variables.model.independent import Independent
 from exactodds._variables.model.linear import as_quantity
 from exactodds._variables.model.nodes import Called
 from exactodds._variables.model.sources import Dealt, Linked, Stock, Thrown
-from exactodds._variables.moments import Moment, Moments, case_by_case, correlated, one_each, summarised
+from exactodds._variables.moments import MomentLike, Moments, case_by_case, correlated, one_each, summarised
 from exactodds._variables.reading_facts import WORDS, built, is_one_word, read_fact
 from exactodds._variables.variable import Event, Variable, wrap
 from exactodds.errors import InputError
@@ -93,9 +93,9 @@ def variable(
     *,
     given: Parents = None,
     about: str = "",
-    mean: Moment = None,
-    sd: Moment = None,
-    variance: Moment = None,
+    mean: MomentLike = None,
+    sd: MomentLike = None,
+    variance: MomentLike = None,
 ) -> Variable:
     """One variable, from a law, a mapping of chances, or a formula in others that it names.
 
@@ -128,9 +128,9 @@ def variables(
     given: Parents = None,
     joint: bool | None = None,
     about: str = "",
-    mean: Moment | Sequence[Exact] = None,
-    sd: Moment | Sequence[Exact] = None,
-    variance: Moment | Sequence[Exact] = None,
+    mean: MomentLike | Sequence[Exact] = None,
+    sd: MomentLike | Sequence[Exact] = None,
+    variance: MomentLike | Sequence[Exact] = None,
     covariance: Exact | None = None,
     correlation: Exact | None = None,
 ) -> tuple[Variable, ...]:
@@ -226,7 +226,8 @@ def events(names: Names, facts: Mapping[str, Exact], *, independent: bool = Fals
         event, given = read_fact(text, listed)
         if type(value) is int and value > 1:
             raise InputError(
-                f"The chance of {brief(text)} is {value}, but it must lie from 0 to 1. Put a head count over the total, "
+                f"The chance of {brief(text)} is {value}, but it must lie from 0 to 1. Put a head count over the "
+                "total, "
                 f"as in '{value}/...', and keep the sign of a percentage, as in '{value}%'."
             )
         chance = reader.rate(value, f"The chance of {brief(text)}")

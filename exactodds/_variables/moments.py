@@ -20,7 +20,7 @@ from exactodds._variables.model.sources import Correlated, Pairing, Summarised
 from exactodds._variables.variable import Variable
 from exactodds.errors import InputError
 
-Moment = Exact | Mapping[Any, Exact] | Callable[..., Exact] | None
+MomentLike = Exact | Mapping[Any, Exact] | Callable[..., Exact] | None
 Moments = Mapping[str, Any]
 """Those of mean=, sd= and variance= that were given."""
 
@@ -33,15 +33,19 @@ def _varies(moment: Any) -> bool:
     return isinstance(moment, Mapping) or (callable(moment) and not isinstance(moment, sp.Basic))
 
 
+def _unsaid(what: str, name: str) -> InputError:
+    return InputError(
+        f"The {what} of {name} depends on something. Say what with given=, and make it a mapping or a function of its "
+        f"values, as in {what}=lambda n: 8 * n, given=N."
+    )
+
+
 def summarised(name: str, moments: Moments) -> Summarised:
     if "sd" in moments and "variance" in moments:
         raise InputError("sd= and variance= say the same thing. Give one of them.")
     for what, moment in moments.items():
         if isinstance(moment, Variable) or _varies(moment):
-            raise InputError(
-                f"The {what} of {name} depends on something. Say what with given=, and make it a mapping or a function "
-                f"of its values, as in {what}=lambda n: 8 * n, given=N."
-            )
+            raise _unsaid(what, name)
     values = dict(zip(moments, together(*map(read, moments.values())), strict=True))
     spread = values.get("sd", values.get("variance"))
     if spread is not None and spread.is_negative:
@@ -53,6 +57,8 @@ def summarised(name: str, moments: Moments) -> Summarised:
 
 def case_by_case(name: str, moments: Moments, parents: Sequence[Node]) -> Callable[..., Distribution]:
     """The rule for a variable whose moments depend on its parents."""
+    for what in (what for what, moment in moments.items() if isinstance(moment, Variable)):
+        raise _unsaid(what, name)
     rules = {what: rule_for(moment, name, parents) for what, moment in moments.items() if _varies(moment)}
     return lambda *values: of(summarised(name, {**moments, **{what: f(*values) for what, f in rules.items()}}))
 

@@ -39,7 +39,27 @@ ARGUMENTS = {
     "no hat returned": ["1/1! - 1/2! + 1/3!"],
     "two sixes or more": ["binomial", "C(5, 1)·(1/6)¹·(5/6)⁴"],
     "breakfast": ["variances add", "0.30² + 0.15²"],
-    "a random sum": ["total variance"],
+    "a random sum": ["total variance", "each like T", "N·E[T] = 7N/2"],
+    "correlation given": ["Corr(X, Y)·SD(X)·SD(Y) = 0.5·2·3"],
+    "three-stage tree": ["1/4·1/2·3/5", "3/4·4/5·1/10"],
+    "first is a head given three heads in five": ["count(flipᵢ = H for i from 2 to 5) = 2"],
+    "largest of four dice is 5": ["P(M ≤ 5) - P(M ≤ 4) = 625/1296 - 256/1296"],
+    "two-way table, or": ["80/200 + 50/200 - 15/200"],
+    "two-way table, conditional": ["= 48/75"],
+    "four children of both sexes": ["1 - (0.51⁴ + 0.49⁴)"],
+    "total of 8 or a double": ["“red = blue” holds for 6 of the 36"],
+    "Poisson at least 3 given at least 1": ["(1 - 6.625·e^(-2.5))/(1 - e^(-2.5)) ≈"],
+    "two Poisson counts": ["“X + Y = 5” comes to “Y = 3”, which is independent"],
+    "chuck-a-luck": ["P(hits = 0) = C(3, 0)", "f(hits) is -1, 1, 2 or 3 in turn"],
+    "named payoff": ["P(H = 2) = C(3, 2)"],
+    "long wait": ["no memory", "20 + E[T] = 20 + 5"],
+    "birthday pairs": ["C(30, 2) = 435 indicators"],
+    "SD of a table": ["√1.2275 ≈"],
+    "pmf kx variance": ["1/15 + 8/15 + 27/15 + 64/15 + 125/15"],
+    "exclusive": ["cannot both happen", "P(A) + P(B) = 0.3 + 0.4"],
+    "a pair that cannot happen": ["0.2 + 0.3 + 0.5 - 0 - 0.1 - 0.2"],
+    "coupons by stages": ["with p = 5/6, 2/3, 1/2, 1/3 and 1/6, in turn"],
+    "capped sales": ["D ≥ 3 fails only for 0, 1 and 2, so take the complement"],
     "first to six": ["geometric series", "(1/6)/(1 - (5/6)²)"],
 }
 
@@ -52,6 +72,10 @@ def test_the_argument_is_the_books(name):
 
 def test_linked_terms_are_not_called_dependent():
     assert "not independent" not in text_of("changes of side")
+
+
+def test_a_negative_decimal_is_not_given_twice():
+    assert text_of("a negative decimal").endswith("= 1 - 2.5 = -1.5")
 
 
 def picture_in(name):

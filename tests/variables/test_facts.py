@@ -123,7 +123,7 @@ def test_facts_in_symbols():
         ({"A": 0.2, "not A": 0.5}, False, "only be 0.8"),
         ({"A": 0, "B | A": 0.2}, False, "condition cannot happen"),
         ({"B | A": 0.2, "A": 0}, False, "no chance"),
-        ({"A": "p", "not A": "q"}, False, "clash"),
+        ({"A": "p", "not A": "q"}, False, r"only when p \+ q - 1 = 0"),
         ({"A": 0.3, "B": 0.5, "A and B": 0.2}, True, "only be 0.15"),
         ({"A and B": 0.5, "not A and not B": 0.4}, True, "no independent events"),
         ({"A and B or A": 0.2}, False, "reads two ways"),

@@ -81,6 +81,8 @@ SLIPS = [
     (lambda: variables("U V W", sd=2, correlation=0.5), "two variables"),
     (lambda: variables("U V", d6, correlation=0.5), "Give either the law"),
     (lambda: variables("U V", sd=[1, 2, 3]), "lists 3 for 2 names"),
+    (lambda: eo.events("A B", {"A": "2*x", "B": "x", "A and B": 0, "A or B": 0.6}), "only when x = 1/5"),
+    (lambda: eo.events("A B", {"A": "2*x", "B": "x", "A or B": "5/8"}, independent=True), "only when x = 1/4"),
     (lambda: eo.events("A B", {"A": 25, "B": 18}), "head count over the total"),
     (lambda: eo.MarkovChain({0: {1: 1}}, start={0: 0.4, 1: 0.6}), "start=Distribution"),
 ]

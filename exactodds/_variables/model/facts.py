@@ -13,7 +13,7 @@ from exactodds._distributions.stated import Stated
 from exactodds._expressions.assumptions import Assumptions, joined, positive
 from exactodds._expressions.written import Figure, Form
 from exactodds._kernels import limits
-from exactodds._kernels.field import ONE, ZERO, Number, is_symbolic, to_number, to_sympy, total
+from exactodds._kernels.field import ONE, ZERO, Number, is_symbolic, product, to_number, to_sympy, total
 from exactodds._kernels.functions import RationalFunction
 from exactodds._kernels.simplex import Simplex
 from exactodds._kernels.weights import Weights
@@ -22,6 +22,8 @@ from exactodds._notation.plain import TextPrinter
 from exactodds._variables.model.nodes import Called, Node, equals
 from exactodds._variables.model.sources import Thrown
 from exactodds.errors import InputError
+
+_ALONG_A_TREE = 7  # facts, which is three stages
 
 Outline = Any
 """A statement before its events exist: a place among the names, or an operation and its parts."""
@@ -106,13 +108,15 @@ class Regions(Facts):
 
     def _is_product(self, chance: sp.Expr) -> bool:
         """Whether a chance is made of the facts and their complements, as along a tree, and so cannot be negative."""
-        rest = to_number(chance)
-        for factor in (side for fact in self.sketched for side in (fact.chance, 1 - fact.chance) if is_symbolic(side)):
-            if is_symbolic(rest) and sp.count_ops(to_sympy(rest / factor)) < sp.count_ops(to_sympy(rest)) + (
-                not is_symbolic(rest / factor)
-            ):
-                rest /= factor
-        return bool(to_sympy(rest).is_Rational and to_sympy(rest) > 0)
+        sides = [
+            side
+            for fact in self.sketched[:_ALONG_A_TREE]
+            for side in (fact.chance, 1 - fact.chance)
+            if is_symbolic(side)
+        ]
+        paths = (some for size in (1, 2, 3) for some in itertools.combinations(sides, size))
+        rests = (to_number(chance) / product(path) for path in paths)
+        return any(not is_symbolic(rest) and to_sympy(rest) > 0 for rest in rests)
 
     def _indicator(self, *sketches: Outline) -> list[Number]:
         return [ONE if all(_holds(each, region) for each in sketches) else ZERO for region in self.regions]
@@ -158,6 +162,8 @@ class Regions(Facts):
             for column, pivot in pivots.items():
                 row = _without(row, pivot, column)
             columns = [column for column in range(len(live)) if row[column] != 0]
+            if not columns and is_symbolic(row[-1]):
+                raise pinned(fact or self.sketched[-1], to_sympy(row[-1]))
             if not columns and row[-1] != 0:
                 raise clash(fact or self.sketched[-1], "it does not follow from the other facts, which already fix it")
             if columns:
@@ -198,6 +204,19 @@ class Regions(Facts):
 
 def _without(row: list[Number], pivot: list[Number], column: int) -> list[Number]:
     return row if row[column] == 0 else [a - row[column] * b for a, b in zip(row, pivot, strict=True)]
+
+
+def pinned(fact: Fact, gap: sp.Expr) -> InputError:
+    """For a fact that holds only if a formula in the symbols is 0."""
+    top = sp.fraction(sp.together(gap))[0]
+    (symbol, *others) = sorted(top.free_symbols or gap.free_symbols, key=str)
+    roots = [] if others or not top.is_polynomial() else sp.real_roots(top)
+    when = " or ".join(f"{symbol} = {TextPrinter()(root)}" for root in dict.fromkeys(roots))
+    return InputError(
+        f"With the other facts, P({fact.text}) is {TextPrinter()(fact.form)} only when "
+        f"{when or TextPrinter()(top) + ' = 0'}. A symbol "
+        "stands for any value, and is not solved for. Put the value in its place, or drop that fact."
+    )
 
 
 def clash(fact: Fact, fault: str) -> InputError:

@@ -12,7 +12,7 @@ from exactodds._expressions.assumptions import Assumptions, joined, positive
 from exactodds._kernels import limits
 from exactodds._kernels.field import to_number, to_sympy
 from exactodds._kernels.weights import Weights
-from exactodds._variables.model.facts import Fact, Facts, Flagged, Outline, clash
+from exactodds._variables.model.facts import Fact, Facts, Flagged, Outline, clash, pinned
 from exactodds._variables.model.nodes import equals
 
 Singles = dict[sp.Symbol, sp.Expr]
@@ -91,6 +91,8 @@ class Independent(Facts):
                     continue
                 left.remove(place)
                 chance = _tidy(-gap.subs(unknowns[0], 0) / gap.diff(unknowns[0])) if unknowns else None
+                if chance is None and gap.free_symbols:
+                    raise pinned(fact, gap)
                 if gap != 0 and (chance is None or chance.is_negative or (chance - 1).is_positive):
                     top, bottom = self._sides(fact, known)
                     freedom = self._range(_tidy(top / bottom), {})

@@ -54,7 +54,9 @@ def computed(solution: Solution, query: Query) -> Line | None:
             return Solver(solution.posed.assumptions, backward=True).value(query)
         return to_sympy(table.combined({value: to_number(value) for value in table.entries}))
 
-    return Line(tables.going_through(solution, query.roots), Recomputed(again, "the value by another route"))
+    reason = tables.going_through(solution, query.roots)
+    weighting = {"P": "", "E": "Then weight each value by its chance."}.get(query.kind, "Then apply the definition.")
+    return Line(prose.sentences(reason, weighting), Recomputed(again, "the value by another route"))
 
 
 METHODS: dict[str, Sequence[Argument]] = {
@@ -102,6 +104,7 @@ METHODS: dict[str, Sequence[Argument]] = {
     ),
     "E": (
         means.linearity,
+        waits.starting_afresh,
         weighting.weighted_values,
         weighting.over_the_cells,
         by_law.moment_by_formula,
@@ -110,6 +113,7 @@ METHODS: dict[str, Sequence[Argument]] = {
         means.covariance_backwards,
         on_parents.total_expectation,
         means.multiplied_out,
+        weighting.through_a_count,
         extremes.by_its_tails,
         waits.the_longer_wait,
         means.but_for_the_first_few,
@@ -118,6 +122,7 @@ METHODS: dict[str, Sequence[Argument]] = {
     ),
     "Var": (
         spreads.constant,
+        waits.starting_afresh,
         spreads.one_or_nothing,
         by_law.moment_by_formula,
         spreads.variance_of_a_sum,

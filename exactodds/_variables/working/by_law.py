@@ -19,7 +19,7 @@ from exactodds._distributions.sums import Sum
 from exactodds._expressions.written import Factors, Figure, compare, minus, product_of
 from exactodds._notation.exhibits import Notation, Shorthand, in_numbers
 from exactodds._notation.parts import parts_in
-from exactodds._notation.phrase import say
+from exactodds._notation.phrase import parts_of, say
 from exactodds._steps.draft import Draft, Line
 from exactodds._steps.step import Step
 from exactodds._variables.model.linear import linear
@@ -68,10 +68,9 @@ def _counted(solution: Solution, node: Node, setting: Setting) -> Follows | None
     if draws and isinstance(draws[0], Dealt):
         good, size = draws[0].deal.among(meeting(trials[0]) or []), draws[0].deal.size
         said = prose.predicate(script, trials[0])
-        which = say("that are {}", said[1]) if said and said[0] is draws[0] else "that count"
+        which = say("{} {}", "is" if good == 1 else "are", said[1]) if said and said[0] is draws[0] else "would count"
         why = say(
-            "{} counts, among {} drawn without replacement from {}, those of the {} {}.",
-            script(node),
+            "We draw {} without replacement from {} items, of which {} {}.",
             len(draws),
             size,
             good,
@@ -162,6 +161,8 @@ def _argued(
     if query.given is not None:
         return None
     draft = _lettered(solution, subject, law, posed.names | {*solution.script.letters.values()})
+    if query.kind != "P" and solution.progress.figures.setdefault(("kind", law.identity, subject), query) != query:
+        draft.is_first((law.identity, "kind"))
     line = argue(draft)
     if not draft.steps:
         return Line(prose.sentences(found.why, line.reason), *line.forms)
@@ -176,7 +177,8 @@ def by_its_formula(solution: Solution, query: Query) -> Line | None:
     found = None if subject is None else follows(solution, subject, query.given)
     if subject is None or found is None:
         return None
-    return _argued(solution, query, subject, found, CHANCE(found.law, laws.put_to(found.law, query.node)).argue)
+    line = _argued(solution, query, subject, found, CHANCE(found.law, laws.put_to(found.law, query.node)).argue)
+    return Line("Use that formula.", *line.forms) if line and parts_of(line.reason)[0] == "Put in " else line
 
 
 def moment_by_formula(solution: Solution, query: Query) -> Line | None:
@@ -236,7 +238,14 @@ def solved_for_the_count(solution: Solution, query: Query) -> Line | None:
     if plain is None:
         return None
     if plain.op == "fixed":
-        return Line(f"It holds for {'every' if plain.detail else 'no'} count that can occur.", int(plain.detail))
+        return Line(
+            say(
+                "{} holds for {} count that can occur.",
+                prose.it(solution.script, query.node),
+                "every" if plain.detail else "no",
+            ),
+            int(plain.detail),
+        )
     return restated(solution, query, plain, say("This is the same as {}.", solution.script(plain)))
 
 

@@ -17,7 +17,7 @@ from exactodds._variables.solving.solver import Query
 from exactodds._variables.working import prose
 from exactodds._variables.working.conditions import BAYES, DEFINITION, MULTIPLICATION, implying, split_by
 from exactodds._variables.working.drawings import tree_of_cases
-from exactodds._variables.working.rules import ADDITION, EXCLUSION
+from exactodds._variables.working.rules import ADDITION, EXCLUSION, EXCLUSIVE
 from exactodds._variables.working.solution import Solution, Stuck
 from exactodds._variables.working.stated import stated_chance
 from exactodds.errors import InputError
@@ -164,7 +164,9 @@ class Chaining:
             )
 
         cost = 1 if circle is not None else 1.5 if len(parts) > 2 else 2.1
-        return self._sums(whole, parts, [1] * len(parts), reason, reason, cost)
+        union = self.events[whole]
+        is_spelled_out = union.op == "or" and sorted(map(self.mask, union.args)) == parts and len(parts) == 2
+        return self._sums(whole, parts, [1] * len(parts), EXCLUSIVE if is_spelled_out else reason, reason, cost)
 
     def _additions(self) -> Iterator[Move]:
         events = self.events
@@ -188,16 +190,31 @@ class Chaining:
                 sets = [some for size in (1, 2, 3) for some in itertools.combinations(union.args, size)]
                 masks, signs = [self.mask(both(*some)) for some in sets], [(-1) ** (len(some) + 1) for some in sets]
                 if all(each in events and each for each in masks):
-                    rule = "addition rule" if len(sets) == 3 else "rule of inclusion and exclusion"
-                    yield from self._sums(
-                        mask, masks, signs, ADDITION if len(sets) == 3 else EXCLUSION, f"Rearrange the {rule}.", 0.95
-                    )
+                    yield from self._union(mask, masks, signs)
+
+    def _union(self, whole: int, masks: Sequence[int], signs: Sequence[int]) -> Iterator[Move]:
+        """The chance of two or three events together, from theirs and their overlaps."""
+        if len(masks) == 3 and self._is_nothing(masks[2]) and masks[2] in self.asked:
+            yield from self._sums(
+                whole, masks[:2], signs[:2], EXCLUSIVE, "The two cannot both happen, so subtract.", 0.9
+            )
+        rule, reason = (
+            ("addition rule", ADDITION) if len(masks) == 3 else ("rule of inclusion and exclusion", EXCLUSION)
+        )
+        yield from self._sums(whole, masks, signs, reason, f"Rearrange the {rule}.", 0.95)
+        if len(masks) > 3 and any(self._is_nothing(pair) for pair in masks[3:6]):
+            note = " One pair cannot happen, and so all three cannot."
+            reason = "By inclusion and exclusion, add the single chances and take off the pairs." + note
+            yield from self._sums(whole, masks[:6], signs[:6], reason, f"Rearrange the {rule}.{note}", 0.95)
 
     def _products(self) -> Iterator[Move]:
         for (inside, given), query in self.conditional.items():
             key, joint, whole = (inside, given), (inside, self.all), (given, self.all)
             yield Move(key, [(given ^ inside, given)], 0.5, lambda other: Line("Take the complement.", minus(1, other)))
             yield Move(joint, [whole, key], 1, lambda *forms: Line(MULTIPLICATION, Factors(*forms)))
+            for earlier in (each for each in self.conditional if each[0] == given and each != key):
+                path = [(earlier[1], self.all), earlier, key]
+                yield Move(joint, path, 0.8, lambda *forms: Line(MULTIPLICATION, Factors(*forms)))
             yield Move(key, [joint, whole], 1, partial(self._defined, query))
             if not self._is_nothing(inside):
                 yield Move(
@@ -291,6 +308,9 @@ class Chaining:
                 )
             return forms[key]
 
+        for key, move in plans[goal].items():  # so that the complements of facts share a step
+            if key != goal and key[1] != self.all and len(move.needs) == 1 and move.needs[0] in given:
+                form_for(key)
         return line_for(goal)
 
 

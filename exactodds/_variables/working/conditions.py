@@ -39,7 +39,14 @@ def multiplication_rule(solution: Solution, query: Query) -> Line | None:
     formula = product_of([solution.chance(part, given) for part, given in zip(parts, givens, strict=True)])
     if query == solution.posed.query and query.given is None:
         solution.draw(lambda: tree_of(solution, query.node))
-    return Line(MULTIPLICATION, formula)
+    script, changes = solution.script, []
+    for place, (part, given) in enumerate(zip(parts, givens, strict=True)):
+        plain = solution.plainest(Query("P", (part,), given))
+        if place and plain.node != part and plain.node.sources:
+            apart = ", which is independent of it" * (plain.given == query.given)
+            sides = (prose.clause(script, each) for each in (both(*parts[:place]), part, plain.node))
+            changes.append(say("Given {}, “{}” comes to “{}”{}.", *sides, apart))
+    return Line(prose.sentences(*changes[:2], MULTIPLICATION), formula)
 
 
 def open_parents(nodes: Sequence[Node], setting: Setting) -> list[Node]:
@@ -132,7 +139,10 @@ def on_the_first(solution: Solution, query: Query) -> Line | None:
         values = sorted(key[0] for key in solution.solver.table([first], both(query.node, query.given)))
         cases = [equals(first, value) for value in values] if len(values) <= _CASES else []
         opening = say(
-            "It can hold only when {} is {}.", solution.script(first), prose.values(solution.script, values, "or")
+            "{} can hold only when {} is {}.",
+            prose.it(solution.script, query.node),
+            solution.script(first),
+            prose.values(solution.script, values, "or"),
         )
         return by_cases(solution, query, cases, opening) if cases else None
     cases = cases_of(solution, [first], query.given)
@@ -147,6 +157,8 @@ def bayes_line(solution: Solution, cause: Node, evidence: Node) -> Line:
 def bayes(solution: Solution, query: Query) -> Line | None:
     cause, evidence = query.node, query.given
     if evidence is None or not Setting(cause).precedes(evidence) or Setting(evidence).precedes(cause):
+        return None
+    if solution.solver.chance(cause) == 0:
         return None
     return bayes_line(solution, cause, evidence) if any(isinstance(node, Linked) for node in walk([evidence])) else None
 

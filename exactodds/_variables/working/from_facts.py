@@ -27,6 +27,7 @@ from exactodds._variables.model.facts import Flagged
 from exactodds._variables.model.nodes import Node, is_flag, negation
 from exactodds._variables.model.patterns import only_source
 from exactodds._variables.solving.solver import Query
+from exactodds._variables.working import prose
 from exactodds._variables.working.chaining import Chaining, facts_of
 from exactodds._variables.working.drawings import venn_of
 from exactodds._variables.working.solution import Solution
@@ -116,7 +117,11 @@ def solving_for_one(solution: Solution, query: Query) -> Line | None:
     whole = solution.named(Query("P", (fact.event,)))
     names = compare(whole, "==", _expanded(fact.event, lambda event: solution.named(Query("P", (event,)))))
     numbers = compare(stated_chance(fact), "==", _expanded(fact.event, lambda event: figures.get(event, unknown)))
-    solution.say("The events are independent, so the chance of both is a product.", names, numbers)
+    reason = "Use the addition rule." * (fact.event.op == "or" and len(flags) == 2)
+    is_spread = start != 0 and formula.diff(x).is_positive
+    tidied = [compare(stated_chance(fact), "==", Terms(start, Factors(slope, unknown)))] * bool(is_spread)
+    reason = prose.sentences(reason, "The events are independent, so the chance of both is a product.")
+    solution.say(reason, names, numbers, *tidied)
     gap = (
         minus(start, stated_chance(fact))
         if formula.diff(x).is_negative
@@ -142,8 +147,7 @@ def all_the_equations(solution: Solution, query: Query) -> Line | None:
     regions = counted(2 ** len(facts.events), "region")
     reason = say(
         "The events cut the outcomes into {}, whose chances total 1 and are not negative. Each fact is a linear "
-        "equation "
-        "in those chances. Solve the equations together, and add the regions where {} holds.",
+        "equation in those chances. Solve the equations together, and add the regions where {} holds.",
         regions,
         solution.script(query.node),
     )

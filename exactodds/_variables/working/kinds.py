@@ -156,7 +156,7 @@ def kind_by_kind(solution: Solution, query: Query) -> Line | None:
     sides: dict[bool, dict[Hashable, list[Hand]]] = {True: {}, False: {}}
     for hand, holds in verdicts.items():
         sides[holds].setdefault(kinds.pattern(hand), []).append(hand)
-    holds = not 0 < len(sides[False]) < len(sides[True]) - 1
+    holds = not 0 < len(sides[False]) < len(sides[True])
     groups = list(sides[holds].values())
     if not 0 < len(groups) <= _TERMS:
         return None
@@ -167,14 +167,16 @@ def kind_by_kind(solution: Solution, query: Query) -> Line | None:
         return None  # the order does matter, for some hand that was not reordered so
     cases = [kinds.described(group) for group in groups]
     verb = "holds" if holds else "fails"
-    found = say("It {} for " + "; or ".join(["{}"] * len(cases)) + ".", verb, *cases)
+    found = say(
+        "{} {} for " + "; or ".join(["{}"] * len(cases)) + ".", prose.it(solution.script, query.node), verb, *cases
+    )
+    is_mixed = any(sum(map(bool, group[0])) > 1 for group in groups)
     if law:
-        how = (
-            "The throws are independent, so multiply their chances, and then by the number of orders they can come in."
-        )
+        how = f"By independence, multiply the chances{', and then by the number of orders' * is_mixed}."
     else:
         how = say(
-            "Choose so many of each kind, out of all the equally likely ways to choose {} of the {}.",
+            "Count the ways to choose those{}, and divide by the ways to choose any {} of the {}.",
+            ", kind by kind" * is_mixed,
             len(draws),
             whole,
         )

@@ -10,8 +10,9 @@ from typing import Any
 
 import sympy as sp
 
+from exactodds._arguments.lettering import strung
 from exactodds._expressions.written import Form, Ratio, compare, minus, product_of, raised, sum_of, times
-from exactodds._notation.exhibits import Notation
+from exactodds._notation.exhibits import Label, Notation
 from exactodds._notation.phrase import counted, listed, say
 from exactodds._notation.plain import rough_length
 from exactodds._steps.draft import Line
@@ -76,6 +77,12 @@ class Space:
             "outcomes" if len(sizes) > 1 else "values",
         )
 
+    def introduced(self) -> str:
+        """Its opening, unless an earlier step has said that."""
+        key, said = ("space", *self.sources), self.solution.progress.figures
+        words, said[key] = "" if key in said else self.opening, True
+        return words
+
     def spelled(self, outcomes: Sequence[Throw], conjunction: str = "and") -> str:
         return prose.values(
             self.solution.script, [each if len(each) > 1 else each[0] for each in outcomes], conjunction
@@ -125,17 +132,21 @@ def equally_likely(solution: Solution, query: Query) -> Line | None:
     pictures = grid_of(solution, space.sources, _in_squares(query), query.node, query.given)
     counting = space.counting(inside)
     if query.given is None:
+        opening, it = space.introduced(), prose.it(script, query.node)
+        whole = "them" if opening else say("the {}", len(within))
         others = (
             [outcome for outcome in within if outcome not in set(inside)]
             if 2 * len(inside) > len(within) + 12
             else None
         )
         if others is not None and (rest := space.counting(others)):
-            reason = say("{} It fails for {} of them{}.", space.opening, len(others), rest[0])
+            reason = prose.sentences(opening, say("{} fails for {} of {}{}.", it, len(others), whole, rest[0]))
             return Line(reason, minus(1, Ratio(rest[1], len(within))), *pictures)
         if counting is None:
             return None
-        reason = say("{} It holds for {} of them{}.", space.opening, len(inside) or "none", counting[0])
+        reason = prose.sentences(
+            opening, say("{} holds for {} of {}{}.", it, len(inside) or "none", whole, counting[0])
+        )
         return Line(reason, Ratio(counting[1], len(within)) if inside else 0, *pictures)
     kept = space.counting(within)
     if counting is None or kept is None:
@@ -188,25 +199,25 @@ def along_the_paths(solution: Solution, query: Query) -> Line | None:
     is_direct = not 0 < len(outside) < len(inside) - 1
     paths = inside if is_direct else outside
     if not paths or not outside:
-        return Line("It holds however they fall." if paths else "There is no way for it to hold.", int(bool(paths)))
+        verdict = "holds however they fall" if paths else "cannot hold, however they fall"
+        return Line(say("{} {}.", prose.it(script, query.node), verdict), int(bool(paths)))
     paths = sorted(paths, key=lambda path: [edge.outcomes[0] is False for edge in path.edges])
     if len(paths) > _WAYS:
         return None
-    ways = [
-        Notation("(" + ", ".join(["{}"] * len(p.edges)) + ")", *(edge_label(solution, e, tree) for e in p.edges))
-        for p in paths
-    ]
+    is_of_events = prose.is_of_events(both(*(edge.statement([]) for path in paths for edge in path.edges)))
+    labels = [[edge_label(solution, edge, tree) for edge in path.edges] for path in paths]
+    is_cut_short = any(len(each) < len(tree.sources) for each in labels)
+    if not is_of_events and len(tree.sources) <= 4:
+        labels, is_cut_short = [each + [Label("any")] * (len(tree.sources) - len(each)) for each in labels], False
+    ways = [Notation("({})", strung(each, ", ")) for each in labels]
     if sum(rough_length(way, 30) for way in ways) > 240:
         return None
-    subject = (
-        ""
-        if prose.is_of_events(both(*(e.statement([]) for p in paths for e in p.edges)))
-        else say(" {} is", script.together(tree.sources))
-    )
-    stops = "" if all(len(p.edges) == len(tree.sources) for p in paths) else " A way stops as soon as that is settled."
+    subject = "" if is_of_events else say(" {} is", script.together(tree.sources))
+    stops = " Where a list is short, the rest do not matter." * is_cut_short
     how = "Multiply along each and add" if len(paths) > 1 else "Multiply along it"
     reason = say(
-        "It {} in {}:{} {}.{} {}{}.",
+        "{} {} in {}:{} {}.{} {}{}.",
+        prose.it(script, query.node),
         "holds" if is_direct else "fails",
         counted(len(paths), "way"),
         subject,

@@ -23,6 +23,7 @@ from exactodds._variables.solving.solver import Query, Unsettled
 from exactodds._variables.solving.waits import by_memorylessness
 from exactodds._variables.working import prose, tables
 from exactodds._variables.working.arguing import argued
+from exactodds._variables.working.lettering import Alphabet
 from exactodds._variables.working.posing import Posed
 from exactodds._variables.working.setting import Setting
 from exactodds._variables.working.solution import Solution
@@ -33,6 +34,8 @@ _COUNTED = 1296  # outcomes
 
 class Marginal(Finite):
     """The table of a variable, perhaps given an event."""
+
+    is_a_variable = True
 
     def __init__(self, posed: Posed) -> None:
         node, given, script = posed.query.node, posed.query.given, posed.script()
@@ -67,7 +70,7 @@ def _(law: Marginal, draft: Draft) -> Topic:
 
 @own_letter.register
 def _(law: Marginal, draft: Draft) -> Notation:
-    query, script = law.posed.query, law.posed.script()
+    query, script = law.posed.query, Alphabet(law.posed).script
     given = None if query.given is None else script(query.given)
     return Letter(Notation("{}", script(query.node)), law.label, given=given)
 

@@ -9,12 +9,14 @@ import sympy as sp
 
 from exactodds._arguments.events import as_form
 from exactodds._expressions.written import (
+    Choose,
     Factors,
     Form,
     Negative,
     Power,
     Ratio,
     Terms,
+    compare,
     product_of,
     sum_of,
     sum_over,
@@ -24,7 +26,7 @@ from exactodds._notation.phrase import say
 from exactodds._steps.draft import Line
 from exactodds._variables.model.linear import LinearForm, linear, product
 from exactodds._variables.model.nodes import Node, both, equals, fixed, joined
-from exactodds._variables.model.patterns import only_source
+from exactodds._variables.model.patterns import all_pairs, only_source
 from exactodds._variables.model.sources import Linked, Source, Thrown, pairing_of
 from exactodds._variables.model.values import Unlisted
 from exactodds._variables.solving.laws import own_law
@@ -74,11 +76,13 @@ def linearity(solution: Solution, query: Query) -> Line | None:
         regardless = ", whether or not they are independent" * (
             len(Setting(query.given).apart(node.args)) < len(node.args)
         )
+        things = all_pairs(node.args, node.args[0].op)
         reason = say(
-            "{} is a sum of {} indicators, each 1 if its case holds and otherwise 0. By linearity its mean is the "
-            "sum of their chances{}.{}",
+            "{} is a sum of {} indicators, each 1 if its {} and otherwise 0. By linearity its mean is the sum of their "
+            "chances{}.{}",
             script(query.node),
-            len(node.args),
+            compare(Choose(len(things), 2), "==", len(node.args)) if things else len(node.args),
+            "pair counts" if things else "case holds",
             regardless,
             " By symmetry those are equal." * is_same,
         )

@@ -7,6 +7,7 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 
 from exactodds._notation.phrase import listed, say
+from exactodds._notation.plain import rough_length
 from exactodds._variables.model.nodes import Node, is_flag, negation
 from exactodds._variables.model.patterns import against_number, all_equal, all_pairs
 from exactodds._variables.solving.solver import Query
@@ -47,6 +48,13 @@ def quoted(script: Script, statements: Sequence[Node], conjunction: str = "and")
         for each in _ends(statements)
     ]
     return listed(list(map(say, marks, map(script, _ends(statements)))), conjunction)
+
+
+def it(script: Script, statement: Node) -> str:
+    """A statement as the subject of a sentence."""
+    if script.has_letter(statement):
+        return say("{}", script(statement))
+    return say("“{}”", script(statement)) if rough_length(script(statement), 30) <= 40 else "This event"
 
 
 def values(script: Script, outcomes: Sequence[Hashable], conjunction: str = "and") -> str:

@@ -88,6 +88,12 @@ def read(solution: Solution, query: Query) -> Form | None:
     return law.given.get({"E": "mean", "Var": "variance", "SD": "sd"}[query.kind])
 
 
+def _are_margins(source: Any, statements: Sequence[Node]) -> bool:
+    """Whether they are a row and a column of a two-way table, whose union the addition rule gives."""
+    places = {part.args[0] for part in statements if part.op == "==" and not part.args[1].sources}
+    return not source.name and has_margins(source) and places == set(source.siblings)
+
+
 def from_its_table(solution: Solution, query: Query) -> Line | None:
     statement, source, script = query.node, only_source(query.node), solution.script
     law = table_of(source, Setting(query.given))
@@ -96,14 +102,18 @@ def from_its_table(solution: Solution, query: Query) -> Line | None:
         return None
     if statement.op == "or" and len(outcomes) > _LISTED:
         return None
-    subject = script.together([source] if source.name else source.siblings)
+    if statement.op == "or" and len(statement.args) == 2 and _are_margins(source, statement.args):
+        return None
+    subject, it = script.together([source] if source.name else source.siblings), prose.it(script, statement)
     if len(outcomes) in (0, len(law.table)):
         return Line(
-            say("It holds for {} value that {} can take.", "every" if outcomes else "no", subject), len(outcomes) and 1
+            say("{} holds for {} value that {} can take.", it, "every" if outcomes else "no", subject),
+            len(outcomes) and 1,
         )
-    if is_even(law) and source.name:
+    if is_even(law) and (source.name or len(outcomes) > 3):
         reason = say(
-            "It holds for {} of the {} equally likely values: {}.",
+            "{} holds for {} of the {} equally likely values: {}.",
+            it,
             len(outcomes),
             len(law.table),
             prose.values(script, outcomes),
@@ -111,11 +121,13 @@ def from_its_table(solution: Solution, query: Query) -> Line | None:
         return Line(reason, chance_in(solution, law, outcomes))
     values = prose.values(script, outcomes, "or")
     if len(outcomes) == 1:
-        return Line(say("It holds only when {} is {}.", subject, values), law.written(*outcomes))
+        return Line(say("{} holds only when {} is {}.", it, subject, values), law.written(*outcomes))
     others = [outcome for outcome in law.outcomes if outcome not in outcomes]
     if len(others) < len(outcomes) - 2:
         reason = say(
-            "It fails only when {} is {}, so take the complement.", subject, prose.values(script, others, "or")
+            "{} fails only when {} is {}, so take the complement.", it, subject, prose.values(script, others, "or")
         )
         return Line(reason, minus(1, sum_of(map(law.written, others))))
-    return Line(say("It holds when {} is {}. Add their chances.", subject, values), sum_of(map(law.written, outcomes)))
+    return Line(
+        say("{} holds when {} is {}. Add their chances.", it, subject, values), sum_of(map(law.written, outcomes))
+    )

@@ -21,8 +21,16 @@ from exactodds._expressions.written import (
 )
 from exactodds._notation.phrase import parts_of, say
 from exactodds._steps.draft import Line
-from exactodds._variables.model.nodes import Node, both, conjuncts, equals, failure, joined, negation
-from exactodds._variables.model.patterns import all_pairs, as_all_or_any, matches, only_source, said_of_parts, shape
+from exactodds._variables.model.nodes import Node, both, conjuncts, equals, failure, fixed, joined, negation
+from exactodds._variables.model.patterns import (
+    all_pairs,
+    as_all_or_any,
+    images,
+    matches,
+    only_source,
+    said_of_parts,
+    shape,
+)
 from exactodds._variables.model.sources import Dealt
 from exactodds._variables.solving.solver import Query
 from exactodds._variables.working import prose
@@ -49,10 +57,14 @@ def _since(solution: Solution, parts: Sequence[Node], given: Node | None) -> str
     """The clause that says why their chances multiply."""
     script, sources = solution.script, [only_source(part) for part in parts]
     once = "" if given is None else " in each case" if given != solution.posed.query.given else " given the condition"
-    if len(parts) > 3 and not prose.is_of_events(both(*parts)):
-        return f"Since the {len(parts):,} parts are independent{once}"
     is_by_source = None not in sources and all(source.name for source in sources)
-    things = prose.named(script, sources) if is_by_source else prose.quoted(script, parts)
+    if len(parts) > 3 and not is_by_source and not prose.is_of_events(both(*parts)):
+        return f"Since the {len(parts):,} parts are independent{once}"
+    things = (
+        prose.named(script, sorted(sources, key=lambda source: source.serial))
+        if is_by_source
+        else prose.quoted(script, parts)
+    )
     return say("Since {} are independent{}", things, once)
 
 
@@ -146,7 +158,7 @@ def restated(solution: Solution, query: Query, plainer: Node, reason: str) -> Li
 def part_by_part(solution: Solution, query: Query) -> Line | None:
     """A bound on the largest or the smallest, or a count of none, some or all."""
     plainer = said_of_parts(query.node) or as_all_or_any(query.node)
-    if plainer is None:
+    if plainer is None or query.node.args[0] in solution.progress.by_formula:
         return None
     script = solution.script
     if query.node in script.letters:
@@ -163,13 +175,13 @@ def one_bound_less_another(solution: Solution, query: Query) -> Line | None:
         return None
     subject, limit = statement.args
     sign = ">" if subject.bare.op == "min" else "<"
-    bounds = _chances([Node(sign + "=", subject, limit), Node(sign, subject, limit)], query.given)
-    reason = say(
-        "It is {} when it is {} that, but not {}.",
-        solution.script(limit),
-        *(("at least", "more") if sign == ">" else ("at most", "less")),
-    )
-    return Line(reason, minus(*solution.find_all(bounds)))
+    values = [limit.detail, *(value for part in subject.bare.args for value in (images(part) or {0: None}).values())]
+    bounds = [Node(sign + "=", subject, limit), Node(sign, subject, limit)]
+    if all(type(value) is int for value in values):
+        bounds[1] = Node(sign + "=", subject, fixed(limit.detail + (1 if sign == ">" else -1)))
+    script = solution.script
+    reason = say("We have {} when {} but not {}.", script(statement), *map(script, bounds))
+    return Line(reason, minus(*solution.find_all(_chances(bounds, query.given))))
 
 
 def _overlap(solution: Solution, parts: Sequence[Node], given: Node | None) -> bool:
@@ -221,6 +233,7 @@ def addition_rule(solution: Solution, query: Query) -> Line | None:
 
 
 ADDITION = "By the addition rule, add the two chances and take off the overlap, which is counted twice."
+EXCLUSIVE = "The two cannot both happen, so add."
 EXCLUSION = "By inclusion and exclusion, add the single chances, take off the pairs, and put back the triple."
 
 

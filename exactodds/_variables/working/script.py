@@ -151,6 +151,8 @@ class Script:
             return self.together(args)
         with self.indexing(args if op == "count" else ()) as found:
             inside = strung(self._each(args), ", ") if found is None else self(found.statement)
+            if found is not None and not found.is_whole:
+                inside = Notation("{} for {}", inside, self.range_of(found))
         return Notation("{}({})", Label(f"{ordinal(node.detail + 1)} smallest" if op == "rank" else op), inside)
 
     def _product(self, factors: Sequence[Node]) -> Form:
@@ -194,7 +196,8 @@ class Script:
         op, parts = run.op, run.args
         if op == "and" and all(is_flag(part) and part.args[0].op == "part" for part in parts):
             held, known = [part for part in parts if part.args[1].detail], getattr(only_source(run), "facts", None)
-            if len(held) == 1 and known is not None and len(known.events) == len({part.args[0] for part in parts}):
+            is_venn = known is not None and all(fact.given is None for fact in known.facts)
+            if len(held) == 1 and known and is_venn and len(known.events) == len({part.args[0] for part in parts}):
                 return Notation("{} only", self(held[0]))
         if things := all_pairs(parts, "==" if op == "or" else "!=") or (all_equal(parts) if op == "and" else None):
             words = "two of {} are equal" if op == "or" else "{} all differ" if parts[0].op == "!=" else "{} are equal"

@@ -20,11 +20,11 @@ from exactodds._steps.step import Step
 from exactodds._variables.model.linear import linear
 from exactodds._variables.model.nodes import Node, both
 from exactodds._variables.model.patterns import shape
-from exactodds._variables.model.sources import Link, Thrown
 from exactodds._variables.solving.solver import Query
 from exactodds._variables.solving.sweep import Effort
 from exactodds._variables.working import prose
 from exactodds._variables.working.asked import Asked, notation
+from exactodds._variables.working.lettering import Alphabet
 from exactodds._variables.working.lines import can_share, completed, in_one_step
 from exactodds._variables.working.posing import Posed
 from exactodds._variables.working.setting import Setting
@@ -55,6 +55,8 @@ class Headway:
     """For what is like something already worked, the equation that says so, until a step has said it."""
     sketch: Callable[[], Picture | None] = lambda: None
     """Gives the picture for the opening step."""
+    by_formula: frozenset[Node] = frozenset()
+    """Counts of which every value is wanted, so that “none” and “all” go by the same formula as the rest."""
 
     @property
     def length(self) -> float:
@@ -62,10 +64,12 @@ class Headway:
         return sum(max(1, sum(isinstance(form, Comparison) for form in step.forms) / 2) for step in self.steps)
 
     def copy(self) -> Headway:
-        return Headway(list(self.steps), dict(self.figures), list(self.read), dict(self.twins), self.sketch)
+        return Headway(
+            list(self.steps), dict(self.figures), list(self.read), dict(self.twins), self.sketch, self.by_formula
+        )
 
 
-class Solution:
+class Solution(Alphabet):
     """`read` gives what needs no step, and `methods` are tried in order, for each kind of query."""
 
     def __init__(
@@ -77,56 +81,15 @@ class Solution:
         *,
         may_compute: bool,
     ) -> None:
-        self.posed, self.solver, self.script = posed, posed.solver, posed.script()
+        super().__init__(posed)
+        self.solver = posed.solver
         self.read, self.methods, self.most_steps, self.may_compute = read, methods, most_steps, may_compute
         self.progress = Headway()
-        self.introductions: list[str] = []
         self._open: list[Query] = []
-        self._terms: dict[Link, Thrown] = {}
         self._tries = 0
         self._method: Argument | None = None
         self._written: dict[Query, tuple[Step, Argument | None]] = {}
         self.solver.effort = Effort(_ASIDE)
-        self._letter_long_parts()
-
-    def _spare(self, wishes: str) -> str:
-        taken = self.posed.names | {*self.script.letters.values(), *(term.name for term in self._terms.values())}
-        spare = (f"{wishes[0]}_{number}" for number in range(1, len(taken) + 2))
-        return next(letter for letter in (*wishes, *spare) if letter not in taken)
-
-    def letter(self, node: Node, wishes: str) -> sp.Symbol:
-        self.script.letters[node] = self._spare(wishes)
-        return sp.Symbol(self.script.letters[node])
-
-    def term_of(self, link: Link) -> Thrown | None:
-        """For the sum of a random number of throws, a variable that stands for one of them."""
-        if link.throw is not None and link not in self._terms:
-            self._terms[link] = Thrown(self._spare("TVW"), link.throw)
-        return self._terms.get(link)
-
-    def write_for(self, node: Node) -> str:
-        """Give a node a letter, and the sentence that says so."""
-        if node.is_statement:
-            clause, is_asked = prose.clause(self.script, node), self.posed.query == Query("P", (node,))
-            return say(
-                "Write {} for {}.",
-                self.letter(node, "ABCDFGH"),
-                "what the title asks" if is_asked and len(clause) > 70 else say("“{}”", clause),
-            )
-        noun = prose.noun(self.script, node)
-        wishes = "WVUT" if node.op != "count" else "IJ" if len(node.args) == 1 else "XYZWVU"
-        return say("Let {} be {}.", self.letter(node, wishes), noun)
-
-    def _letter_long_parts(self) -> None:
-        query = self.posed.query
-        named = {node.bare for node in self.posed.nodes if node.op == "name"}
-        unnamed = [node for node in self.posed.nodes if node.op in ("count", "rank") and node not in named]
-        self.introductions += map(self.write_for, unnamed if len(unnamed) <= 4 else [])
-        together = [*query.nodes, *filter(None, [query.given])]
-        if query.given is not None and sum(rough_length(self.script(node), 30) for node in together) > 50:
-            self.introductions += [
-                self.write_for(node) for node in together if rough_length(self.script(node), 30) > 20
-            ]
 
     @property
     def is_spent(self) -> bool:
@@ -183,13 +146,16 @@ class Solution:
         finally:
             self.most_steps -= len(shown) / 2
         new = self.progress.steps[before:]
-        written = [self._written[query] for query in dict.fromkeys(map(self.plainest, shown)) if query in self._written]
+        plain = [query for query in dict.fromkeys(map(self.plainest, shown)) if query in self._written]
+        # A bound is not worked as a single value is.
+        written = [self._written[query] for query in plain if query.kind != "P" or query.node.op == plain[0].node.op]
         methods = {step: method for step, method in written if step in new and can_share(step)}
         first, *others = dict.fromkeys(step.reason for step in methods) or [""]
         if len(methods) > 1 and (not others or (len(methods) > 2 and len(set(methods.values())) == 1)):
             likewise = "The lines after the first go the same way." if others or shown is not queries else ""
             merged = in_one_step(prose.sentences(first, likewise * first.endswith(".")), list(methods))
-            self.progress.steps[before:] = [*(step for step in new if step not in methods), merged]
+            last = max(map(new.index, methods))
+            self.progress.steps[before:] = [*(s for s in new[:last] if s not in methods), merged, *new[last + 1 :]]
         return [found[query] if query in found else self._unshown(query) for query in queries]
 
     def _unshown(self, query: Query) -> Form:

@@ -161,6 +161,12 @@ def no_link(solution: Solution, query: Query) -> Line | None:
     return Line(say("Since {} are independent, their {} is 0.", prose.named(solution.script, query.nodes), what), 0)
 
 
+def _cancel(kinds: list[tuple[Node, Node, sp.Expr, int]]) -> bool:
+    """Whether they are the variance of one term less that of another like it."""
+    are_variances = len(kinds) == 2 and all(a == b and count == 1 and not a.is_statement for a, b, _, count in kinds)
+    return are_variances and kinds[0][2] == -kinds[1][2] and shape(kinds[0][0]) == shape(kinds[1][0])
+
+
 def bilinearity(solution: Solution, query: Query) -> Line | None:
     (first, second), script = query.nodes, solution.script
     if first == second:
@@ -176,17 +182,23 @@ def bilinearity(solution: Solution, query: Query) -> Line | None:
     kinds = _kinds(solution, [pair for pair in factors.values() if pair[2] != 0], query.given)
     if len(kinds) > _KINDS:
         return None
-    terms = [
-        multiple(script, f, count, _spread(solution, a, b, query.given, as_square=False)) for a, b, f, count in kinds
-    ]
-    sentences = ["Covariance is linear in each side, so expand it over the pairs of terms."]
+    are_counts = all(term.is_statement for term in (*ours.terms, *theirs.terms))
+    sentences = ["Each side is a sum of indicators, one for each thing that it counts."] * are_counts
+    sentences += ["Covariance is linear in each side, so expand it over the pairs of terms."]
     sentences += ["Constants add nothing."] * (ours.constant != 0 or theirs.constant != 0)
     sentences += ["Independent terms have covariance 0."] * (len(pairs) < len(ours.terms) * len(theirs.terms))
+    if len(kinds) == 1 < kinds[0][3]:
+        sentences.append(say("That leaves {} pairs, which are alike.", kinds[0][3]))
     if shared := [a for a, b in pairs if a == b]:
         which = prose.named(script, shared) if not shared[0].is_statement else say("{} of the indicators", len(shared))
         sentences.append(say("Both sides hold {}, and a term's covariance with itself is its variance.", which))
     if any(a != b and a.is_statement for a, b in pairs):
         sentences.append("That of two indicators is the chance of both less the product of their chances.")
+    if _cancel(kinds) and query.given is None:
+        terms = [multiple(script, factor, solution.named(Query("Var", (a,)))) for a, _, factor, _ in kinds]
+        sentences.append("The two have one law, so their variances cancel.")
+    else:
+        terms = [multiple(script, f, n, _spread(solution, a, b, query.given, as_square=False)) for a, b, f, n in kinds]
     return Line(prose.sentences(*sentences), sum_over(terms, lambda term: term))
 
 

@@ -22,7 +22,7 @@ from exactodds._variables.model.patterns import meeting, one_of_each
 from exactodds._variables.model.sources import Dealt, Source
 from exactodds._variables.solving.solver import Query, Solver
 from exactodds._variables.working import prose
-from exactodds._variables.working.by_law import solved
+from exactodds._variables.working.by_law import follows, solved
 from exactodds._variables.working.drawings import grid_of
 from exactodds._variables.working.listing import Space
 from exactodds._variables.working.paths import Paths
@@ -145,6 +145,12 @@ def going_through(solution: Solution, nodes: Sequence[Node]) -> str:
     sources = [node for node in walk(nodes) if isinstance(node, Source)]
     script = solution.script
     named = [source for source in sources if source.name]
+    if any(source.outcomes is None for source in sources):
+        return say(
+            "The values of {} are too many to write out. Take the first few one by one, and all the rest together, "
+            "from the chance, the mean and the variance that those leave over.",
+            prose.named(script, [source for source in named if source.outcomes is None]),
+        )
     if len(sources) == 1:
         return say(
             "Go through the values of {}, and add the chances of those that come to the same.",
@@ -187,6 +193,9 @@ def value_by_value(solution: Solution, node: Node, given: Node | None) -> ByValu
         solution.script,
     )
     saved, in_decimals = solution.progress.copy(), script.in_decimals
+    if node.bare.op == "count" and follows(solution, node, given):
+        solution.progress = saved.copy()
+        solution.progress.by_formula |= {node}
     # 0.5 does not stand beside 1/6.
     script.in_decimals = in_decimals and all(
         not chance.is_Rational or ends(chance.q) for chance in map(solution.value, queries)

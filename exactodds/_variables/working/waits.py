@@ -4,19 +4,24 @@ from __future__ import annotations
 
 from typing import Any
 
-from exactodds._expressions.written import Factors, Form, Negative, Power, raised, sum_of, times
-from exactodds._notation.phrase import listed, say
+from exactodds._expressions.written import Factors, Form, Negative, Power, Terms, raised, sum_of, times
+from exactodds._notation.phrase import counted, listed, say
 from exactodds._notation.references import GeometricSeries
 from exactodds._steps.draft import Line
-from exactodds._variables.model.nodes import OPPOSITE, Node
-from exactodds._variables.model.patterns import only_source
+from exactodds._variables.model.nodes import OPPOSITE, Node, both
+from exactodds._variables.model.patterns import against_number, only_source
 from exactodds._variables.solving.solver import Query
 from exactodds._variables.solving.waits import cycle_of, waits_in
+from exactodds._variables.working import prose
 from exactodds._variables.working.solution import Solution
 
 
 def _chances(law: Any) -> tuple[Form, Form]:
     return law.chance_figure(law.hit), law.chance_figure(law.miss)
+
+
+def _both(first: Form, second: Form) -> Form:
+    return Power(first, 2) if first == second else Factors(first, second)
 
 
 def a_race(solution: Solution, query: Query) -> Line | None:
@@ -34,17 +39,17 @@ def a_race(solution: Solution, query: Query) -> Line | None:
         "<": alone[:1],
         ">": alone[1:],
         "!=": alone,
-        "==": [("both succeed", Factors(p, r))],
+        "==": [("both succeed", _both(p, r))],
         "<=": [(say("that of {} succeeds", first), p)],
         ">=": [(say("that of {} succeeds", second), r)],
     }[statement.op]
     reason = say(
-        "Take the trials in pairs, one from each wait. It holds if some number of pairs both fail, and in the next "
-        "pair "
-        "{}. Those chances make a geometric series.",
+        "Take the trials in pairs, one from each wait. {} holds if some number of pairs both fail, and in the next "
+        "pair {}. Those chances make a geometric series.",
+        prose.it(script, statement),
         listed([words for words, _ in endings], "or"),
     )
-    return Line(reason, GeometricSeries(sum_of(chance for _, chance in endings), Factors(q, s)))
+    return Line(reason, GeometricSeries(sum_of(chance for _, chance in endings), _both(q, s)))
 
 
 def in_cycles(solution: Solution, query: Query) -> Line | None:
@@ -59,8 +64,8 @@ def in_cycles(solution: Solution, query: Query) -> Line | None:
         return None
     values = [count + period * cycle for cycle in range(3) for count in firsts][: max(3, 2 * len(firsts))]
     reason = say(
-        "It holds when {} is {}, and so on. Each {} more failures multiply the chance by {}, so add a geometric "
-        "series.",
+        "{} holds when {} is {}, and so on. Going {} further on multiplies a chance by {}, so add a geometric series.",
+        prose.it(solution.script, query.node),
         solution.script(source),
         say(", ".join(["{}"] * len(values)), *values),
         period,
@@ -68,6 +73,25 @@ def in_cycles(solution: Solution, query: Query) -> Line | None:
     )
     terms = [times(raised(q, count - low) if count > low else 1, p) for count in firsts]
     return Line(reason, GeometricSeries(sum_of(terms), Power(q, period)))
+
+
+def starting_afresh(solution: Solution, query: Query) -> Line | None:
+    """The mean or the variance of a wait that is known to have lasted so long."""
+    source, sign, limit = against_number(both(query.given)) or (query.node, "", query.node)
+    laws = waits_in([source]) if source.bare is query.node.bare and sign in (">", ">=") else None
+    if laws is None or type(limit.detail) is not int:
+        return None
+    failures = limit.detail + (sign == ">") - laws[0].counts_trials
+    if failures < 1:
+        return None
+    afresh = solution.find(Query(query.kind, query.nodes))
+    reason = say(
+        "A geometric wait has no memory. After {} it starts afresh, so {} is {} plus a wait like itself.",
+        counted(failures, "failure"),
+        solution.script(query.node),
+        failures,
+    )
+    return Line(reason, Terms(failures, afresh) if query.kind == "E" else afresh)
 
 
 def the_longer_wait(solution: Solution, query: Query) -> Line | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
+from exactodds._distributions.families import Family
 from exactodds._expressions.written import (
     Factors,
     Form,
@@ -18,17 +19,19 @@ from exactodds._variables.model.nodes import Node, fixed, walk
 from exactodds._variables.model.patterns import images, only_source
 from exactodds._variables.model.sources import Dealt, Thrown
 from exactodds._variables.solving.solver import Query
+from exactodds._variables.working import prose
 from exactodds._variables.working.script import Script
 from exactodds._variables.working.setting import Setting
 from exactodds._variables.working.solution import Solution
 from exactodds._variables.working.stated import chance_in, has_margins, table_of
-from exactodds._variables.working.tables import column_of, rising
+from exactodds._variables.working.tables import column_of, rising, value_by_value
 
 _SQUARE = fixed(2)
+_LISTED = 8  # values
 
 
 def _weighted(script: Script, pairs: Sequence[tuple[Form, Form]]) -> Form:
-    kept = [(value, chance) for value, chance in pairs if value != 0] if len(pairs) > 4 else pairs
+    kept = [(value, chance) for value, chance in pairs if value != 0] if len(pairs) > 7 else pairs
     chances = {str(chance) for _, chance in pairs}
     if len(pairs) > 2 and len(chances) == 1 and isinstance(pairs[0][1], Ratio) and pairs[0][1].args[0] == 1:
         return Ratio(sum_over(pairs, lambda pair: pair[0]), pairs[0][1].args[1])
@@ -93,7 +96,45 @@ def weighted_values(solution: Solution, query: Query) -> Line | None:
         else say("the value of {} at each value of {}", script(query.node), script(source))
     )
     what = "each square" if node.op == "**" and node.args == (source, _SQUARE) else what
+    if node is not source and node.op not in ("**", "*") and len(pairs) <= _LISTED:
+        return Line(
+            _payoffs(script, query.node, source, {x: values[x] for x in law.outcomes}), _weighted(script, pairs)
+        )
     return Line(say("Weight {} by its chance.", what), _weighted(script, pairs))
+
+
+def _payoffs(script: Script, node: Node, subject: Node, values: Mapping[Hashable, Any]) -> str:
+    return say(
+        "When {} is {}, {} is {} in turn. Weight each by its chance.",
+        script(subject),
+        prose.values(script, list(values), "or"),
+        script(node),
+        prose.values(script, list(values.values()), "or"),
+    )
+
+
+def through_a_count(solution: Solution, query: Query) -> Line | None:
+    """A payoff that depends on a count with a formula."""
+    node, script = query.node, solution.script
+    subject = node.bare
+    while subject.op != "count" and len(inner := {part for part in subject.args if part.sources}) == 1:
+        if (subject := inner.pop()).name:
+            break
+    is_a_count = subject.bare.op == "count" or isinstance(getattr(subject, "law", None), Family)
+    if (
+        subject.bare is node.bare
+        or node.op == "**"
+        or not is_a_count
+        or any(source.outcomes is None for source in subject.sources)
+    ):
+        return None
+    column = value_by_value(solution, subject, query.given)
+    if column is None:
+        return None
+    at = solution.solver.arithmetic.compiled(node)
+    values = {x: at({subject: x}) for x in column}
+    pairs = [(script.number(values[x]), chance) for x, chance in column.items()]
+    return Line(_payoffs(script, node, subject, values), _weighted(script, pairs))
 
 
 def over_the_cells(solution: Solution, query: Query) -> Line | None:
