@@ -8,7 +8,7 @@ import exactodds as eo
 from exactodds._variables.solving.solver import Solver
 from exactodds.errors import DerivationError
 
-ONCE_WRONG = [252, 1409, 1666, 2355, 6584]
+ONCE_WRONG = [252, 1409, 1666, 2355, 6584, 8709]
 
 
 @pytest.mark.parametrize("seed", [*range(160), *ONCE_WRONG])

@@ -154,7 +154,7 @@ def going_through(solution: Solution, nodes: Sequence[Node]) -> str:
     if len(sources) == 1:
         return say(
             "Go through the values of {}, and add the chances of those that come to the same.",
-            script.together(named or sources[0].siblings),
+            script.together(named or [node for node in walk(nodes) if node.op == "part"]),
         )
     if len(nodes) == 1 and len(terms := list(linear(nodes[0]).terms)) > 1 and len(clusters(terms)) == len(terms):
         return (
