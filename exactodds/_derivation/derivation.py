@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
@@ -15,10 +14,9 @@ from exactodds._derivation.standin import StandIn
 from exactodds._derivation.substitution import Substitution
 from exactodds._expressions import proof
 from exactodds._expressions.assumptions import Assumptions, essential, joined
-from exactodds._expressions.reader import Exact, read, read_form
-from exactodds._expressions.written import Form, Negative, evaluate
+from exactodds._expressions.reader import Exact, read, read_form, typed_form
+from exactodds._expressions.written import Form, evaluate
 from exactodds._kernels.digits import brief, in_full
-from exactodds._notation.decimals import as_decimal
 from exactodds._render import as_json
 from exactodds._render.page import StepsPage, premise
 from exactodds._render.rendered import Rendered
@@ -26,8 +24,6 @@ from exactodds._steps import check
 from exactodds._steps.ledger import own_names
 from exactodds._steps.step import Step, as_steps
 from exactodds.errors import InputError
-
-_PLACES = 15
 
 
 class Derivation(StandIn, Rendered):
@@ -235,14 +231,6 @@ def read_assumptions(conditions: Iterable[Exact]) -> Assumptions:
     return tuple(relations)
 
 
-def _as_typed(number: Exact) -> Form:
-    """A number's form, in which a float stays a decimal."""
-    form = read_form(number)
-    if not (isinstance(number, float | sp.Float | Decimal) and form.is_Rational and form.q > 1):
-        return form
-    return Negative(as_decimal(-form, _PLACES)) if form < 0 else as_decimal(form, _PLACES)
-
-
 def _combine(sign: str, left: Exact, right: Exact) -> Any:
     sides = (left, right)
     if any(getattr(side, "_op_priority", 0) > Derivation._op_priority for side in sides):
@@ -250,7 +238,7 @@ def _combine(sign: str, left: Exact, right: Exact) -> Any:
     values = [side.value if isinstance(side, Derivation) else read(side) for side in sides]
     value = apply(sign, *values)
     derivations = [side for side in sides if isinstance(side, Derivation)]
-    combination = Combination.of(sign, *(s if isinstance(s, Derivation) else _as_typed(s) for s in sides))
+    combination = Combination.of(sign, *(s if isinstance(s, Derivation) else typed_form(s) for s in sides))
     working = CombinedWorking(combination, value)
     result = deferred(working.title, value, working.steps, joined(*(side._needs for side in derivations)))
     result._combination, result._premises = combination, joined(*(side._premises for side in derivations))

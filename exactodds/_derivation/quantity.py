@@ -9,12 +9,11 @@ from typing import Any
 import sympy as sp
 
 from exactodds._derivation.derivation import Derivation, deferred
-from exactodds._expressions.reader import Exact, read, read_form
+from exactodds._expressions.reader import Exact, read, read_form, typed_form
 from exactodds._expressions.written import (
     Choose,
     Comparison,
     Factors,
-    Figure,
     Form,
     Negative,
     Ratio,
@@ -212,13 +211,7 @@ def _as_written(value: Exact) -> Form:
             f"{brief(value)} is a model, not a number. Ask it a question first, such as .probability(...) or .mean()."
         )
     if isinstance(value, float | sp.Float | Decimal):
-        number = read(value, infinite=True)
-        if not number.is_Rational or number.is_Integer:
-            return number
-        digits = value if isinstance(value, Decimal) else Decimal(repr(float(value)))
-        if read(digits) != number:  # 1 / 3 in floats is meant as a third
-            return number
-        return Figure(digits) if number > 0 else Negative(Figure(digits.copy_abs()))
+        return typed_form(value)
     if isinstance(value, sp.Basic):
         require_manageable(value)
     form = read_form(value)

@@ -15,7 +15,7 @@ from typing import Any, Protocol, TypeAlias
 import sympy as sp
 from flint import fmpq, fmpz
 
-from exactodds._expressions.written import Figure, Form, Ratio, Written, evaluate
+from exactodds._expressions.written import Figure, Form, Negative, Ratio, Written, evaluate
 from exactodds._kernels import limits
 from exactodds._kernels.digits import brief, from_decimal
 from exactodds._kernels.field import Number, to_number, to_rational, to_sympy
@@ -109,6 +109,19 @@ def unify(expressions: Iterable[sp.Basic]) -> dict[sp.Symbol, sp.Symbol]:
     ranked = sorted(symbols, key=lambda s: (len(s.assumptions0), sorted(s.assumptions0.items())))
     chosen = {symbol.name: symbol for symbol in ranked}
     return {symbol: chosen[symbol.name] for symbol in symbols if symbol != chosen[symbol.name]}
+
+
+def typed_form(value: Exact) -> Form:
+    """A value as it was written, in which a float stays a decimal too."""
+    if not isinstance(value, float | sp.Float | Decimal):
+        return read_form(value)
+    number = read(value, infinite=True)
+    if not number.is_Rational or number.is_Integer:
+        return number
+    digits = value if isinstance(value, Decimal) else Decimal(repr(float(value)))
+    if read(digits) != number:  # 1 / 3 in floats is meant as a third
+        return number
+    return Figure(digits) if number > 0 else Negative(Figure(digits.copy_abs()))
 
 
 def read_form(value: Exact, *, decimal_comma: bool = False) -> Form:
