@@ -86,4 +86,5 @@ def render(page: Page, *, standalone: bool) -> str:
     if not standalone:
         return body
     preamble = [r"\documentclass{article}", r"\usepackage{amsmath}", r"\usepackage[margin=2cm]{geometry}"]
+    preamble.append(r"\setlength{\emergencystretch}{6em}")  # a formula in a sentence does not break
     return "\n".join([*preamble, *_stand_ins(body), r"\begin{document}", body, r"\end{document}"])
