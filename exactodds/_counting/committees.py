@@ -59,11 +59,13 @@ def _choosing(committee: Committee, numbers: Sequence[tuple[Quota, sp.Expr]]) ->
     out = [quota.whole for quota, many in numbers if many == 0]
     named = [(quota, many) for quota, many in numbers if many != 0 and not quota.members == 1 == many]
     parts, ways = [_of(*pair) for pair in named], [Choose(quota.members, many) for quota, many in named]
-    if len(named) > 2 and len({many for _, many in named}) == 1:
-        parts = [say("{} from each of {}", named[0][1], listed([quota.whole for quota, _ in named]))]
+    if len(named) > 4 and len({many for _, many in named}) == 1:
+        parts = [say("{} from each kind: {}", named[0][1], listed([quota.whole for quota, _ in named]))]
     rest = committee.taking([quota for quota, _ in numbers], [many for _, many in numbers])
     if not rest.bound and rest.size != 0:
-        pool = say("the other {}" if numbers or committee.begun else "the {}", rest.pool)
+        pool = say(
+            "the other {}" if numbers else "the {} still to choose from" if committee.begun else "the {}", rest.pool
+        )
         parts.append(say("{} of {}", rest.size, rest.quotas[0].whole if len(rest.quotas) == 1 else pool))
         ways.append(Choose(rest.pool, rest.size))
     verbs = {"Take": sure, "Leave out": out, "Choose": parts}

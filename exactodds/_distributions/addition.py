@@ -46,8 +46,8 @@ def addition_line(
     if not members:
         return Line(say("No outcome that can occur has {}.", statement), sp.S.Zero)
     if event.members is not None and not isinstance(event.members, range):
-        lone = "Put in {}." if by_formula else "Read off the chance of {}."
-        return Line(say(lone if len(members) == 1 else "Add the chances of {}.", which), *forms)
+        lone = "Use that formula." if by_formula else say("Read off the chance of {}.", which)
+        return Line(lone if len(members) == 1 else say("Add the chances of {}.", which), *forms)
     if isinstance(event, Combined) and event.needs_all and not isinstance(event, Between):
         both = "Both hold only for {}." if len(members) == 1 else "Both hold for {}. Add their chances."
         return Line(say(both, which), *forms)

@@ -8,6 +8,7 @@ from functools import singledispatch
 
 from exactodds._arguments.events import OutcomeEvent
 from exactodds._arguments.lettering import Letter
+from exactodds._distributions.families import Family
 from exactodds._distributions.law import Law, View
 from exactodds._distributions.methods import is_letter, letter_of
 from exactodds._distributions.sums import Sum, formula_of
@@ -80,7 +81,8 @@ def chance_title(draft: Draft, law: Law, event: OutcomeEvent) -> str:
         where = say(", where {} is {}", letter, topic.quantity) if is_other else ""
         return _whole(topic, say("the chance {} {}{}", "that" if _is_claim(formula) else "of", formula, where))
     if topic.quantity is None:
-        return _whole(topic, say("the chance of {}", event.said(law.label)))
+        is_one_count = isinstance(law, Family) and isinstance(event.members, tuple) and len(event.members) == 1
+        return _whole(topic, say("the chance of {}{}", "exactly " * is_one_count, event.said(law.label)))
     if isinstance(topic.quantity, str) or _is_claim(topic.quantity):
         return _whole(topic, say("the chance that {} is {}", topic.quantity, event.said(law.label)))
     return _whole(topic, say("the chance that {}", event.statement(Letter(Notation("{}", topic.quantity), law.label))))

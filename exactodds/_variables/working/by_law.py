@@ -19,7 +19,7 @@ from exactodds._distributions.sums import Sum
 from exactodds._expressions.written import Factors, Figure, compare, minus, product_of
 from exactodds._notation.exhibits import Notation, Shorthand, in_numbers
 from exactodds._notation.parts import parts_in
-from exactodds._notation.phrase import parts_of, say
+from exactodds._notation.phrase import say
 from exactodds._steps.draft import Draft, Line
 from exactodds._steps.step import Step
 from exactodds._variables.model.linear import linear
@@ -177,8 +177,7 @@ def by_its_formula(solution: Solution, query: Query) -> Line | None:
     found = None if subject is None else follows(solution, subject, query.given)
     if subject is None or found is None:
         return None
-    line = _argued(solution, query, subject, found, CHANCE(found.law, laws.put_to(found.law, query.node)).argue)
-    return Line("Use that formula.", *line.forms) if line and parts_of(line.reason)[0] == "Put in " else line
+    return _argued(solution, query, subject, found, CHANCE(found.law, laws.put_to(found.law, query.node)).argue)
 
 
 def moment_by_formula(solution: Solution, query: Query) -> Line | None:
