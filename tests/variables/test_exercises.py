@@ -44,6 +44,9 @@ ARGUMENTS = {
     "three-stage tree": ["1/4·1/2·3/5", "3/4·4/5·1/10"],
     "first is a head given three heads in five": ["count(flipᵢ = H for i from 2 to 5) = 2"],
     "largest of four dice is 5": ["P(M ≤ 5) - P(M ≤ 4) = 625/1296 - 256/1296"],
+    "largest of three dice is 4": ["64/216 - 27/216"],
+    "*overlapping spins": ["Y = X + (W₄ + W₅)", "Cov(X, Y) = Var(X)"],
+    "a multiple of 3 or 5": ["P(N is a multiple of 3) = 33/100"],
     "two-way table, or": ["80/200 + 50/200 - 15/200"],
     "two-way table, conditional": ["= 48/75"],
     "four children of both sexes": ["1 - (0.51⁴ + 0.49⁴)"],
@@ -60,7 +63,7 @@ ARGUMENTS = {
     "a pair that cannot happen": ["0.2 + 0.3 + 0.5 - 0 - 0.1 - 0.2"],
     "coupons by stages": ["with p = 5/6, 2/3, 1/2, 1/3 and 1/6, in turn"],
     "capped sales": ["D ≥ 3 fails only for 0, 1 and 2, so take the complement"],
-    "first to six": ["geometric series", "(1/6)/(1 - (5/6)²)"],
+    "first to six": ["T is odd", "geometric series", "(1/6)/(1 - (5/6)²)"],
 }
 
 

@@ -88,6 +88,7 @@ METHODS: dict[str, Sequence[Argument]] = {
         rules.addition_rule,
         conditions.multiplication_rule,
         conditions.total_probability,
+        rules.the_extreme_of_several,
         listing.equally_likely,
         rules.one_bound_less_another,
         extremes.total_of_dice,
@@ -134,6 +135,7 @@ METHODS: dict[str, Sequence[Argument]] = {
     "Cov": (
         spreads.constant,
         spreads.no_link,
+        spreads.with_more_added,
         spreads.bilinearity,
         spreads.from_the_correlation,
         spreads.mean_product_less_product,

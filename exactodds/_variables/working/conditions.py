@@ -43,9 +43,9 @@ def multiplication_rule(solution: Solution, query: Query) -> Line | None:
     for place, (part, given) in enumerate(zip(parts, givens, strict=True)):
         plain = solution.plainest(Query("P", (part,), given))
         if place and plain.node != part and plain.node.sources:
-            apart = ", which is independent of it" * (plain.given == query.given)
-            sides = (prose.clause(script, each) for each in (both(*parts[:place]), part, plain.node))
-            changes.append(say("Given {}, “{}” comes to “{}”{}.", *sides, apart))
+            before, *sides = (prose.clause(script, each) for each in (both(*parts[:place]), part, plain.node))
+            apart = say(", which is independent of “{}”", before) if plain.given == query.given else ""
+            changes.append(say("Given {}, “{}” comes to “{}”{}.", before, *sides, apart))
     return Line(prose.sentences(*changes[:2], MULTIPLICATION), formula)
 
 

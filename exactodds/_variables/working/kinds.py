@@ -98,17 +98,22 @@ class Kinds:
         )
         return product_of([orders] * (len(counts) > 1) + powers)
 
-    def words(self, hand: Hand) -> str:
+    def words(self, hand: Hand, *, of_stock: bool = False) -> str:
         edges = [Edge(self.draws[0], kinds, 0, None) for kinds in self.classes]
         taken = [
             (edge_label(self.solution, edge, self.tree), count)
             for edge, count in zip(edges, hand, strict=True)
             if count
         ]
-        if all(isinstance(kinds[0], str) for kinds in self.classes) and all(
-            re.fullmatch(r"[^\d=]{2,}", str(name)) for name, _ in taken
+        if (
+            not self.law
+            and all(isinstance(kinds[0], str) for kinds in self.classes)
+            and all(re.fullmatch(r"[^\d=]{2,}", str(name)) for name, _ in taken)
         ):
-            return listed([say("{} {}", count, name) for name, count in taken])
+            shares = [
+                say("of the {} ", s) if of_stock else "" for s, count in zip(self.shares, hand, strict=True) if count
+            ]
+            return listed([say("{} {}{}", count, of, name) for (name, count), of in zip(taken, shares, strict=True)])
         return listed(
             [
                 say("“{}” {}", name, {1: "once", 2: "twice"}.get(count) or say("{} times", count))
@@ -119,7 +124,7 @@ class Kinds:
     def described(self, hands: Sequence[Hand]) -> str:
         """Some hands that differ only in which kinds they hold."""
         if len(hands) == 1:
-            return self.words(hands[0])
+            return self.words(hands[0], of_stock=True)
         counts = sorted(filter(None, hands[0]), reverse=True)
         if len(set(self.shares)) > 1:
             return say(
@@ -168,7 +173,10 @@ def kind_by_kind(solution: Solution, query: Query) -> Line | None:
     cases = [kinds.described(group) for group in groups]
     verb = "holds" if holds else "fails"
     found = say(
-        "{} {} for " + "; or ".join(["{}"] * len(cases)) + ".", prose.it(solution.script, query.node), verb, *cases
+        "{} {} when we get " + "; or ".join(["{}"] * len(cases)) + ".",
+        prose.it(solution.script, query.node),
+        verb,
+        *cases,
     )
     is_mixed = any(sum(map(bool, group[0])) > 1 for group in groups)
     if law:

@@ -184,6 +184,12 @@ def one_bound_less_another(solution: Solution, query: Query) -> Line | None:
     return Line(reason, minus(*solution.find_all(_chances(bounds, query.given))))
 
 
+def the_extreme_of_several(solution: Solution, query: Query) -> Line | None:
+    """With more than two throws there is no grid to count in."""
+    is_extreme = query.node.op == "==" and query.node.args[0].bare.op in ("max", "min")
+    return one_bound_less_another(solution, query) if is_extreme and len(query.node.sources) > 2 else None
+
+
 def _overlap(solution: Solution, parts: Sequence[Node], given: Node | None) -> bool:
     pairs = itertools.combinations(parts, 2)
     return any(solution.solver.chance(both(*pair, given)) != 0 for pair in pairs)

@@ -42,6 +42,18 @@ def elided(nodes: Sequence[Node], most: int = 6) -> list[Node | None]:
     return [*nodes[:2], None, nodes[-1]] if is_long else list(nodes)
 
 
+def _divisibility(statement: Node) -> str:
+    """The words for a statement about a remainder, if there are usual ones."""
+    remainder, value = statement.args
+    if remainder.op != "%" or value.op != "fixed" or type(divisor := remainder.args[1].detail) is not int:
+        return ""
+    if remainder.args[1].op != "fixed" or divisor < 2:
+        return ""
+    if divisor == 2 and statement.op == "==":
+        return {0: "even", 1: "odd"}.get(value.detail, "")
+    return f"{'not ' * (statement.op == '!=')}a multiple of {divisor}" if value.detail == 0 else ""
+
+
 class Script:
     """Writes nodes. `letters` stand for those that are too long to repeat, and no new one is among the `names`."""
 
@@ -184,6 +196,8 @@ class Script:
             return Notation("not ({})", self(args[0]))
         if op == "between":
             return Notation("{} ≤ {} ≤ {}", self(args[1]), self(args[0]), self(args[2]))
+        if op in ("==", "!=") and (words := _divisibility(node)):
+            return Notation("{} is " + words, self(args[0].args[0]))
         if op in SIGNS:
             return Notation("{} " + SIGNS[op] + " {}", *map(self, args))
         plain = strung([DOTS if part is None else self.tight(part) for part in elided(args)], f" {op} ")

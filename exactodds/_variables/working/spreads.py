@@ -161,6 +161,27 @@ def no_link(solution: Solution, query: Query) -> Line | None:
     return Line(say("Since {} are independent, their {} is 0.", prose.named(solution.script, query.nodes), what), 0)
 
 
+def with_more_added(solution: Solution, query: Query) -> Line | None:
+    """The covariance of a sum with a longer sum that holds it."""
+    script = solution.script
+    for part, whole in (query.nodes, query.nodes[::-1]):
+        ours, theirs = linear(part), linear(whole)
+        rest = LinearForm(
+            {t: f for t, f in theirs.terms.items() if t not in ours.terms}, theirs.constant - ours.constant
+        )
+        is_held = ours.terms.items() <= theirs.terms.items()
+        if is_held and rest.terms and len(Setting(query.given).apart([part, rest.node])) == 2:
+            spelled = say("We have {} = {} + {}. ", script(whole), script(part), script.tight(rest.node))
+            reason = say(
+                "{}Since {} is independent of {}, it adds nothing to the covariance. What is left is the covariance of "
+                "{} with itself, which is its variance.",
+                spelled if whole.name else "",
+                *map(script, (rest.node, part, part)),
+            )
+            return Line(reason, solution.variance(part, query.given))
+    return None
+
+
 def _cancel(kinds: list[tuple[Node, Node, sp.Expr, int]]) -> bool:
     """Whether they are the variance of one term less that of another like it."""
     are_variances = len(kinds) == 2 and all(a == b and count == 1 and not a.is_statement for a, b, _, count in kinds)
