@@ -1,18 +1,11 @@
 """Exact odds for games of chance, with working that a machine has checked."""
 
+import importlib as _importlib
+import typing as _typing
+
 from exactodds._chains.chain import MarkovChain
 from exactodds._claims.verdict import Verdict, verify
-from exactodds._counting import (
-    Arrangements,
-    Selections,
-    arrangements,
-    comb,
-    derangements,
-    multinomial,
-    perm,
-    selections,
-    shares,
-)
+from exactodds._counting.formulas import comb, derangements, multinomial, perm
 from exactodds._derivation.derivation import Derivation
 from exactodds._derivation.table import Table
 from exactodds._derivation.work import Work
@@ -20,11 +13,16 @@ from exactodds._distributions.dice import dice, die
 from exactodds._distributions.distribution import Distribution, draw, joint
 from exactodds._simulation import Estimate, simulate
 from exactodds._steps.step import Step
-from exactodds._variables.asking import SD, Corr, Cov, E, P, Var
-from exactodds._variables.combining import all_of, any_of, how_many, in_order, maximum, minimum
-from exactodds._variables.declaring import deal, events, variable, variables
-from exactodds._variables.variable import Event, Variable
 from exactodds._wagers import Wager
+
+if _typing.TYPE_CHECKING:
+    from exactodds._counting.arranging import Arrangements, arrangements
+    from exactodds._counting.selecting import Selections, selections
+    from exactodds._counting.sharing import shares
+    from exactodds._variables.asking import SD, Corr, Cov, E, P, Var
+    from exactodds._variables.combining import all_of, any_of, how_many, in_order, maximum, minimum
+    from exactodds._variables.declaring import deal, events, variable, variables
+    from exactodds._variables.variable import Event, Variable
 
 __all__ = [
     "SD",
@@ -70,3 +68,27 @@ __all__ = [
     "variables",
     "verify",
 ]
+
+# These load on first use, since they would make every command a fifth slower to start.
+_ON_DEMAND = {
+    "_counting.arranging": ("Arrangements", "arrangements"),
+    "_counting.selecting": ("Selections", "selections"),
+    "_counting.sharing": ("shares",),
+    "_variables.asking": ("SD", "Corr", "Cov", "E", "P", "Var"),
+    "_variables.combining": ("all_of", "any_of", "how_many", "in_order", "maximum", "minimum"),
+    "_variables.declaring": ("deal", "events", "variable", "variables"),
+    "_variables.variable": ("Event", "Variable"),
+}
+
+
+if not _typing.TYPE_CHECKING:  # or a checker would pass any misspelt name
+
+    def __getattr__(name: str) -> _typing.Any:
+        for module, names in _ON_DEMAND.items():
+            if name in names:
+                return globals().setdefault(name, getattr(_importlib.import_module(f"exactodds.{module}"), name))
+        raise AttributeError(f"module 'exactodds' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

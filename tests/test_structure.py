@@ -2,6 +2,8 @@
 
 import ast
 import re
+import subprocess
+import sys
 import tomllib
 from collections import Counter
 from pathlib import Path
@@ -39,3 +41,8 @@ def test_the_manual_lists_every_name_for_authors():
     page = (ROOT / "docs" / "authoring.md").read_text(encoding="utf-8")
     rows = [row for row in page.splitlines() if row.startswith("| ")]
     assert sorted(re.findall(r"`(\w+)`", "".join(rows))) == sorted(exactodds.authoring.__all__)
+
+
+def test_variables_load_on_first_use():
+    code = "import sys, exactodds as eo; print('exactodds._variables' in sys.modules, eo.P.__name__, 'P' in dir(eo))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["False", "P", "True"]

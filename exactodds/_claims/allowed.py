@@ -12,17 +12,10 @@ import sympy as sp
 
 from exactodds._arguments.events import unknown
 from exactodds._chains.chain import MarkovChain
-from exactodds._counting import (
-    Arrangements,
-    Selections,
-    arrangements,
-    comb,
-    derangements,
-    multinomial,
-    perm,
-    selections,
-    shares,
-)
+from exactodds._counting.arranging import Arrangements, arrangements
+from exactodds._counting.formulas import comb, derangements, multinomial, perm
+from exactodds._counting.selecting import Selections, selections
+from exactodds._counting.sharing import shares
 from exactodds._derivation.derivation import Derivation
 from exactodds._distributions.dice import dice, die
 from exactodds._distributions.distribution import Distribution, draw, joint
