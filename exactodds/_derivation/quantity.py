@@ -201,6 +201,11 @@ def form_of(value: Exact) -> Form:
     return form
 
 
+def as_given(value: Exact) -> Form:
+    """A value as a problem states it. A derivation is its number alone, and brings no steps."""
+    return read(value) if isinstance(value, Derivation) else form_of(value)
+
+
 def _as_written(value: Exact) -> Form:
     if isinstance(value, bool):
         raise InputError(

@@ -11,10 +11,10 @@ import sympy as sp
 
 from exactodds._arguments.chances import ChanceReader
 from exactodds._arguments.events import canonical
-from exactodds._derivation.quantity import form_of
+from exactodds._derivation.quantity import as_given
 from exactodds._distributions.distribution import Distribution, as_pairs
 from exactodds._expressions.assumptions import joined, positive, tightest, whole_number
-from exactodds._expressions.reader import Exact, read, read_count, read_items, read_size, together
+from exactodds._expressions.reader import Exact, read_count, read_items, read_size, together
 from exactodds._kernels import limits
 from exactodds._kernels.digits import brief
 from exactodds._variables.linking import as_law, link_for, parents_in, rule_for
@@ -231,7 +231,7 @@ def events(names: Names, facts: Mapping[str, Exact], *, independent: bool = Fals
                 f"as in '{value}/...', and keep the sign of a percentage, as in '{value}%'."
             )
         chance = reader.rate(value, f"The chance of {brief(text)}")
-        sketched.append(Fact(text, event, given, chance, read(value) if hasattr(value, "steps") else form_of(value)))
+        sketched.append(Fact(text, event, given, chance, as_given(value)))
     known: Facts = (Independent if independent else Regions)(listed, sketched, reader.assumptions)
     known.facts = [
         Fact(

@@ -7,12 +7,11 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._derivation.quantity import form_of
+from exactodds._derivation.quantity import as_given
 from exactodds._distributions.distribution import Distribution, of
 from exactodds._expressions import operations
 from exactodds._expressions.assumptions import positive
 from exactodds._expressions.reader import Exact, read, together
-from exactodds._expressions.written import Form
 from exactodds._kernels.digits import brief
 from exactodds._variables.linking import rule_for
 from exactodds._variables.model.nodes import Node
@@ -23,10 +22,6 @@ from exactodds.errors import InputError
 MomentLike = Exact | Mapping[Any, Exact] | Callable[..., Exact] | None
 Moments = Mapping[str, Any]
 """Those of mean=, sd= and variance= that were given."""
-
-
-def _as_given(value: Exact) -> Form:
-    return read(value) if hasattr(value, "steps") else form_of(value)
 
 
 def _varies(moment: Any) -> bool:
@@ -52,7 +47,7 @@ def summarised(name: str, moments: Moments) -> Summarised:
         raise InputError(f"The spread of {name} cannot be {brief(spread)}. Give 0 or more.")
     needs = (positive(spread),) if spread is not None and spread.free_symbols else ()
     values |= {"variance": values["sd"] ** 2} if "sd" in values else {}
-    return Summarised(name, {what: _as_given(value) for what, value in moments.items()}, values, needs)
+    return Summarised(name, {what: as_given(value) for what, value in moments.items()}, values, needs)
 
 
 def case_by_case(name: str, moments: Moments, parents: Sequence[Node]) -> Callable[..., Distribution]:
@@ -84,6 +79,6 @@ def correlated(names: Sequence[str], moments: Moments, ties: Moments, about: str
     bound = most if what == "covariance" else sp.S.One
     if (room := bound**2 - value**2).is_negative:
         raise InputError(f"The {what} of {' and '.join(names)} cannot be further from 0 than {brief(bound)}. Check it.")
-    pairing = Pairing(what, _as_given(given), value * most / bound if most != 0 else most)
+    pairing = Pairing(what, as_given(given), value * most / bound if most != 0 else most)
     needs = (positive(room, strict=False),) if room.free_symbols else ()
     return [Correlated(name, law, pairing, needs, about) for name, law in zip(names, laws, strict=True)]

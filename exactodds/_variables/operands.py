@@ -11,8 +11,7 @@ import sympy as sp
 
 from exactodds._arguments.callbacks import exactly
 from exactodds._arguments.events import canonical, is_number, unknown
-from exactodds._derivation.derivation import Derivation
-from exactodds._derivation.quantity import form_of
+from exactodds._derivation.quantity import as_given
 from exactodds._distributions.distribution import Distribution
 from exactodds._expressions.reader import Exact, read
 from exactodds._expressions.written import Figure, Negative
@@ -33,7 +32,7 @@ def number(value: Exact) -> Node:
     if type(value) is int:
         return fixed(value)
     exact = read(value)
-    form = None if isinstance(value, Derivation) else form_of(value)
+    form = as_given(value)
     is_decimal = isinstance(form.args[0] if isinstance(form, Negative) else form, Figure)
     return fixed(as_key(exact), form if is_decimal else None)
 
