@@ -8,7 +8,7 @@ import sympy as sp
 
 from exactodds._arguments.events import as_form
 from exactodds._kernels.convolution import as_key
-from exactodds._variables.model.nodes import Node, fixed, joined
+from exactodds._variables.model.nodes import Node, fixed, joined, squared
 from exactodds._variables.model.values import Arithmetic, Unlisted
 
 _ARITHMETIC = Arithmetic()
@@ -76,4 +76,4 @@ def product(first: Node, second: Node) -> Node:
     """The product of two terms. That of two statements is 1 when both hold."""
     if first.is_statement and second.is_statement:
         return first if first == second else joined("and", [first, second])
-    return Node("**", first, fixed(2)) if first == second else joined("*", [as_quantity(first), as_quantity(second)])
+    return squared(first) if first == second else joined("*", [as_quantity(first), as_quantity(second)])

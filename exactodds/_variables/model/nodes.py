@@ -114,6 +114,14 @@ def equals(node: Node, value: Hashable) -> Node:
     return Node("==", node, fixed(value))
 
 
+def squared(node: Node) -> Node:
+    return Node("**", node, fixed(2))
+
+
+def is_square(node: Node) -> bool:
+    return node.op == "**" and node == squared(node.args[0])
+
+
 def is_flag(statement: Node) -> bool:
     """Whether it only says that something with the values True and False has one of them."""
     return statement.op == "==" and statement.args[1].op == "fixed" and type(statement.args[1].detail) is bool

@@ -19,7 +19,7 @@ from exactodds._kernels.field import ONE, ZERO, Number, product, to_number, to_s
 from exactodds._variables.model import linear as linearity
 from exactodds._variables.model.facts import Facts, Flagged
 from exactodds._variables.model.linear import linear
-from exactodds._variables.model.nodes import Node, both, clusters, conjuncts, failure, fixed, joined, walk
+from exactodds._variables.model.nodes import Node, both, clusters, conjuncts, failure, fixed, is_square, joined, walk
 from exactodds._variables.model.patterns import as_all_or_any, images, matches, said_of_parts, shape
 from exactodds._variables.model.sources import Correlated, Dealt, Source, Summarised, Thrown, pairing_of
 from exactodds._variables.model.values import UNDEFINED, Arithmetic, Unlisted
@@ -165,7 +165,7 @@ class Solver:
             return to_number(form.constant) + total(parts)
         if given is None and node.op == "*" and len(groups := clusters(node.args)) > 1:
             return product(self.mean(joined("*", group)) for group in groups)
-        if node.op == "**" and node.args[1] == fixed(2) and len(linear(node.args[0]).terms) > 1:
+        if is_square(node) and len(linear(node.args[0]).terms) > 1:
             return self.covariance(node.args[0], node.args[0], given) + self.mean(node.args[0], given) ** 2
         if given is None and is_paired_product(node):
             first, second = node.args

@@ -25,7 +25,7 @@ from exactodds._expressions.written import (
 from exactodds._notation.phrase import say
 from exactodds._steps.draft import Line
 from exactodds._variables.model.linear import LinearForm, linear, product
-from exactodds._variables.model.nodes import Node, both, equals, fixed, joined
+from exactodds._variables.model.nodes import Node, both, equals, fixed, is_square, joined
 from exactodds._variables.model.patterns import all_pairs, only_source
 from exactodds._variables.model.sources import Linked, Source, Thrown, pairing_of
 from exactodds._variables.model.values import Unlisted
@@ -36,8 +36,6 @@ from exactodds._variables.working.rules import alike
 from exactodds._variables.working.script import Script
 from exactodds._variables.working.setting import Setting
 from exactodds._variables.working.solution import Solution
-
-_SQUARE = fixed(2)
 
 
 def multiple(script: Script, factor: sp.Expr, *forms: Form) -> Form:
@@ -123,7 +121,7 @@ def independent_factors(solution: Solution, query: Query) -> Line | None:
 
 def variance_backwards(solution: Solution, query: Query) -> Line | None:
     node = query.node.bare
-    if node.op != "**" or node.args[1] != _SQUARE or not Setting(query.given).precedes(node):
+    if not is_square(node) or not Setting(query.given).precedes(node):
         return None
     inner = node.args[0]
     if isinstance(inner.bare, Linked) and own_law(inner.bare, Setting(query.given).known) is None:

@@ -11,7 +11,7 @@ from exactodds._expressions.written import Factors, Form, Power, Ratio, Root, mi
 from exactodds._notation.phrase import listed, say
 from exactodds._steps.draft import Line
 from exactodds._variables.model.linear import LinearForm, linear, product
-from exactodds._variables.model.nodes import Node, both, equals, fixed
+from exactodds._variables.model.nodes import Node, both, equals, squared
 from exactodds._variables.model.patterns import images, shape
 from exactodds._variables.model.sources import pairing_of
 from exactodds._variables.solving.solver import Query, dependent_pairs
@@ -144,7 +144,7 @@ def _rules(solution: Solution, query: Query, form: LinearForm, pairs: list[int])
 
 def mean_square_less_square(solution: Solution, query: Query) -> Line | None:
     mean = solution.mean(query.node, query.given)
-    square = solution.mean(Node("**", query.node, fixed(2)), query.given)
+    square = solution.mean(squared(query.node), query.given)
     return Line("The variance is the mean square less the square of the mean.", minus(square, Power(mean, 2)))
 
 

@@ -15,7 +15,7 @@ from exactodds._expressions.written import (
 )
 from exactodds._notation.phrase import say
 from exactodds._steps.draft import Line
-from exactodds._variables.model.nodes import Node, fixed, walk
+from exactodds._variables.model.nodes import Node, is_square, squared, walk
 from exactodds._variables.model.patterns import images, only_source
 from exactodds._variables.model.sources import Dealt, Thrown
 from exactodds._variables.solving.solver import Query
@@ -26,7 +26,6 @@ from exactodds._variables.working.solution import Solution
 from exactodds._variables.working.stated import chance_in, has_margins, table_of
 from exactodds._variables.working.tables import column_of, rising, value_by_value
 
-_SQUARE = fixed(2)
 _LISTED = 8  # values
 
 
@@ -95,7 +94,7 @@ def weighted_values(solution: Solution, query: Query) -> Line | None:
         if node is source
         else say("the value of {} at each value of {}", script(query.node), script(source))
     )
-    what = "each square" if node.op == "**" and node.args == (source, _SQUARE) else what
+    what = "each square" if node == squared(source) else what
     if node is not source and node.op not in ("**", "*") and len(pairs) <= _LISTED:
         return Line(
             _payoffs(script, query.node, source, {x: values[x] for x in law.outcomes}), _weighted(script, pairs)
@@ -189,6 +188,6 @@ def from_its_distribution(solution: Solution, query: Query) -> Line | None:
         for x, chance in column.items()
     ]
     return Line(
-        f"Weight each {'square' if is_power and node.args[1] == _SQUARE else 'value'} by its chance.",
+        f"Weight each {'square' if is_power and is_square(node) else 'value'} by its chance.",
         _weighted(script, pairs),
     )
