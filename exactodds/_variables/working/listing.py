@@ -134,12 +134,9 @@ def equally_likely(solution: Solution, query: Query) -> Line | None:
     if query.given is None:
         opening, it = space.introduced(), prose.it(script, query.node)
         whole = "them" if opening else say("the {}", len(within))
-        others = (
-            [outcome for outcome in within if outcome not in set(inside)]
-            if 2 * len(inside) > len(within) + 12
-            else None
-        )
-        if others is not None and (rest := space.counting(others)):
+        met = set(inside)
+        others = [outcome for outcome in within if outcome not in met]
+        if len(inside) > len(others) + _LISTED and (rest := space.counting(others)):
             reason = prose.sentences(opening, say("{} fails for {} of {}{}.", it, len(others), whole, rest[0]))
             return Line(reason, minus(1, Ratio(rest[1], len(within))), *pictures)
         if counting is None:
