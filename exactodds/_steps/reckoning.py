@@ -124,10 +124,10 @@ def with_numbers(formula: Form) -> list[Form]:
 
 def _is_shorter(value: sp.Basic, numbers: Form) -> bool:
     """Dropping the dots, as from k·(n - k) to k(n - k), does not count."""
-    return rough_length(value, 30) < rough_length(numbers, 30) and _undotted(value) != _undotted(numbers)
+    return rough_length(value, 30) < rough_length(numbers, 30) and undotted(value) != undotted(numbers)
 
 
-def _undotted(form: Form) -> str:
+def undotted(form: Form) -> str:
     return TextPrinter()(form).replace("·", "")
 
 

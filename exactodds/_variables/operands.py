@@ -78,15 +78,14 @@ def compared(sign: str, first: Node, second: Node) -> Node:
 def _value_of(node: Node, value: Any) -> Node:
     """One value that the node is asked to be."""
     known, labels = _labelled(node) or (), _labels(node)
-    if isinstance(value, list | Set | range) and not (isinstance(value, frozenset) and value in known):
+    is_several = isinstance(value, list | Set | range) and not (isinstance(value, frozenset) and value in known)
+    if is_several or (isinstance(value, tuple) and not any(isinstance(key, tuple) for key in known)):
         raise InputError(f"{text_of(node)} is one value, so it never equals several. Write .isin({brief(value)}).")
     if isinstance(value, bool) and not any(type(key) is bool for key in known):
         raise InputError(f"{text_of(node)} is never True or False. Compare it with one of its values.")
     outcome = canonical(value)
     if isinstance(value, bool) or (not is_number(outcome) and outcome in known):
         return fixed(outcome)
-    if isinstance(value, tuple) and not any(isinstance(key, tuple) for key in known):
-        raise InputError(f"{text_of(node)} is one value, so it never equals several. Write .isin({brief(value)}).")
     if not labels or (is_number(outcome) and len(labels) < len(known)):
         return _limit(node, value)
     if isinstance(value, str) and len(labels) < len(known):

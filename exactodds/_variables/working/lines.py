@@ -15,7 +15,7 @@ from exactodds._notation.phrase import say
 from exactodds._notation.plain import TextPrinter, rough_length
 from exactodds._notation.shapes import shape
 from exactodds._render.layout import name_form
-from exactodds._steps.reckoning import is_plain, with_counts_worked_out
+from exactodds._steps.reckoning import is_plain, undotted, with_counts_worked_out
 from exactodds._steps.step import Step, line_of
 from exactodds._variables.working.asked import Asked
 from exactodds._variables.working.script import Script
@@ -117,7 +117,7 @@ def _cancels(numbers: Form) -> bool:
 
 def _adds_nothing(figure: Form, last: Form, *, has_decimals: bool) -> bool:
     """Whether a value only rewrites the form before it: np for n·p, or long fractions for its decimals."""
-    ours, theirs = (TextPrinter()(form).replace("·", "") for form in (figure, last))
+    ours, theirs = undotted(figure), undotted(last)
     if figure.free_symbols:
         return ours == theirs
     is_fractional = not any(isinstance(part, Figure) for part in parts_in(figure)) and not figure.is_Integer

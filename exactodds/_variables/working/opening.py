@@ -248,13 +248,9 @@ class Opening:
 
 def _begun(sentence: str) -> str:
     """A name keeps its small letter, so a sentence that would start with one gets a word before it."""
-    return (
-        say("The variable {}", sentence)
-        if sentence[:1].islower() and not _is_plural(sentence)
-        else say("Here {}", sentence)
-        if sentence[:1].islower()
-        else sentence
-    )
+    if not sentence[:1].islower():
+        return sentence
+    return say("Here {}" if _is_plural(sentence) else "The variable {}", sentence)
 
 
 def _is_plural(sentence: str) -> bool:

@@ -38,6 +38,9 @@ from exactodds._variables.working.drawings import venn_of
 from exactodds._variables.working.setting import Setting
 from exactodds._variables.working.solution import Solution
 
+ADDITION = "By the addition rule, add the two chances and take off the overlap, which is counted twice."
+EXCLUSIVE = "The two cannot both happen, so add."
+EXCLUSION = "By inclusion and exclusion, add the single chances, take off the pairs, and put back the triple."
 _FEW_PARTS = 6
 
 
@@ -203,11 +206,9 @@ def exclusive_addition(solution: Solution, query: Query) -> Line | None:
         alike(solution, _chances(parts, query.given)) if len(parts) > 3 else [[q] for q in _chances(parts, query.given)]
     )
     forms = solution.find_all([group[0] for group in groups])
-    reason = "The two cannot both happen" if len(parts) == 2 else "No two of them can happen together"
+    reason = EXCLUSIVE if len(parts) == 2 else "No two of them can happen together, so add."
     same = " Each has the same chance." * (len(groups) == 1)
-    return Line(
-        f"{reason}, so add.{same}", sum_of(times(len(group), form) for form, group in zip(forms, groups, strict=True))
-    )
+    return Line(reason + same, sum_of(times(len(group), form) for form, group in zip(forms, groups, strict=True)))
 
 
 def _together(statements: Sequence[Node]) -> Node:
@@ -236,11 +237,6 @@ def addition_rule(solution: Solution, query: Query) -> Line | None:
         return Line(ADDITION, Terms(*singles, Negative(solution.chance(both(*parts), query.given))), *pictures)
     reason = say("{} {}, the overlap is the product of their chances.", ADDITION, _since(solution, parts, query.given))
     return Line(reason, Terms(*singles, Negative(Factors(*singles))), *pictures)
-
-
-ADDITION = "By the addition rule, add the two chances and take off the overlap, which is counted twice."
-EXCLUSIVE = "The two cannot both happen, so add."
-EXCLUSION = "By inclusion and exclusion, add the single chances, take off the pairs, and put back the triple."
 
 
 def _sets_alike(solution: Solution, query: Query) -> Line | None:
