@@ -6,6 +6,7 @@ import pytest
 from exercises import BOOK, EXERCISES
 from support import holds
 
+import exactodds as eo
 from exactodds._expressions.reader import read
 from exactodds._notation.pictures import DiceGrid, Tree, TwoWay, Venn
 
@@ -75,6 +76,17 @@ def test_the_argument_is_the_books(name):
 
 def test_linked_terms_are_not_called_dependent():
     assert "not independent" not in text_of("changes of side")
+
+
+def test_a_statement_is_set_off_from_the_sentence_about_it():
+    X, Y = eo.variables("X Y", eo.die(8))
+    N = eo.variable("N", eo.Distribution.binomial(9, "1/3"))
+    for question, words in [
+        (eo.P(X * Y % 2 == 0, given=X + Y > 12), "and “XY is even” holds for 9"),
+        (eo.P(N % 2 == 0, given=N % 4 == 0), "“N is even” holds whenever “N is a multiple of 4” does"),
+        (eo.P(N % 2 == 1, given=N % 4 == 0), "“N is odd” and “N is a multiple of 4” cannot both hold"),
+    ]:
+        assert words in " ".join(str(question).split())
 
 
 def test_a_negative_decimal_is_not_given_twice():

@@ -177,11 +177,12 @@ def definition(solution: Solution, query: Query) -> Line | None:
     if query.given is None or Setting(query.given).precedes(query.node):
         return None
     script, together = solution.script, both(query.node, query.given)
+    it, condition = prose.it(script, query.node), prose.it(script, query.given, "the condition")
     if solution.solver.chance(together) == 0:
-        return Line(say("{} and {} cannot both hold.", script(query.node), script(query.given)), 0)
+        return Line(say("{} and {} cannot both hold.", it, condition), 0)
     narrow = _narrowest(solution, query.node, query.given)
     if set(conjuncts(narrow)) <= set(conjuncts(query.given)):
-        return Line(say("{} holds whenever {} does.", script(query.node), script(query.given)), 1)
+        return Line(say("{} holds whenever {} does.", it, condition), 1)
     reason = DEFINITION
     if narrow == query.node:
         reason = implying(solution, query.node, query.given)

@@ -159,9 +159,7 @@ def equally_likely(solution: Solution, query: Query) -> Line | None:
     )
     reason = say(
         "These are still equally likely, and {} holds for {} of them{}.",
-        prose.quoted(script, [query.node])
-        if query.node.op in ("and", "or") and not script.has_letter(query.node)
-        else script(query.node),
+        prose.it(script, query.node, "this event"),
         len(inside) or "none",
         counting[0],
     )

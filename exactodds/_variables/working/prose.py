@@ -50,11 +50,11 @@ def quoted(script: Script, statements: Sequence[Node], conjunction: str = "and")
     return listed(list(map(say, marks, map(script, _ends(statements)))), conjunction)
 
 
-def it(script: Script, statement: Node) -> str:
+def it(script: Script, statement: Node, if_long: str = "This event") -> str:
     """A statement as the subject of a sentence."""
     if script.has_letter(statement):
         return say("{}", script(statement))
-    return say("“{}”", script(statement)) if rough_length(script(statement), 30) <= 40 else "This event"
+    return say("“{}”", script(statement)) if rough_length(script(statement), 30) <= 40 else if_long
 
 
 def values(script: Script, outcomes: Sequence[Hashable], conjunction: str = "and") -> str:
