@@ -186,7 +186,8 @@ class Walker:
             try:
                 signature.bind(*arguments, **options)
             except TypeError as error:
-                takes = [name + "=" * (p.kind is p.KEYWORD_ONLY) for name, p in signature.parameters.items()]
+                usable = (p for p in signature.parameters.values() if p.annotation != "Never")  # not those it refuses
+                takes = [p.name + "=" * (p.kind is p.KEYWORD_ONLY) for p in usable]
                 raise InputError(f"In {self.quoted(node)}: {error}. It takes ({', '.join(takes)}).") from None
         return _plain(function(*arguments, **options))
 

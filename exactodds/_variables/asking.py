@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Never
 
 from exactodds._derivation.derivation import Derivation, deferred
 from exactodds._distributions.distribution import Distribution
@@ -28,14 +28,19 @@ def _ask(kind: str, subjects: tuple[Any, ...], given: Any) -> Derivation:
     return deferred(posed.title, value, lambda: steps_for(posed), posed.assumptions, percent=kind == "P")
 
 
-def P(event: Event, *, given: Event | None = None) -> Derivation:
-    """The chance of an event, perhaps `given` another.
+def P(event: Event, *others: Never, given: Event | None = None) -> Derivation:
+    """The chance of an event, perhaps `given` another. `others` after a comma read two ways, and are refused.
 
     >>> from exactodds import die, variables
     >>> X, Y = variables("X Y", die(6))
     >>> P(X == 6, given=X + Y >= 10).value
     1/2
     """
+    if others:
+        raise InputError(
+            "P(A, B) reads two ways. For the chance of both write P(A & B), as in P((X == 1) & (Y == 2)). "
+            "For that of A given B write P(A, given=B)."
+        )
     return _ask("P", (event,), given)
 
 

@@ -91,6 +91,8 @@ def test_a_distribution_gives_its_table():
         ("multinomial(*range(10**12))", "Only a list"),
         ("gacha.collect(range(10**12))", "limit"),
         ("Distribution({1: 1/2, 1: 1/2})", "key twice"),
+        ("X, Y = variables('X Y', die(6)); P(X == 1, Y == 2)", "reads two ways"),
+        ("X, Y = variables('X Y', die(6)); P(X == 1, when=Y == 2)", r"It takes \(event, given=\)"),
         ("poker.count('flush', 7)", r"It takes \(category, cards=, ranks=, suits=\)"),
         ("poker.probabilty('flush')", "Did you mean 'probability'"),
         ("gacha.pulls(1%).mean()", "percentage in quotes"),

@@ -20,6 +20,7 @@ U, V = variables("U V", mean=[1, 2], sd=[2, 3], covariance=-3)
 
 SLIPS = [
     (lambda: A | B, r"any_of\(A, B\).*given=B"),
+    (lambda: P(X == 1, Y == 2), r"P\(A & B\).*P\(A, given=B\)"),
     (lambda: E(X | Y == 2), "given="),
     (lambda: X == 1 & Y == 2, "brackets"),
     (lambda: 1 < X < 4, r"\(1 < X\) & \(X < 4\)"),
