@@ -89,6 +89,20 @@ def test_a_statement_is_set_off_from_the_sentence_about_it():
         assert words in " ".join(str(question).split())
 
 
+def test_a_condition_that_settles_the_question_is_given_as_the_reason():
+    X, Y = eo.variables("X Y", eo.die(6))
+    A, B = eo.events("A B", {"A": "0.3", "B": "0.4", "A and B": "0.1"})
+    for question, value, words in [
+        (eo.P(eo.any_of(A, B), given=A), 1, "“A or B” holds whenever “A” does"),
+        (eo.P(~A, given=A & B), 0, "“not A” and “A and B” cannot both hold"),
+        (eo.P(X > 2, given=X == 4), 1, "“X > 2” holds whenever “X = 4” does"),
+        (eo.P(X + Y > 7, given=X + Y == 4), 0, "“X + Y > 7” and “X + Y = 4” cannot both hold"),
+    ]:
+        assert question.value == value
+        assert question.check()
+        assert words in " ".join(str(question).split())
+
+
 def test_a_negative_decimal_is_not_given_twice():
     assert text_of("a negative decimal").endswith("= 1 - 2.5 = -1.5")
 

@@ -193,7 +193,9 @@ def _changes(solution: Solution, query: Query, plain: Query) -> str:
 def _answer(solution: Solution) -> None:
     query = solution.posed.query
     plain = solution.plainest(query)
-    if plain != query:
+    if query.kind == "P" and query.given is not None and plain.node.op == "fixed":
+        solution.conclude(query, conditions.settled(solution, query.node, query.given, holds=bool(plain.node.detail)))
+    elif plain != query:
         solution.conclude(query, Line(_changes(solution, query, plain), solution.find(plain)))
     elif (figure := solution.recalled(query)) is None:
         solution.argue(query)

@@ -173,16 +173,21 @@ def _narrowest(solution: Solution, statement: Node, given: Node) -> Node:
     return both(*parts)
 
 
+def settled(solution: Solution, statement: Node, given: Node, *, holds: bool) -> Line:
+    """The chance of a statement that the condition makes certain, or rules out."""
+    sides = prose.it(solution.script, statement), prose.it(solution.script, given, "the condition")
+    return Line(say("{} holds whenever {} does." if holds else "{} and {} cannot both hold.", *sides), int(holds))
+
+
 def definition(solution: Solution, query: Query) -> Line | None:
     if query.given is None or Setting(query.given).precedes(query.node):
         return None
     script, together = solution.script, both(query.node, query.given)
-    it, condition = prose.it(script, query.node), prose.it(script, query.given, "the condition")
     if solution.solver.chance(together) == 0:
-        return Line(say("{} and {} cannot both hold.", it, condition), 0)
+        return settled(solution, query.node, query.given, holds=False)
     narrow = _narrowest(solution, query.node, query.given)
     if set(conjuncts(narrow)) <= set(conjuncts(query.given)):
-        return Line(say("{} holds whenever {} does.", it, condition), 1)
+        return settled(solution, query.node, query.given, holds=True)
     reason = DEFINITION
     if narrow == query.node:
         reason = implying(solution, query.node, query.given)
