@@ -73,6 +73,27 @@ def stored_chance(digits: Decimal) -> fmpq:
     )
 
 
+def computed_float(value: float) -> fmpq | None:
+    """The number that a float stands for after the rounding of a few operations, as 0.1 + 0.2 does for 3/10."""
+    if not math.isfinite(value):
+        return None
+    size = fmpq(*abs(value).as_integer_ratio())
+    error = max(size, fmpq(1)) / 2**48
+    # The simpler the candidate, the less likely it is to lie so near by chance.
+    simple = _simple_fraction(
+        size, lambda near: 0 < near.p * near.q <= 10**8 and near.q <= 10**5 and abs(near - size) <= error
+    )
+    if simple is not None:
+        return simple if value > 0 else -simple
+    short = Decimal(f"{value:.9g}")
+    if math.isclose(short, value, rel_tol=2**-48):
+        return from_decimal(short)
+    try:
+        return _read_float(value)
+    except InputError:
+        return None
+
+
 def _read_float(value: Any) -> fmpq:
     if not math.isfinite(value):
         raise InputError(f"{value} is not an exact number. Give a finite one, such as 0.25 or '1/6'.")
