@@ -1,0 +1,121 @@
+"""A compiled function: its operations, and the variables that are still needed at each."""
+
+from __future__ import annotations
+
+import ast
+import enum
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+_VARIABLE = re.compile(r"v\['([^']+)'\]")
+
+
+class Does(enum.Enum):
+    SET, BRANCH, CALL, NEXT, LOOP, RETURN, YIELD, JUMP = range(8)
+
+
+@dataclass(eq=False)
+class Loop:
+    """A loop, or a function's entry, which recursion makes into one."""
+
+    keyword: str
+    line: int
+
+
+@dataclass(eq=False, slots=True)
+class Operation:
+    """One step of a routine. Its `code` is an expression in the variables `v`, which calls none of the program's."""
+
+    does: Does
+    routine: Any
+    line: int = 0
+    code: str = ""
+    target: str = "$"
+    node: ast.AST | None = None
+    """What the program wrote for it."""
+    following: Any = None
+    otherwise: Any = None
+    """Where a false test or a finished iterator leads."""
+    handler: Any = None
+    loops: tuple[Loop, ...] = ()
+    evaluate: Any = None
+    live: tuple[str, ...] = ()
+    kept: tuple[str, ...] = ()
+    """The variables that are needed before it, and those that are needed after it apart from its target."""
+    changes: bool = False
+    """Whether its code may change an object."""
+    appends_to: str = ""
+    """For a call whose result goes straight on to a list, the list's variable."""
+
+    @property
+    def is_tail(self) -> bool:
+        after = self.following
+        return after.does is Does.RETURN and after.code == f"v['{self.target}']" and self.handler is None
+
+
+@dataclass(eq=False)
+class Routine:
+    """A function's operations. The program's variables keep their names, and those of the compiler start with $."""
+
+    name: str
+    file: str
+    entry: Loop
+    is_ours: bool = False
+    """Whether it stands for a function of a library, so that no message should point into it."""
+    is_generator: bool = False
+    operations: list[Operation] = field(default_factory=list)
+    variables: dict[str, str] = field(default_factory=dict)
+    """What each variable is called in the working, in the order that they first appear."""
+    boxed: list[str] = field(default_factory=list)
+    free: list[str] = field(default_factory=list)
+    """The variables that it shares with the functions inside it, and with the one around it."""
+    growing: set[str] = field(default_factory=set)
+    falling: set[str] = field(default_factory=set)
+    """The names that it adds to, and those that it takes from: wins, .wins for an attribute or a global, wins[]."""
+    stores: set[str] = field(default_factory=set)
+    """The attributes and globals that it sets after they are first made, as =name."""
+    assigns: set[str] = field(default_factory=set)
+    """The global names that it gives values."""
+    bind: Any = None
+    """A plain function with the same parameters, which returns them by name."""
+
+    def finish(self, parameters: str, namespace: dict[str, Any]) -> None:
+        for operation in self.operations:
+            operation.following, operation.otherwise, operation.handler = map(
+                _landing, (operation.following, operation.otherwise, operation.handler)
+            )
+        self.operations = [operation for operation in self.operations if operation.does is not Does.JUMP]
+        lambdas = "".join(f"lambda v: {operation.code or None},\n" for operation in self.operations)
+        compiled: list[Callable[..., Any]] = eval(f"[{lambdas}{parameters}]", namespace)
+        self.bind = compiled.pop()
+        for operation, evaluate in zip(self.operations, compiled, strict=True):
+            operation.evaluate = evaluate
+        self._find_live()
+
+    def _find_live(self) -> None:
+        reads = {operation: set(_VARIABLE.findall(operation.code)) for operation in self.operations}
+        live: dict[Any, set[str]] = {None: set(), **reads}
+
+        def kept(operation: Operation) -> set[str]:
+            return (
+                (live[operation.following] - {operation.target}) | live[operation.otherwise] | live[operation.handler]
+            )
+
+        settled = False
+        while not settled:
+            settled = True
+            for operation in reversed(self.operations):
+                needed = reads[operation] | kept(operation)
+                settled, live[operation] = settled and needed == live[operation], needed
+        order = {name: place for place, name in enumerate(self.variables)}.__getitem__
+        for operation in self.operations:
+            operation.live = tuple(sorted(live[operation], key=order))
+            operation.kept = tuple(sorted(kept(operation), key=order))
+
+
+def _landing(operation: Operation | None) -> Operation | None:
+    while operation is not None and operation.does is Does.JUMP:
+        operation = operation.following
+    return operation
