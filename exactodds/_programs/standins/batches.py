@@ -1,0 +1,115 @@
+"""A NumPy array of independent draws, of which the program wants one total."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Hashable
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from exactodds._distributions import arithmetic
+from exactodds._distributions.law import Finite, Law
+from exactodds._distributions.ranked import ranked
+from exactodds._distributions.stated import Stated
+from exactodds._kernels.weights import Weights
+from exactodds._programs.run import Lot, Run, is_plain
+from exactodds._programs.standins.base import Abstract
+
+_TOTALS = {np.sum: "sum", np.any: "any", np.all: "all", np.mean: "mean", np.max: "max", np.min: "min"}
+_TOTALS |= {sum: "sum", max: "max", min: "min"}
+
+
+def _elementwise(operation: Callable[[Any, Any], Any]) -> Any:
+    def apply(self: Batch, other: Any) -> Batch:
+        if not is_plain(other) or isinstance(other, tuple | range):
+            self.fail()
+        if self.lot is not None:
+            return self.like(Lot.of(operation(np.array(self.lot.values), other), self.weights))
+        if operation not in (operator.lt, operator.le, operator.gt, operator.ge):
+            self.fail()
+        share = min(max(self.run.exactly(other), Fraction(0)), Fraction(1))
+        return self.like(Lot.of(operation(np.array([0, 2]), 1), [share, 1 - share]))
+
+    return apply
+
+
+class Batch(Abstract):
+    """`size` draws from a lot, or with none from 0 to 1. A second total would depend on the first, and so fails."""
+
+    __slots__ = ("lot", "size", "totals")
+
+    def __init__(self, run: Run, key: Hashable, lot: Lot | None, size: int) -> None:
+        super().__init__(run, key)
+        self.lot, self.size, self.totals = lot, size, list[str]()
+
+    def like(self, lot: Lot) -> Batch:
+        twin = Batch(self.run, self.key, lot, self.size)
+        twin.totals = self.totals
+        return twin
+
+    __eq__, __ne__, __lt__, __le__, __gt__, __ge__, __add__, __sub__, __mul__, __mod__ = map(
+        _elementwise, (getattr(operator, name) for name in "eq ne lt le gt ge add sub mul mod".split())
+    )
+    __radd__, __rmul__, __hash__ = __add__, __mul__, Abstract.__hash__
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __contains__(self, value: Any) -> bool:
+        return bool((self == value).any())
+
+    @property
+    def weights(self) -> list[int]:
+        assert self.lot is not None
+        return [self.lot.weight(place) for place in range(len(self.lot.values))]
+
+    def _total(self, law_of: Callable[[Finite], Law], *, is_a_sum: bool = False) -> Any:
+        """Draw the one total that may be taken, from its law for one item."""
+        self.totals.append("")
+        if (
+            self.lot is None
+            or len(self.totals) > 1
+            or (kind := np.array(self.lot.values).dtype) not in (np.int64, bool)
+        ):
+            self.fail()
+        table = Weights(dict(zip(map(int, self.lot.values), self.weights, strict=True)), self.lot.total)
+        key: Any = self.run.operation, self.size, tuple(table.entries.items())
+        if key not in self.run.plan.treatments:
+            meaning = f"one of the array's {self.size:,} items" + ", as 1 for True or 0 for False" * (
+                kind.name == "bool"
+            )
+            law = law_of(Stated("one item", meaning, table)).tabled("A total")
+            values = np.array(law.outcomes, dtype=np.int64 if is_a_sum else kind)
+            self.run.plan.treatments[key] = Lot(
+                list(values), [int(law.table.weight(x).numerator) for x in law.outcomes], source=law
+            )
+        return self.run.draw(self.run.plan.treatments[key])
+
+    def sum(self) -> Any:
+        return self._total(lambda single: arithmetic.repeat(single, self.size), is_a_sum=True)
+
+    def mean(self) -> Any:
+        return self.sum() / self.size
+
+    def max(self) -> Any:
+        return self._total(lambda single: ranked(single, self.size, 1, highest=True) if self.size > 1 else single)
+
+    def min(self) -> Any:
+        return self._total(lambda single: ranked(single, self.size, 1, highest=False) if self.size > 1 else single)
+
+    def any(self) -> Any:
+        return (self != 0).max()
+
+    def all(self) -> Any:
+        return (self != 0).min()
+
+    def answer(self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        if arguments or keywords:
+            self.fail()
+        if function is any or function is all:
+            return bool(getattr(self, function.__name__)())
+        if function is np.count_nonzero:
+            return np.count_nonzero([True]) * int((self != 0).sum())
+        return getattr(self, _TOTALS[function])() if function in _TOTALS else NotImplemented
