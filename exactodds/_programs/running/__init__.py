@@ -1,0 +1,1 @@
+"""Running a compiled program in a copy of its surroundings, from one state to the next."""

@@ -1,0 +1,108 @@
+"""Twins of the program's classes, whose methods are compiled. Python calls some methods by itself, such as `__lt__`."""
+
+from __future__ import annotations
+
+import abc
+import dataclasses
+import dis
+import enum
+import functools
+import typing
+from collections.abc import Callable
+from types import FunctionType, GetSetDescriptorType, MemberDescriptorType
+from typing import Any
+
+from exactodds._programs.running import library
+from exactodds._programs.signals import Refused
+
+Admit = Callable[[Any, str], Any]
+_LEFT_OUT = {"__dict__", "__weakref__", "__slots__", "__abstractmethods__", "_abc_impl", "__orig_bases__"}
+_LEFT_OUT |= {"__dataclass_fields__", "__dataclass_params__", "__annotate_func__", "__annotations_cache__", "__del__"}
+_OF_A_DATACLASS = ("init", "repr", "eq", "order", "unsafe_hash", "frozen")
+_HARMLESS = {"str", "len", "int", "repr", "isinstance", "NotImplemented", "min", "max", "abs"}
+
+
+def _is_generated(member: Any) -> bool:
+    """Whether a library wrote the method, as `dataclass` and `namedtuple` do."""
+    function = getattr(member, "__func__", member)
+    if not isinstance(function, FunctionType):
+        return False
+    return function.__code__.co_filename == "<string>" or library.is_library(function)
+
+
+def _member(value: Any, name: str, admit: Admit) -> Any:
+    if isinstance(value, staticmethod | classmethod):
+        return type(value)(admit(value.__func__, name))
+    if isinstance(value, property):
+        return property(*(part and admit(part, name) for part in (value.fget, value.fset, value.fdel)))
+    if isinstance(value, functools.cached_property):
+        return functools.cached_property(admit(value.func, name))
+    return admit(value, name)
+
+
+def _as_a_dataclass(twin: type, original: Any, admit: Admit) -> None:
+    """Write its methods again, since they hold on to the functions that make its defaults."""
+    fields = {field.name: field for field in dataclasses.fields(original)}
+    if len(fields) < len(original.__dataclass_fields__):
+        raise Refused(f"{original.__name__} has a ClassVar or an InitVar, which is not read. Leave out the annotation.")
+    twin.__annotations__ = dict.fromkeys(fields, object)
+    for name, field in fields.items():
+        given = {part: getattr(field, part) for part in ("default", "default_factory")}
+        defaults = {part: admit(value, name) for part, value in given.items() if value is not dataclasses.MISSING}
+        flags = {flag: getattr(field, flag) for flag in ("init", "repr", "hash", "compare", "kw_only")}
+        setattr(twin, name, dataclasses.field(**defaults, **flags))
+    dataclasses.dataclass(twin, **{flag: getattr(original.__dataclass_params__, flag) for flag in _OF_A_DATACLASS})
+
+
+def twin_of(original: type, admit: Admit, remember: Callable[[type], None]) -> type:
+    """`remember` is told of the twin before its attributes are copied, since they may be instances of it."""
+    name, is_dataclass = original.__name__, "__dataclass_fields__" in vars(original)
+    if type(original) not in (type, abc.ABCMeta) or {"__init_subclass__", "__getattr__", "__getattribute__"} & set(
+        vars(original)
+    ):
+        raise Refused(
+            f"The class {name} changes how classes or attributes work, which is not read. Make it a plain class."
+        )
+    bases = tuple(admit(base, base.__name__) for base in original.__bases__ if base not in (abc.ABC, typing.Generic))
+    if any(base in (list, dict, set, str, int, float) or base.__module__ == "collections" for base in bases):
+        raise Refused(f"The class {name} extends a built-in type, which is not read. Keep that in an attribute.")
+    members = {
+        key: value
+        for key, value in vars(original).items()
+        if key not in _LEFT_OUT
+        and not isinstance(value, MemberDescriptorType | GetSetDescriptorType)
+        and not (is_dataclass and _is_generated(value))
+    }
+    methods = {
+        key: _member(value, f"{name}.{key}", admit)
+        for key, value in members.items()
+        if isinstance(value, FunctionType | staticmethod | classmethod | property | functools.cached_property)
+        and not _is_generated(value)
+    }
+    inner = {key: value for key, value in members.items() if key.startswith("__") or _is_generated(value)}
+    inner |= {key: value for key, value in members.items() if type(value).__name__ == "_tuplegetter"}
+    slots = {"__slots__": ()} if issubclass(original, tuple) and "__slots__" in vars(original) else {}
+    twin = type(name, bases, inner | methods | slots)
+    remember(twin)
+    for key in members.keys() - inner.keys() - methods.keys():
+        setattr(twin, key, admit(members[key], f"{name}.{key}"))
+    if is_dataclass:
+        _as_a_dataclass(twin, original, admit)
+    return twin
+
+
+def require_harmless(kind: type[enum.Enum], is_constant: Callable[[Any], bool]) -> None:
+    """An enumeration has no twin, so what Python calls by itself must read nothing but constants and change nothing."""
+    own = [(key, member) for base in kind.__mro__ if not library.is_library(base) for key, member in vars(base).items()]
+    for key, member in own:
+        function = getattr(member, "fget", member if key.startswith("__") and key != "__init__" else None)
+        if not isinstance(function, FunctionType) or library.is_library(function):
+            continue
+        for each in dis.get_instructions(function):
+            reads = each.opname == "LOAD_GLOBAL" and each.argval not in _HARMLESS
+            if (reads and not is_constant(function.__globals__.get(each.argval, print))) or each.opname in (
+                *("STORE_ATTR", "STORE_SUBSCR", "STORE_GLOBAL", "LOAD_DEREF", "IMPORT_NAME", "MAKE_FUNCTION"),
+            ):
+                raise Refused(f"{kind.__name__}.{key} does more than read its member. Make it an ordinary method.")
+    if not all(is_constant(member.value) for member in kind):
+        raise Refused(f"The values of {kind.__name__} can be changed. Use numbers, text or tuples.")
