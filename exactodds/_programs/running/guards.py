@@ -1,0 +1,138 @@
+"""What compiled code calls where Python's own operation could misread a stand-in or change the outside."""
+
+from __future__ import annotations
+
+import enum
+import itertools
+import operator
+from collections import OrderedDict, defaultdict, deque
+from collections.abc import Sequence
+from types import MethodType
+from typing import Any, NoReturn
+
+from exactodds._programs.compiling.routines import Routine
+from exactodds._programs.run import is_numpy, is_plain, order_of
+from exactodds._programs.running.frames import Box, Closure, Members
+from exactodds._programs.running.outside import CHANGES, Outside
+from exactodds._programs.running.snapshots import VIEWS, dict_of
+from exactodds._programs.signals import Refused
+from exactodds._programs.standins.base import Abstract, Unread
+from exactodds._programs.standins.cards import Card, in_any_order, turned_up
+from exactodds._programs.standins.histories import History
+
+_CONVERSIONS = {ord("s"): str, ord("r"): repr, ord("a"): ascii}
+_NAMES = "item same is_in remainder formatted spread unpack iterate own changed close throw refuse is_sequence".split()
+
+
+def is_hashed(value: Any) -> bool:
+    return isinstance(value, set | frozenset | dict) or type(value) in VIEWS
+
+
+class Guards:
+    def __init__(self, outside: Outside) -> None:
+        self.outside, self.run = outside, outside.run
+
+    def namespace(self) -> dict[str, Any]:
+        plain = {"setitem": operator.setitem, "delitem": operator.delitem, "Box": Box, "NO_KEYWORDS": {}}
+        return plain | {name: getattr(self, name) for name in _NAMES} | {"imported": self.outside.imported}
+
+    def is_in_no_order(self, value: Any) -> bool:
+        """Whether a collection may be in another order than the program itself would have it."""
+        collection = dict_of(value) if type(value) in VIEWS else value
+        if not is_hashed(collection) or len(collection) < 2 or type(collection) is OrderedDict:
+            return False
+        return order_of(collection) in self.run.scratch and id(collection) not in self.outside.names
+
+    def read_order(self, value: Any, *, deep: bool = False) -> None:
+        if self.is_in_no_order(value):
+            self.run.plan.rule_out(order_of(value))
+        if isinstance(value, set | frozenset) and len(value) > 1:
+            if any(member is not None and hash(member) == object.__hash__(member) for member in value):
+                raise Refused("It goes through a set of objects, whose order is a matter of memory. Use a list.")
+            if not all(isinstance(member, int | float) for member in value):
+                self.run.used.add(("the order of text", self.run.operation))
+        if deep and isinstance(value, list | tuple | dict) and id(value) not in self.outside.names:
+            for part in value.values() if isinstance(value, dict) else value:
+                if is_hashed(part) or isinstance(part, list | tuple):
+                    self.read_order(part, deep=isinstance(part, tuple))
+
+    def item(self, owner: Any, key: Any) -> Any:
+        if type(owner) is defaultdict and owner.default_factory is not None and key not in owner:
+            self.own(owner)  # looking it up adds it
+        value = owner[key]
+        return turned_up(value) if type(value) is Card else value
+
+    def same(self, first: Any, second: Any) -> bool:
+        for side, other in ((first, second), (second, first)):
+            is_a_list = type(side) is History and not side.is_text
+            if isinstance(side, Abstract) and not is_a_list and (other is not None or type(side) is Unread):
+                side.fail()
+        if type(first) is not type(second) or first is None or isinstance(first, bool | enum.Enum):
+            return first is second
+        if not is_plain(first) and not isinstance(first, tuple | frozenset | MethodType):
+            return first is second
+        if first != second or (type(first) is int and -5 <= first <= 256):
+            return bool(first == second)
+        raise Refused("It compares two equal values with `is`, whose answer depends on how Python stores them. Use ==.")
+
+    def is_in(self, member: Any, collection: Any) -> bool:
+        if type(collection) is list and Card in self.run.scratch:
+            collection = in_any_order(collection)
+        return member in collection
+
+    def remainder(self, left: Any, right: Any) -> Any:
+        if type(left) is str:
+            self.read_order(right, deep=True)
+        return left % right
+
+    def formatted(self, value: Any, layout: str, conversion: int) -> str:
+        self.read_order(value, deep=True)
+        return format(_CONVERSIONS[conversion](value) if conversion > 0 else value, layout)
+
+    def iterate(self, items: Any) -> Any:
+        if not is_hashed(items):
+            return iter(items)
+        self.read_order(items)
+        collection = dict_of(items) if type(items) in VIEWS else items
+        return Members(collection, VIEWS.get(type(items), "keys"), tuple(collection), len(collection))
+
+    def spread(self, items: Any) -> tuple[Any, ...]:
+        return tuple(map(turned_up, self.iterate(items)))
+
+    def unpack(self, items: Any, count: int, star: int | None) -> Sequence[Any]:
+        parts = list(itertools.islice(self.iterate(items), count + 1 if star is None else None))
+        if len(parts) < count - (star is not None) or (star is None and len(parts) > count):
+            raise ValueError(
+                f"{'too many' if len(parts) > count else 'not enough'} values to unpack (expected {count})"
+            )
+        if star is not None:
+            end = len(parts) - (count - star - 1)
+            parts[star:end] = [parts[star:end]]
+        return list(map(turned_up, parts)) if Card in self.run.scratch else parts
+
+    def is_sequence(self, subject: Any, length: int) -> bool:
+        if isinstance(subject, Abstract):
+            subject.fail()
+        return isinstance(subject, list | tuple | deque | range) and len(subject) == length
+
+    def own(self, thing: Any) -> Any:
+        """An object that is about to be changed."""
+        if id(thing) in self.outside.names and not isinstance(thing, tuple | frozenset):
+            raise Refused(CHANGES.format(self.outside.names[id(thing)]))
+        if isinstance(thing, enum.Enum | type | Closure):
+            raise Refused(CHANGES.format("a class or a function"))
+        return thing.fail() if isinstance(thing, Abstract) else thing
+
+    def changed(self, value: Any) -> Any:
+        """The left side of an operator such as +=, which changes a list but not a number."""
+        is_mutable = isinstance(value, list | set | dict | deque) or is_numpy(value)
+        return self.own(value) if is_mutable and id(value) in self.outside.names else value
+
+    def close(self, routine: Routine, boxes: tuple[Box, ...], *defaults: Any) -> Closure:
+        return Closure(self.outside.machine, routine.name, lambda: routine, boxes, lambda: defaults)
+
+    def throw(self, error: Any) -> NoReturn:
+        raise error
+
+    def refuse(self, cause: str) -> NoReturn:
+        raise Refused(cause)
