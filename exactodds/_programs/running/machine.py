@@ -1,0 +1,264 @@
+"""Playing a program from a state until it pauses at the next, or returns."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Hashable, Iterator, Sequence
+from types import FunctionType, MethodType
+from typing import Any, NamedTuple
+
+from exactodds._kernels import limits
+from exactodds._programs.compiling.routines import Does, Operation
+from exactodds._programs.plan import Plan
+from exactodds._programs.run import Run
+from exactodds._programs.running import library, recursion
+from exactodds._programs.running.dealer import Dealer
+from exactodds._programs.running.draws import Chooser, Drawing
+from exactodds._programs.running.frames import Closure, Frame, Generator, Instead
+from exactodds._programs.running.guards import Guards
+from exactodds._programs.running.helpers import known_results
+from exactodds._programs.running.natives import Natives
+from exactodds._programs.running.outside import Outside
+from exactodds._programs.running.snapshots import Restorer, Saver, restored
+from exactodds._programs.signals import Declined, Exhausted, Rethink
+from exactodds._programs.standins.cards import Card, turned_up
+from exactodds._programs.standins.counters import Carry, carry_of
+
+SET, BRANCH, CALL, NEXT, LOOP, RETURN = Does.SET, Does.BRANCH, Does.CALL, Does.NEXT, Does.LOOP, Does.RETURN
+_MANY_WAYS = 12  # runs; past so many it pays to let them meet before the next draw
+_LONG_RUN = 20_000  # steps; after so many a run pauses even in a loop that draws nothing, which may never end
+_RUN_STEPS, _FINISHED = 20, object()
+
+
+class Pause(NamedTuple):
+    """Where a run has stopped. A state that `is_shown` starts a round of the game; others only let runs meet."""
+
+    state: Hashable
+    carry: Carry
+    is_shown: bool
+
+
+class Return(NamedTuple):
+    value: Any
+    has_yielded: bool = False
+
+
+class Machine:
+    """`stacks` has the calls in progress: the game's own, and then one stack for each call that a library has made."""
+
+    def __init__(self, play: Any, *, takes_generator: bool) -> None:
+        self.plan = Plan()
+        self.run = run = Run(self.plan)
+        self.stacks: list[list[Frame]] = []
+        self.drawing: Frame | None = None
+        self.obstacle = ""
+        """Why the latest state that could not be saved could not."""
+        self.dealer = Dealer(self, run)
+        self.outside = Outside(self, run, Chooser(self.dealer), lambda: self.guards.namespace())
+        self.guards: Guards = Guards(self.outside)
+        self.natives = Natives(self.guards, self.call)
+        self._game, self._takes_generator = play, takes_generator
+        run.on_new_draw = self._note_the_loops
+        run.restore = lambda kind: Restorer(self.outside).thawed(kind)[0]
+
+    def begin_again(self) -> None:
+        """Forget what followed from an earlier plan."""
+        self.run.used.clear()
+        self.plan.treatments.clear()
+        self.obstacle = ""
+
+    def where(self) -> Operation | None:
+        """The operation of the program's own that is in hand."""
+        operations = [frame.operation for stack in self.stacks for frame in stack]
+        return next((each for each in reversed(operations) if not each.routine.is_ours), None)
+
+    def stack_of(self, state: Hashable) -> list[Frame]:
+        """The calls in a state. The state None is the start."""
+        self.run.begin()
+        self.stacks, self.drawing = [], None
+        if state is not None:
+            return restored(self.outside, state)
+        game = self.outside.admit(self._game, getattr(self._game, "__name__", "The game"))
+        return [self.outside.substitute("begin").frame((game, (self.outside.chooser,) * self._takes_generator), {})]
+
+    def runs(self, state: Hashable, script: Sequence[int] = (), *, told: bool = False) -> Iterator[Pause | Return]:
+        """Each way from a state to the next. While one is in hand, `run` has its chance and its draws."""
+        run = self.run
+        run.follow(script, told=told)
+        while True:
+            stack = self.stack_of(state)
+            if state is not None and stack[-1].operation.does is LOOP:
+                stack[-1].operation = stack[-1].operation.following
+            self.stacks.append(stack)
+            run.spend(_RUN_STEPS)
+            yield self._execute(stack, may_pause=True)
+            if not run.advance():
+                return
+
+    def nested(self, frame: Frame) -> tuple[bool, Any]:
+        if self.run.is_peeking:
+            raise Declined
+        if len(self.stacks) > limits.CALLS_DEEP // 10:
+            raise Exhausted(f"{limits.CALLS_DEEP // 10} calls within calls that a library makes")
+        outer, self.drawing = self.run.operation, None
+        self.stacks.append([frame])
+        ending: Any = self._execute(self.stacks[-1], may_pause=False)
+        self.stacks.pop()
+        self.run.operation = outer
+        return ending.has_yielded, ending.value
+
+    def call(self, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        """A call that a library makes, and so one that cannot pause."""
+        if self.run.is_peeking:
+            raise Declined
+        result = self._begin_call(function, tuple(map(turned_up, arguments)), keywords, None)
+        return self.nested(result)[1] if type(result) is Frame else result
+
+    def _note_the_loops(self) -> None:
+        """A loop that draws must pause on every round, and a recursion at every call."""
+        stack, pauses, known = self.stacks[0], self.plan.pauses, len(self.plan.pauses)
+        routines = set()
+        for frame in stack:
+            operation = frame.operation
+            pauses.update(operation.loops)
+            if operation.routine in routines and not operation.routine.is_ours:
+                pauses.add(operation.routine.entry)
+            routines.add(operation.routine)
+        if self.run.ways >= _MANY_WAYS:
+            pauses.add(stack[-1].operation)
+        if len(pauses) > known:
+            raise Rethink
+
+    def _pause(self, stack: list[Frame], *, is_shown: bool) -> Pause | None:
+        saver = Saver(self.outside)
+        try:
+            state = saver.state(stack)
+        except Declined as obstacle:
+            self.obstacle = str(obstacle)
+            return None
+        finally:
+            self.run.spend(saver.size)
+        return Pause(state, carry_of(saver) if saver.scratch else (), is_shown)
+
+    def _at_a_loop(self, stack: list[Frame]) -> Pause | None:
+        """A `for` inside another loop that draws is part of that loop's round, as in a sum of dice."""
+        pauses, (*outer, loop) = self.plan.pauses, stack[-1].operation.loops
+        if loop.keyword == "for":
+            outer += [each for frame in stack[:-1] for each in frame.operation.loops]
+            if any(each in pauses for each in (*outer, *(frame.operation.routine.entry for frame in stack))):
+                return self._pause(stack, is_shown=False) if self.run.ways > 1 else None
+        return self._pause(stack, is_shown=True)
+
+    def _begin_call(
+        self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any], caller: Frame | None
+    ) -> Any:
+        """The result of a call, or a frame that will give it."""
+        kind = type(function)
+        if kind is MethodType:
+            if isinstance(function.__self__, Drawing):
+                self.drawing = caller
+                result = function(*arguments, **keywords)
+                self.drawing = None
+                if type(result) is not Instead:
+                    return result
+                return self.outside.substitute(result.name).frame(result.arguments, {})
+            inner = function.__func__
+            if type(inner) is FunctionType and not library.is_library(inner):
+                inner = self.outside.admit(inner, inner.__name__)  # a method of an enumeration
+            if type(inner) is Closure:
+                function, arguments, kind = inner, (function.__self__, *arguments), Closure
+        if kind is Closure:
+            return self._enter(function, arguments, keywords, caller)
+        if kind is functools.partial:
+            return self._begin_call(function.func, (*function.args, *arguments), function.keywords | keywords, caller)
+        if kind is FunctionType and not library.is_library(function):
+            return self._begin_call(self.outside.admit(function, function.__name__), arguments, keywords, caller)
+        if kind is type and type(function.__init__) is Closure and function.__new__ is object.__new__:
+            return self.outside.substitute("construct").frame((object.__new__(function), arguments, dict(keywords)), {})
+        return self.natives(function, arguments, keywords)
+
+    def _enter(
+        self, function: Closure, arguments: tuple[Any, ...], keywords: dict[str, Any], caller: Frame | None
+    ) -> Any:
+        routine = function.routine
+        if routine.is_generator:
+            return Generator(self, function.frame(arguments, keywords))
+        if caller is not None and not caller.operation.is_tail:
+            known = known_results(self.outside, function, arguments, keywords)
+            if known is not None:
+                self.drawing = caller if known[1] else None
+                return self.dealer.one(known[0]) if known[1] else known[0]
+        return function.frame(arguments, keywords)
+
+    def _push(self, stack: list[Frame], frame: Frame, *, may_pause: bool) -> None:
+        if may_pause and frame.operation.routine.entry in self.plan.pauses:
+            recursion.shorten(self.outside, stack)
+        if len(stack) > limits.CALLS_DEEP:
+            raise Exhausted(f"{limits.CALLS_DEEP} calls within calls")
+        stack.append(frame)
+
+    def _execute(self, stack: list[Frame], *, may_pause: bool) -> Pause | Return:
+        depth = len(self.stacks)
+        while True:
+            try:
+                return self._go(stack, may_pause)
+            except Exception as error:
+                catching = [place for place, frame in enumerate(stack) if frame.operation.handler]
+                if not catching:
+                    raise
+                if isinstance(error, TypeError | AttributeError) and self.run.doubts:
+                    self.plan.rule_out(*self.run.doubts)  # a stand-in may be the cause
+                del stack[catching[-1] + 1 :], self.stacks[depth:]
+                frame, self.drawing = stack[-1], None
+                frame.operation, frame.variables["$error"] = frame.operation.handler, error
+
+    def _go(self, stack: list[Frame], may_pause: bool) -> Pause | Return:
+        run, pauses, frame = self.run, self.plan.pauses if may_pause else (), stack[-1]
+        operation, variables, steps, began = frame.operation, frame.variables, 0, run.work
+        while True:
+            run.operation = frame.operation = operation
+            does, steps = operation.does, steps + 1
+            if run.ways >= _MANY_WAYS and operation in pauses and (pause := self._pause(stack, is_shown=False)):
+                return pause
+            if does is SET:
+                variables[operation.target] = operation.evaluate(variables)
+            elif does is BRANCH:
+                if not operation.evaluate(variables):
+                    operation = operation.otherwise
+                    continue
+            elif does is CALL:
+                function, arguments, keywords = operation.evaluate(variables)
+                result, steps = self._begin_call(function, arguments, keywords, frame), steps + 4
+                if type(result) is Frame:
+                    self._push(stack, result, may_pause=may_pause)
+                    frame, operation, variables = result, result.operation, result.variables
+                    continue
+                variables[operation.target] = result
+            elif does is LOOP:
+                run.spend(steps)
+                steps, pause = 0, None
+                if operation.loops[-1] in pauses:
+                    pause = self._at_a_loop(stack)
+                elif run.work - began > _LONG_RUN and (may_pause or run.is_in_helper):
+                    if not may_pause:
+                        raise Declined
+                    pause, began = self._pause(stack, is_shown=False), run.work
+                if pause:
+                    return pause
+            elif does is NEXT:
+                item = next(operation.evaluate(variables), _FINISHED)
+                if item is _FINISHED:
+                    operation = operation.otherwise
+                    continue
+                variables[operation.target] = turned_up(item) if type(item) is Card else item
+            else:
+                result = operation.evaluate(variables)
+                if len(stack) == 1:
+                    run.spend(steps)
+                    frame.operation = operation.following or operation
+                    return Return(result, does is not RETURN)
+                stack.pop()
+                frame = stack[-1]
+                operation, variables = frame.operation, frame.variables
+                variables[operation.target] = result
+            operation = operation.following
