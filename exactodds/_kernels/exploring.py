@@ -32,11 +32,12 @@ class Explorer:
     It counts the work of the states and moves themselves. Whoever reads a rule adds the rest with `spend`.
     """
 
-    def __init__(self, refuse: Callable[[Excess], Exception]) -> None:
+    def __init__(self, refuse: Callable[[Excess], BaseException], *, gauges: bool = True) -> None:
+        """Unless it `gauges` the size of states, whoever expands them counts the work of that."""
         self.states: list[Hashable] = []
         self.index: dict[Hashable, int] = {}
         self.work = self.bytes = 0
-        self._refuse, self._gauge = refuse, Gauge()
+        self._refuse, self._gauge = refuse, Gauge() if gauges else None
 
     def number(self, state: Hashable) -> int:
         """The state's number, which is a new one if it has not been met."""
@@ -80,7 +81,7 @@ class Explorer:
                 found.append(rows)
                 moves = sum(map(len, rows))
                 self.bytes += _MOVE_BYTES * moves
-                if here < _ALL_GAUGED or not here % _GAUGED_EVERY:
+                if self._gauge and (here < _ALL_GAUGED or not here % _GAUGED_EVERY):
                     once, each_move = self._gauge.work(state)
                 self.work += _STATE_WORK + once + (_MOVE_WORK + each_move) * moves
         return found

@@ -1,0 +1,124 @@
+"""The chain that the working shows: from one round of the game to the next, and what each move adds to the result."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from fractions import Fraction
+from typing import Any
+
+from flint import fmpq
+
+from exactodds._kernels import graphs
+from exactodds._programs.search import Ending, Search
+from exactodds._programs.standins.counters import Carry, count_in_full
+
+Onward = dict[tuple[int, Any], fmpq]
+"""The moves from a state, by the number of the next state and the amount."""
+
+_FEW_RUNS = 12  # a game that can go no more ways is worked by listing them
+_WIDEST = 200  # moves; a state inside a round that has more is shown too, since passing over it costs too much
+
+
+class Rounds:
+    """`moves` has the states that are shown, by their numbers in the search, and `endings` the outcomes.
+
+    If a counter is returned the program `counts`: the result is `initial` plus the amounts, and there is one ending.
+    """
+
+    def __init__(self, search: Search) -> None:
+        self.search, states = search, search.states
+        self.endings = {number: state.outcome for number, state in enumerate(states) if type(state) is Ending}
+        self.counts = any(states[number].bases for number in self.endings)
+        self.worths: dict[int, dict[Any, Any]] = {}
+        """For each state, how many times each of its bases goes into the result."""
+        if self.counts:
+            self._find_worths()
+        self.all_moves = [self._onward(moves) for moves in search.moves]
+        self.moves = self._between_rounds()
+        self.start, self.initial = 0, 0
+        if 0 in search.idle and (first := next(iter(self.moves[0])))[0] in self.moves:
+            self.start, self.initial = first
+            del self.moves[0]
+
+    def _find_worths(self) -> None:
+        search, plan = self.search, self.search.machine.plan
+        groups = {group for number in self.endings for group, _ in search.states[number].bases}
+        if not all(isinstance(outcome, int | Fraction) for outcome in self.endings.values()):
+            count_in_full(plan, *groups)
+        sources: list[list[tuple[int, Carry]]] = [[] for _ in search.states]
+        for here, moves in enumerate(search.moves):
+            for there, carry in moves:
+                sources[there].append((here, carry))
+        pending = list(self.endings)
+        for there in pending:
+            for here, carry in sources[there]:
+                worth = dict(search.states[there].bases) if there in self.endings else self._before(there, carry)
+                if here not in self.worths:
+                    pending.append(here)
+                # Whether a counter is returned must not be left to chance.
+                known = self.worths.setdefault(here, worth)
+                if known != worth:
+                    count_in_full(plan, *(group for group in known | worth if known.get(group) != worth.get(group)))
+
+    def _before(self, there: int, carry: Carry) -> dict[Any, Any]:
+        worth: dict[Any, Any] = {}
+        for group, bases, _ in carry:
+            for earlier, times in bases:
+                worth[earlier] = worth.get(earlier, 0) + times * self.worths[there].get(group, 0)
+        return {group: times for group, times in worth.items() if times}
+
+    def move_for(self, there: int, carry: Carry) -> tuple[int, Any]:
+        if not self.counts:
+            return there, 0
+        if there in self.endings:
+            return next(iter(self.endings)), self.endings[there]
+        return there, sum(self.worths[there].get(group, 0) * shift for group, _, shift in carry)
+
+    def _onward(self, moves: dict[tuple[int, Carry], fmpq]) -> Onward:
+        onward: Onward = {}
+        for move, chance in moves.items():
+            key = self.move_for(*move)
+            onward[key] = onward[key] + chance if key in onward else chance
+        return onward
+
+    def _is_short(self, components: list[list[int]]) -> bool:
+        runs: dict[int, int] = {}
+        for here, *others in components:
+            if others or any(there == here for there, _ in self.all_moves[here]):
+                return False
+            runs[here] = min(sum(runs[there] for there, _ in self.all_moves[here]) or 1, _FEW_RUNS + 1)
+        return runs[0] <= _FEW_RUNS
+
+    def _between_rounds(self) -> dict[int, Onward]:
+        search, graph = self.search, [[there for there, _ in moves] for moves in self.all_moves]
+        shown = {0} if self._is_short(graphs.components(graph)) else {0, *(search.shown - search.idle)}
+        passed: dict[int, Onward] = {}
+
+        def onward(here: int) -> Onward:
+            if not any(there in passed for there in graph[here]):
+                return self.all_moves[here]
+            moves: Onward = {}
+            for (there, amount), chance in self.all_moves[here].items():
+                for (end, more), share in passed[there].items() if there in passed else [((there, 0), 1)]:
+                    moves[end, amount + more] = moves.get((end, amount + more), 0) + chance * share
+            return moves
+
+        inside = [[] if here in shown else following for here, following in enumerate(graph)]
+        for members in graphs.components(inside):
+            here = members[0]
+            if len(members) > 1 or here in inside[here]:
+                shown.update(members)
+            elif inside[here]:
+                passed[here] = onward(here)
+                if len(passed[here]) > _WIDEST:
+                    shown.add(here)
+                    del passed[here]
+        return {here: onward(here) for here in sorted(shown)}
+
+    @property
+    def is_one_move(self) -> bool:
+        return self.start == 0 and all(there in self.endings for there, _ in self.moves[0])
+
+    def outcome(self, there: int, amount: Any) -> Hashable:
+        """What a move from the start to an ending returns."""
+        return amount if self.counts else self.endings[there]
