@@ -30,6 +30,10 @@ from exactodds._steps.draft import Draft, Line
 class Absorption(Position):
     """The state in which the game ends."""
 
+    meaning = "the final state"
+    reaches_for_predicates = False
+    """Whether a predicate too has equations of its own, and is not read from the table."""
+
     def __init__(self, play: Play, subject: str) -> None:
         super().__init__(play.moves, subject, play.assumptions)
         self.play = play
@@ -57,7 +61,8 @@ def first_step_to_the_ending(law: Absorption, event: OutcomeEvent) -> Answer | N
             return by_the_table(law, event, draft)
         return law.reaching(draft, members)
 
-    return Answer(to_sympy(law.table.sum_over(members)), argue) if members and not event.is_predicate else None
+    suits = members and (law.reaches_for_predicates or not event.is_predicate)
+    return Answer(to_sympy(law.table.sum_over(members)), argue) if suits else None
 
 
 CHANCE.tries(Absorption, first_step_to_the_ending)
@@ -134,9 +139,10 @@ def _(law: Absorption, draft: Draft) -> Line:
 
     s, count = visits.heads(moves.letter)
     reason = say(
-        "{}Let {} be the final state. Each visit is one more chance to stop, so an ending {} has chance {}.",
+        "{}Let {} be {}. Each visit is one more chance to stop, so an ending {} has chance {}.",
         "Solve them exactly. " * (len(play.live) > WRITTEN_OUT),
         letter,
+        law.meaning,
         Notation("y"),
         Notation("Σ {}·P({} → y)", count, s),
     )

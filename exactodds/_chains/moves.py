@@ -99,6 +99,11 @@ class Moves:
         except TypeError:
             return states
 
+    @cached_property
+    def positions(self) -> dict[int, int]:
+        """Where states lie on a line: those that are whole numbers."""
+        return {state: key for state, key in enumerate(self.states) if type(key) is int}
+
     def write_preface(self, draft: Draft, start: Row) -> None:
         if self.proviso is not None:
             self.proviso.explain(draft, start)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import cast
 
 import sympy as sp
 
@@ -23,7 +22,7 @@ _SHORTEST, _LONGEST = 4, 2_000  # live states; substitution is plainer for fewer
 
 
 def _place(moves: Moves, state: int) -> int:
-    return cast(int, moves.states[state])
+    return moves.positions[state]
 
 
 @dataclass(frozen=True)
@@ -41,10 +40,10 @@ class Walk:
     @classmethod
     def of(cls, play: Play) -> Walk | None:
         """The walk that a play is, if it is one. If just one end is a goal, that is the far one."""
-        moves, keys = play.moves, play.moves.states
+        moves = play.moves
         if not _SHORTEST <= len(play.live) <= _LONGEST or play.only_start is None or len(play.exits) != 2:
             return None
-        if not all(type(keys[state]) is int for state in (*play.live, *play.exits)):
+        if not all(state in moves.positions for state in (*play.live, *play.exits)):
             return None
         near, far = sorted(play.exits, key=lambda state: (state in play.goals, _place(moves, state)))
         first, last, start = (_place(moves, state) for state in (near, far, play.only_start))
@@ -82,7 +81,8 @@ class Walk:
         moves, system, table, start = self.play.moves, first_step.system, first_step.stated(draft), self.play.first[0]
 
         def value(steps: int) -> Form:
-            state = moves.numbers[_place(moves, start) + steps * self.direction]
+            position = _place(moves, start) + steps * self.direction
+            state = next(each for each in (start, *moves.rows[start]) if _place(moves, each) == position)
             key = moves.states[state]
             return (
                 table(key)

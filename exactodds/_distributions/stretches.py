@@ -34,7 +34,7 @@ def plainly(law: Endless, stretches: Sequence[Stretch]) -> Answer | None:
     return Answer(ONE, lambda _: Line("Every outcome fits.", sp.S.One)) if stretches == [(None, None)] else None
 
 
-def first_outcomes(law: Endless, stretches: Sequence[Stretch]) -> Answer | None:
+def first_outcomes(law: Endless, stretches: Sequence[Stretch], *, at_any_length: bool = False) -> Answer | None:
     """Add up chances from a table, if the event or its complement is a few outcomes."""
     closed = [(law.low if first is None else first, law.high if last is None else last) for first, last in stretches]
     by_complement = any(None in stretch for stretch in closed)
@@ -42,7 +42,7 @@ def first_outcomes(law: Endless, stretches: Sequence[Stretch]) -> Answer | None:
         closed = overlap(gaps(stretches), [(law.low, law.high)])
     spans = [range(a, b + 1) for a, b in closed if a is not None and b is not None]
     size = sum(span.stop - span.start for span in spans)
-    if len(spans) < len(closed) or (law.has_series and not 0 < size <= _WINDOW * len(spans)):
+    if len(spans) < len(closed) or (law.has_series and not at_any_length and not 0 < size <= _WINDOW * len(spans)):
         return None
     if not size:
         return plainly(law, [(None, None)])

@@ -56,7 +56,7 @@ class Entries:
     def notation(self, key: Label | Form) -> Notation:
         if self.letter is not None:
             return Notation("P({} = {})", self.letter, key)
-        is_tuple = isinstance(key, Label) and isinstance(key.key, tuple)
+        is_tuple = isinstance(key, Label) and (isinstance(key.key, tuple) or getattr(key.key, "is_a_tuple", False))
         return Notation("{}{}" if is_tuple else "{}({})", self.name.notation, key)
 
     def heads(self, variable: str) -> tuple[Notation, Notation]:
