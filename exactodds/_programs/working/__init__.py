@@ -1,0 +1,1 @@
+"""The working of a program, in its own names."""

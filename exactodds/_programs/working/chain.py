@@ -1,0 +1,166 @@
+"""A program's rounds as a Markov chain, and the steps that say what its states are and where its chances come from."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from functools import cached_property
+
+from flint import fmpz
+
+from exactodds._chains.moves import Again, Moves, Wording
+from exactodds._chains.origins import MoveChance
+from exactodds._chains.play import Play
+from exactodds._kernels.elimination import Row
+from exactodds._kernels.field import ONE, common_denominator
+from exactodds._notation.entries import equated
+from exactodds._notation.exhibits import Label
+from exactodds._notation.phrase import clauses, counted, listed, say
+from exactodds._programs.rounds import Rounds
+from exactodds._programs.working import short_cuts
+from exactodds._programs.working.listed import show_helpers
+from exactodds._programs.working.runs import Writing, courses_from, grouped
+from exactodds._programs.working.situations import Situation, Situations
+from exactodds._steps.draft import Draft
+
+_MOVES_SHOWN, _SORTED_UP_TO, _PLAIN_SCALE = 8, 12, 1_296
+
+
+class Returning(Again):
+    """The ending at which an outcome is returned."""
+
+    def __str__(self) -> str:
+        return f"return {Label(self.state)}"
+
+
+class _Finish:
+    """The one ending of a program that returns a counter."""
+
+    def __str__(self) -> str:
+        return "the end"
+
+
+class ProgramMoves(Moves):
+    """`own` has the number here of each state, by its number in the search."""
+
+    def __init__(self, rounds: Rounds, subject: str, writing: Writing) -> None:
+        super().__init__(wording=Wording(move="round"), has_decimals=writing.in_decimals)
+        self.rounds, self.subject, self.writing = rounds, subject, writing
+        self.situations = Situations(rounds.search, list(rounds.moves))
+        self.remark: Callable[[], str] = str
+        """What becomes of a counter that is returned."""
+        endings = dict([next(iter(rounds.endings.items()))]) if rounds.counts else rounds.endings
+        self.own = own = {number: place for place, number in enumerate([*rounds.moves, *endings])}
+        self.states = [Situation(self.situations, number) for number in rounds.moves]
+        self.states += [_Finish() if rounds.counts else Returning(outcome) for outcome in endings.values()]
+        for moves in rounds.moves.values():
+            row: Row = {}
+            for (there, _), chance in moves.items():
+                row[own[there]] = row[own[there]] + chance if own[there] in row else chance
+            self.rows.append(row)
+        self.rows += [{} for _ in endings]
+        self.start = own[rounds.start]
+        scale, *others = sorted(rounds.search.scales - {1}) or [1]
+        if (
+            not others
+            and scale <= _PLAIN_SCALE
+            and scale % common_denominator(p for row in self.rows for p in row.values()) == 0
+        ):
+            self.denominator = fmpz(scale)
+
+    def until(self, goals: set[int]) -> Play:
+        return Play(self, {self.start: ONE}, (), goals)
+
+    @property
+    def endings(self) -> set[int]:
+        return set(range(len(self.rounds.moves), len(self.states)))
+
+    def in_order(self, states: list[int]) -> list[int]:
+        if len(self.rounds.moves) > _SORTED_UP_TO or not set(states).isdisjoint(self.endings):
+            return states
+        return sorted(states, key=lambda state: self.situations.order(self.states[state].number))  # type: ignore[attr-defined]
+
+    @cached_property
+    def positions(self) -> dict[int, int]:
+        """A walk's states go by their one variable, and each ending lies just beyond the state that leads to it."""
+        rows, situations = self.rows[: len(self.rounds.moves)], self.situations
+        if (
+            any(len(row) > 3 for row in rows)
+            or 0 in self.rounds.moves
+            or list(map(len, situations.places.values())) != [1]
+        ):
+            return {}
+        orders = [situations.order(number)[1][0] for number in self.rounds.moves]
+        positions = {state: value for state, (is_text, value, _) in enumerate(orders) if not is_text}
+        for end, step in ((min, -1), (max, 1)) if len(positions) == len(rows) else ():
+            last = end(range(len(rows)), key=positions.__getitem__)
+            positions |= {there: positions[last] + step for there in rows[last] if there >= len(rows)}
+        return positions
+
+    @cached_property
+    def _loops(self) -> str:
+        """As in "the loop at line 21"."""
+        operations = [reading.line for reading in self.situations.sample if reading.line is not None]
+        calls = {each.routine.name for each in operations if each.loops[-1:] == (each.routine.entry,)}
+        lines = sorted({each.line for each in operations if each.loops[-1:] != (each.routine.entry,)})
+        s = "s" * (len(lines) > 1)
+        loops = [f"round of the loop{s} at line{s} {listed(list(map(str, lines)))}"] if lines else []
+        return listed(loops + [say("call of {}", Label(name)) for name in sorted(calls)])
+
+    def _what_a_state_is(self) -> str:
+        situations, count = self.situations, len(self.rounds.moves) - (0 in self.rounds.moves)
+        places = {place: names for place, names in situations.places.items() if names}
+        if not places:
+            return say("Every {} starts in the same state{}.", self._loops, ", one for each" * (count > 1))
+        lists = {tuple(names): place for place, names in reversed(places.items())}
+        needs = [listed(list(map(Label, names))) for names in reversed(lists)]
+        if len(needs) > 1:
+            lines = [
+                next(each.line for each in reversed(place) if not each.routine.is_ours)
+                for place in reversed(lists.values())
+            ]
+            needs = [say("{} at line {}", need, str(line)) for need, line in zip(needs, lines, strict=True)]
+        how = "" if all(map(situations.is_named, places)) else ", each written as its value"
+        return say(
+            "At the start of each {}, what happens next depends only on {}. That gives {}{}{}.",
+            self._loops,
+            needs[0] if len(needs) == 1 else clauses([needs[0], *(say("on {}", need) for need in needs[1:4])]),
+            counted(count, "state"),
+            how,
+            "s in that order" * (bool(how) and any(len(names) > 1 for names in lists)),
+        )
+
+    def write_preface(self, draft: Draft, start: Row) -> None:
+        if not draft.is_first((self, "example")):
+            return
+        run = self.rounds.search.machine.run
+        sentences = [*short_cuts.about_draws(run), *short_cuts.about_states(self.situations), self._what_a_state_is()]
+        sentences += [*filter(None, [self.remark()]), *short_cuts.about_floats(run)]
+        draft.add(say(" ".join(["{}"] * len(sentences)), *sentences))
+        numbers = [number for number in self.rounds.moves if number]
+        typical = next((number for number in numbers if len(self.rounds.moves[number]) > 1), numbers[0])
+        for number in [0] * (0 in self.rounds.moves) + [typical]:
+            self._show_moves(draft, number)
+
+    def _show_moves(self, draft: Draft, number: int) -> None:
+        runs, here = courses_from(self.rounds, number), self.own[number]
+        if runs is None:
+            reason = "From {}, take the draws one at a time, and merge the runs that agree. That gives {}."
+            draft.add(say(reason, self.label(here), counted(len(self.rows[here]), "move")))
+            return
+        show_helpers(draft, runs, self.writing)
+        groups: dict[Hashable, list] = grouped(runs)  # type: ignore[type-arg]
+        lines = [
+            equated(
+                MoveChance(self, self.states[here], self.states[self.own[there]]),  # type: ignore[index]
+                *self.writing.forms(groups[there]),
+                self.written(self.rows[here][self.own[there]]),  # type: ignore[index]
+            )
+            for there in list(groups)[: _MOVES_SHOWN if len(groups) <= _MOVES_SHOWN else _MOVES_SHOWN // 2]
+        ]
+        some = f" These are {len(lines)} of its {len(groups):,} moves:" * (len(lines) < len(groups))
+        if not number:
+            reason = say("The first draws lead from the start to a state, or to the end.{}", some)
+        else:
+            example = ", for example" * (len(self.rounds.moves) - (0 in self.rounds.moves) > 1)
+            reason = say("From {}{}, the draws of one round lead on like this.{}", self.label(here), example, some)
+        draft.add(reason, None, *lines)

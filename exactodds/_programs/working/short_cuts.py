@@ -1,0 +1,71 @@
+"""The sentences that say what a state leaves out, and what a float was taken to mean."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Any
+
+import sympy as sp
+
+from exactodds._notation.exhibits import Label
+from exactodds._notation.phrase import listed, say
+from exactodds._programs.run import Run
+from exactodds._programs.standins.counters import grouping
+from exactodds._programs.working.situations import Situations
+from exactodds._programs.working.values import either, written
+
+_FLOATS_SAID = 3
+
+
+def about_floats(run: Run) -> list[str]:
+    # Those that have been rounded come first, since their meaning is the least plain.
+    floats = sorted((x for x in run.floats if run.floats[x] != x), key=lambda x: Fraction(repr(x)) == run.floats[x])
+    pairs = [say("{} as {}", Label(repr(number)), sp.Rational(run.floats[number])) for number in floats[:_FLOATS_SAID]]
+    pairs += ["so on"] * (len(floats) > _FLOATS_SAID)
+    sentences = [say("We read the float {}.", listed(pairs))] if pairs else []
+    return sentences + ["A float that is returned is read as the simple fraction that it stands for."] * (
+        float in run.used
+    )
+
+
+def about_draws(run: Run) -> list[str]:
+    used: list[Any] = sorted(
+        (key for key in run.used if type(key) is tuple), key=lambda key: (str(key[0]), getattr(key[1], "line", 0))
+    )
+    sentences = []
+    for kind, detail, *_ in used:
+        if kind == "alike":
+            sentence = (
+                "Draws of {} are only compared with each other, so by symmetry it does not matter which is which."
+            )
+            sentences.append(say(sentence, Label(either(detail))))
+        elif kind == "cards":
+            sentence = "Each item of {} is drawn when the program first looks at it, from those not yet seen."
+            sentences.append(say(sentence, Label(written(detail.node))))
+        elif kind == "dice":
+            sentences.append(
+                say("Each {} is drawn when the program first looks at it.", Label(written(detail.node) or "item"))
+            )
+        elif kind == "the order of text":
+            sentence = "Line {} goes through a set, in the order that this run of Python has it."
+            sentences.append(say(sentence, detail.line))
+    if any(key[0] == "part" for key in used):
+        sentences.append("A part of an item that is never read is left out, and written as a question mark.")
+    return sentences
+
+
+def about_states(situations: Situations) -> list[str]:
+    plan, sentences = situations.search.machine.plan, dict[str, None]()
+    for reading in situations.sample:
+        for name, facts in reading.histories.items():
+            if facts and name:
+                sentences[say("Of {}, the program reads only {}.", Label(name), listed(list(map(Label, facts))))] = None
+        for group, members in reading.counters.items():
+            own, names = grouping(plan, group), [Label(name) for name, _ in members if name]
+            if own.floor is not None and names:
+                rule = "Once {} {} {} or more, adding any n to {} changes nothing that follows."
+                verb, which = ("is", "it") if len(names) == 1 else ("are", "each")
+                sentences[say(rule, listed(names), verb, own.floor, which)] = None
+            elif len(names) > 1:
+                sentences[say("Of {}, only the difference matters.", listed(names))] = None
+    return list(sentences)

@@ -1,0 +1,256 @@
+"""Naming states by the program's variables, such as "point = 4"."""
+
+from __future__ import annotations
+
+import operator
+import re
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from exactodds._programs.compiling.routines import Operation
+from exactodds._programs.running.frames import Box, Frame, Generator
+from exactodds._programs.running.machine import Machine
+from exactodds._programs.search import Search
+from exactodds._programs.standins.base import Abstract, Unread
+from exactodds._programs.standins.cards import Card
+from exactodds._programs.standins.counters import Count, grouping
+from exactodds._programs.standins.histories import History, formula_of
+from exactodds._programs.working.values import cut, show
+
+_SAMPLE, _FEW_KINDS, _NAMED_UP_TO = 400, 6, 12
+
+
+@dataclass
+class Reading:
+    """What one state knows. `values` has the text of each variable or formula, by its own text."""
+
+    machine: Machine
+    place: tuple[Operation, ...] = ()
+    values: dict[str, str] = field(default_factory=dict)
+    counters: dict[Any, list[tuple[str, Any]]] = field(default_factory=dict)
+    histories: dict[str, list[str]] = field(default_factory=dict)
+    _names: dict[int, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, machine: Machine, state: Hashable) -> Reading:
+        stack = [] if state is None else machine.stack_of(state)
+        reading = cls(machine, tuple(frame.operation for frame in stack))
+        for frame in stack:
+            reading._frame(frame, is_top=frame is stack[-1])
+        for key, value in machine.run.shared.items() if stack else ():
+            reading._add(key[1], value)
+        for group, members in reading.counters.items():
+            reading._counters(group, members)
+        return reading
+
+    @property
+    def line(self) -> Operation | None:
+        return next((each for each in reversed(self.place) if not each.routine.is_ours), None)
+
+    def _frame(self, frame: Frame, *, is_top: bool) -> None:
+        operation = frame.operation
+        for slot, value in frame.variables.items():
+            words = operation.routine.variables[slot]
+            if not words.startswith("for ") or type(value) is Generator:
+                self._add(words, value)
+            else:
+                self._rounds(words[4:], value, is_next=is_top and operation.following.code == f"v['{slot}']")
+
+    def _rounds(self, target: str, iterator: Any, *, is_next: bool) -> None:
+        """How far a `for` has got. The state is a copy, so its iterator may be used up."""
+        if type(iterator).__name__ == "range_iterator" and is_next and target != "_":
+            self._put(target, show(next(iterator, None)))
+            return
+        while type(iterator) in (enumerate, zip):
+            iterator = iterator.__reduce__()[1][0]
+        if type(iterator).__name__ == "list_iterator":
+            recipe: Any = iterator.__reduce__()
+            items, done = recipe[1][0], recipe[2:]
+            if id(items) not in self._names and id(items) not in self.machine.outside.names:
+                self._add("", items[sum(done) :])
+        left = len(iterator.keys) if hasattr(iterator, "keys") else operator.length_hint(iterator)
+        self._put("rounds left" if target == "_" or is_next else f"rounds of {target} left", str(left))
+
+    def _put(self, name: str, text: str) -> None:
+        while name in self.values:
+            name += "′"
+        self.values[name] = text
+
+    def _add(self, name: str, value: Any) -> None:
+        kind = type(value)
+        if id(value) in self._names:
+            self._put(name, self._names[id(value)])
+        elif kind is Box:
+            self._add(name, getattr(value, "value", None) if _is_filled(value) else None)
+        elif kind is Count:
+            self.counters.setdefault(value.bases[0][0], []).append((name, value.offset))
+        elif kind is Generator:
+            if value.frame is not None:
+                self._frame(value.frame, is_top=False)
+                self._put("turn", f"line {value.frame.operation.line}")
+        elif (
+            kind in self.machine.outside.classes
+            and not isinstance(value, tuple)
+            and id(value) not in self.machine.outside.names
+        ):
+            self._names[id(value)] = name
+            self._put(name, name)
+            for attribute, each in vars(value).items():
+                self._add(f"{name}.{attribute}" if name else attribute, each)
+        elif isinstance(value, Abstract) and (facts := value.facts(name or "…")):
+            self.histories |= {name: [formula_of(fact, name) for fact in value.known]} if kind is History else {}
+            for formula, each in facts:
+                self._add(formula.replace("(…)", " so far").replace("…", "the list"), each)
+        elif kind is list and Card in map(type, value):
+            self._names[id(value)] = name
+            self._cards(name or "the cards", value)
+        elif kind in (list, dict) and self._has_parts(value):
+            self._names[id(value)] = name
+            for key, each in enumerate(value) if kind is list else value.items():
+                self._add(f"{name}[{show(key)}]", each)
+        elif kind not in (Unread, History):
+            self._put(name or "so far", show(value))
+            if kind is set:
+                self._put(f"len({name})", str(len(value)))
+
+    def _has_parts(self, collection: Any) -> bool:
+        kinds = set(map(type, collection.values() if isinstance(collection, dict) else collection))
+        objects = {kind for kind in kinds & self.machine.outside.classes if not issubclass(kind, tuple)}
+        return id(collection) not in self.machine.outside.names and (
+            Count in kinds or (bool(objects) and len(collection) <= _FEW_KINDS)
+        )
+
+    def _cards(self, name: str, cards: list[Any]) -> None:
+        down = [card for card in cards if type(card) is Card and card.is_down]
+        stock = down[0].stock if down else None
+        if stock is not None and not stock.lasts:
+            left = {
+                show(self.machine.run.restore(kind)): count
+                for kind, count in zip(stock.kinds, stock.counts, strict=True)
+            }
+            if len(left) <= _FEW_KINDS:
+                for kind, count in left.items():
+                    self._put(f"{kind} left", str(count))
+            else:
+                self._put(
+                    "cards left", " ".join(map(str, left.values())) if len(left) < 15 else str(sum(left.values()))
+                )
+        self._put(f"unseen in {name}", str(len(down)))
+        seen = [card for card in cards if type(card) is not Unread and not (type(card) is Card and card.is_down)]
+        self._put(f"seen in {name}", show(seen))
+
+    def _counters(self, group: Any, members: list[tuple[str, Any]]) -> None:
+        own, (first, base) = grouping(self.machine.plan, group), members[0]
+        for name, offset in members:
+            if own.floor is not None:
+                self._put(name, f"{offset} + n")
+            elif name != first:
+                self._put(f"{first} - {name}", str(base - offset))
+        if own.modulus > 1:
+            self._put(f"{first} % {own.modulus}", str(base % own.modulus))
+
+
+def _is_filled(box: Box) -> bool:
+    try:
+        return box.value is not box
+    except NameError:
+        return False
+
+
+class Situations:
+    """The names of some states. A variable is named only if it tells states at the same place apart."""
+
+    def __init__(self, search: Search, numbers: Sequence[int]) -> None:
+        self.search, self.numbers = search, numbers
+        self._readings: dict[int, Reading] = {}
+        self._texts: dict[int, str] = {}
+        self._uses: Counter[str] = Counter()
+
+    def reading(self, number: int) -> Reading:
+        if number not in self._readings:
+            self._readings[number] = Reading.of(self.search.machine, self.search.states[number])
+        return self._readings[number]
+
+    @cached_property
+    def sample(self) -> list[Reading]:
+        numbers, stride = self.numbers, max(len(self.numbers) // (_SAMPLE // 2), 1)
+        chosen = dict.fromkeys([*numbers[: _SAMPLE // 2], *numbers[::stride], *numbers[-3:]])
+        return [self.reading(number) for number in chosen if number]
+
+    @cached_property
+    def places(self) -> dict[tuple[Operation, ...], list[str]]:
+        """For each place in the program, the variables that name its states."""
+        found: dict[tuple[Operation, ...], list[Reading]] = {}
+        for reading in self.sample:
+            found.setdefault(reading.place, []).append(reading)
+        return {place: _telling(readings) for place, readings in found.items()}
+
+    def text(self, number: int) -> str:
+        if number not in self._texts:
+            text = self._described(number) if number else "start"
+            self._uses[text] += 1
+            self._texts[number] = text if self._uses[text] == 1 else f"{text} #{self._uses[text]}"
+        return self._texts[number]
+
+    def is_named(self, place: tuple[Operation, ...]) -> bool:
+        """Whether its states read "point = 4". If that would be long, they give just the values, in turn."""
+        names = self.places.get(place, [])
+        return len(names) == 1 and len(names[0]) <= _NAMED_UP_TO and names[0].replace(".", "").isidentifier()
+
+    def _described(self, number: int) -> str:
+        reading = self.reading(number)
+        names = self.places.get(reading.place, list(reading.values))
+        values = [cut(reading.values.get(name, "–"), 24) for name in names]
+        if self.is_named(reading.place):
+            text = f"{names[0]} = {values[0]}"
+        else:
+            text = f"({', '.join(values)})" if len(values) > 1 else "".join(values)
+        is_clear = len(self.places) == 1 or (
+            self.is_named(reading.place) and list(self.places.values()).count(names) == 1
+        )
+        if is_clear or reading.line is None:
+            return text or ("call" if reading.place[-1].loops[-1:] == (reading.place[-1].routine.entry,) else "loop")
+        return f"line {reading.line.line}" + f": {text}" * bool(text)
+
+    def order(self, number: int) -> Any:
+        """A key that puts states in the order of their places and values."""
+        reading = self.reading(number)
+        texts = [reading.values.get(name, "") for name in self.places.get(reading.place, [])]
+        parts = [(0, int(text), "") if re.fullmatch(r"-?[0-9]{1,18}", text) else (1, len(text), text) for text in texts]
+        return list(self.places).index(reading.place) if number else -1, parts
+
+
+def _telling(readings: list[Reading]) -> list[str]:
+    """The variables that differ, without those whose values follow from the rest."""
+    names = list(dict.fromkeys(name for reading in readings for name in reading.values))
+
+    def kinds(some: list[str]) -> int:
+        return len({tuple(map(reading.values.get, some)) for reading in readings})
+
+    def is_always_there(name: str) -> bool:
+        return all(name in reading.values for reading in readings)
+
+    names, most = [name for name in names if kinds([name]) > 1], kinds(names)
+    for name in sorted(names, key=lambda name: (is_always_there(name), -names.index(name))):
+        if kinds([each for each in names if each != name]) == most:
+            names.remove(name)
+    return names
+
+
+@dataclass(frozen=True, eq=False)
+class Situation:
+    """A state as the chain's working knows it. Its name is found only if it is shown."""
+
+    situations: Situations
+    number: int
+
+    def __str__(self) -> str:
+        return self.situations.text(self.number)
+
+    @property
+    def is_a_tuple(self) -> bool:
+        text = str(self)
+        return text.startswith("(") and text.endswith(")")
