@@ -21,6 +21,7 @@ if _typing.TYPE_CHECKING:
     from exactodds._counting.arranging import Arrangements, arrangements
     from exactodds._counting.selecting import Selections, selections
     from exactodds._counting.sharing import shares
+    from exactodds._programs.exact import exact
     from exactodds._variables.asking import SD, Corr, Cov, E, P, Var
     from exactodds._variables.combining import all_of, any_of, how_many, in_order, maximum, minimum
     from exactodds._variables.continuous import Continuous
@@ -59,6 +60,7 @@ __all__ = [
     "die",
     "draw",
     "events",
+    "exact",
     "hand",
     "how_many",
     "in_order",
@@ -82,6 +84,7 @@ _ON_DEMAND = {
     "_counting.arranging": ("Arrangements", "arrangements"),
     "_counting.selecting": ("Selections", "selections"),
     "_counting.sharing": ("shares",),
+    "_programs.exact": ("exact",),
     "_variables.asking": ("SD", "Corr", "Cov", "E", "P", "Var"),
     "_variables.combining": ("all_of", "any_of", "how_many", "in_order", "maximum", "minimum"),
     "_variables.continuous": ("Continuous",),
