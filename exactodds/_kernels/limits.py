@@ -59,10 +59,11 @@ RULE_BYTES = 800_000_000
 STATE_BYTES = 1_000_000
 """What finding the states of a rule may take. All but the last are lifted by a larger `max_states`."""
 
-PROGRAM_STEPS = 5_000_000
+PROGRAM_STEPS = 20_000_000
 DRAWS_IN_A_ROW = 1_000
 CALLS_DEEP = 500
-"""For a simulation that is made exact: its steps in all, its draws between two states, and calls within calls."""
+STATE_DIGITS = 1_000
+"""For a simulation made exact: steps in all, draws between two states, calls within calls, a number in a state."""
 
 SOLUTION_DIGITS = 2_000_000_000
 """Digits in the values of all of a chain's states together."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import linecache
-import re
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -12,13 +12,13 @@ from exactodds._programs.compiling.routines import Operation
 from exactodds._programs.run import Drawn
 from exactodds._programs.running.machine import Machine
 from exactodds._programs.search import Ending, Search
-from exactodds._programs.signals import Exhausted, Refused
-from exactodds._programs.standins.uniforms import Uniform
+from exactodds._programs.signals import Exhausted
+from exactodds._programs.standins.histories import SORTED
 from exactodds._programs.working.situations import Situations
 from exactodds._programs.working.values import course, cut
 from exactodds.errors import InputError, LimitError
 
-_STAND_INS = re.compile(r"\b(Batch|Card|Count|Distinct|History|Token|Unread)\b")
+_PILED_UP = 3  # calls that wait at a place where another does
 
 
 def _at(operation: Operation | None) -> str:
@@ -41,8 +41,8 @@ def _draws_to(search: Search, number: int, script: Sequence[int] | None = None) 
         legs.append(search.parents[number])
         number = legs[-1][0]
     draws: list[Drawn] = []
+    machine.run.allowance = math.inf
     for here, leg in reversed(legs):
-        machine.run.work = 0
         with suppress(Exception):
             next(machine.runs(search.states[here], leg, told=True))
         draws += machine.run.told
@@ -50,16 +50,13 @@ def _draws_to(search: Search, number: int, script: Sequence[int] | None = None) 
 
 
 def failure(search: Search, error: Exception) -> InputError:
-    """For an exception in a run. If a stand-in may have caused it, the search starts again without."""
+    """For an exception that the program does not catch."""
     machine, run = search.machine, search.machine.run
-    if isinstance(error, TypeError | AttributeError):
-        if re.search(r"\bUniform\b", str(error)):
-            try:
-                Uniform(run).fail()
-            except Refused as cause:
-                return refusal(machine, cause)
-        if run.doubts and _STAND_INS.search(str(error)):
-            machine.plan.rule_out(*run.doubts)
+    if isinstance(error, TypeError) and "Chooser" in str(error):
+        return InputError(
+            f"{_at(machine.where())} takes the generator for a number. A function with one required parameter is given "
+            "a generator for it. Give it another value with a lambda, as in exact(lambda: play(6))."
+        )
     where, kind = _at(machine.where()), type(error).__name__
     said = ", ".join(str(part) for part in error.args if isinstance(part, str | int))
     return InputError(
@@ -87,6 +84,9 @@ def _growing(search: Search) -> tuple[str, Operation | None]:
     """The variables that have the most values among the states so far."""
     numbers = [number for number, state in enumerate(search.states) if number and type(state) is not Ending]
     sample = Situations(search, numbers).sample
+    deepest = max(sample, key=lambda reading: len(reading.place), default=None)
+    if deepest is not None and deepest.line is not None and len(deepest.place) > len(set(deepest.place)) + _PILED_UP:
+        return f"calls of {deepest.line.routine.name} keep piling up within each other", deepest.line
     values: dict[str, dict[str, None]] = {}
     for reading in sample:
         for name, text in reading.values.items():
@@ -111,13 +111,14 @@ def _cure(search: Search) -> str:
             "For a hand of cards or a lottery draw, use eo.hand(deck, size), eo.draw or poker.probability, "
             "which count without dealing."
         )
-    if "dice" in kinds or "batch" in kinds:
+    is_a_pool = any(facts == (SORTED,) for key, facts in plan.notes.items() if key[0] == "facts")  # type: ignore[index]
+    if is_a_pool or kinds & {"dice", "batch"}:
         return "For many dice or birthdays at once, use a pool, as in eo.pool([eo.die(365)] * 23).largest_set()."
     return "Give it a bound, or if it is a counter, return it by itself on every path. eo.simulate estimates any game."
 
 
 def too_large(search: Search, limit: Exhausted) -> LimitError:
-    where, search.machine.run.work = search.machine.where(), 0
+    where, search.machine.run.allowance = search.machine.where(), math.inf
     cure = _cure(search)
     growing, line = _growing(search)
     cause = f"{_at(line)}: {growing}." if growing else f"{_at(where)} is where it had got to."

@@ -36,7 +36,7 @@ class Rounds:
         self.all_moves = [self._onward(moves) for moves in search.moves]
         self.moves = self._between_rounds()
         self.start, self.initial = 0, 0
-        if 0 in search.idle and (first := next(iter(self.moves[0])))[0] in self.moves:
+        if 0 in search.idle and len(self.moves[0]) == 1 and (first := next(iter(self.moves[0])))[0] in self.moves:
             self.start, self.initial = first
             del self.moves[0]
 

@@ -106,6 +106,7 @@ class Run:
 
     def __init__(self, plan: Plan) -> None:
         self.plan, self.work, self.is_peeking = plan, 0, False
+        self.allowance: float = limits.PROGRAM_STEPS
         self.floats: dict[float, Fraction] = {}
         """The floats that were taken as chances, with what they stand for."""
         self.used: set[Hashable] = set()
@@ -120,8 +121,6 @@ class Run:
     def begin(self) -> None:
         self.depth, self.top, self.bottom, self.ways = 0, 1, 1, 1
         self.told: list[Drawn] = []
-        self.doubts: set[Hashable] = set()
-        """The short cuts whose stand-ins this run has met."""
         self.shared: dict[tuple[int, str], Any] = {}
         self.scratch: dict[Hashable, Any] = {}
 
@@ -158,12 +157,8 @@ class Run:
 
     def spend(self, steps: int) -> None:
         self.work += steps
-        if self.work > limits.PROGRAM_STEPS:
+        if self.work > self.allowance:
             raise Exhausted(f"{limits.PROGRAM_STEPS:,} steps")
-
-    def doubt(self, key: Hashable) -> None:
-        self.doubts.add(key)
-        self.used.add(key)
 
     def in_no_order(self, collection: Any, otherwise: Callable[[], Any]) -> Any:
         """A set or a dict whose order is not the one that the program would have, unless that order is read."""

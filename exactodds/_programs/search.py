@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from flint import fmpq
 
+from exactodds._kernels import limits
 from exactodds._kernels.exploring import Excess, Explorer
 from exactodds._programs.outcomes import outcome_of
 from exactodds._programs.running.machine import Machine, Pause, Return
 from exactodds._programs.signals import Exhausted
 from exactodds._programs.standins.counters import Bases, Carry, Count
 
-_WEIGHED_EVERY, _BYTES_A_STEP = 16, 100
+_WEIGHED_EVERY, _BYTES_A_STEP = 16, 50
 _SCOUTING_AFTER, _GAMES, _GAME_STEPS = 100, 3, 30_000
 
 
@@ -26,13 +27,11 @@ class Ending(NamedTuple):
     bases: Bases = ()
 
 
-def _ending(value: Any, machine: Machine) -> Ending:
-    return Ending(value.offset, value.bases) if type(value) is Count else Ending(outcome_of(value, machine))
-
-
 def _bytes(part: Any) -> int:
     if type(part) in (tuple, frozenset):
         return 56 + sum(8 + _bytes(each) for each in part)
+    if type(part) is int and part.bit_length() * limits.DIGITS_PER_BIT > limits.STATE_DIGITS:
+        raise Exhausted(f"{limits.STATE_DIGITS:,} digits in a number")
     return part.bit_length() // 8 if type(part) is int else len(part) if type(part) in (str, bytes) else 0
 
 
@@ -45,6 +44,8 @@ class Search:
     """States are by number, and 0 is the start. A move is the next state's number with what it does to the counters."""
 
     machine: Machine
+    inspect: Callable[[Any], None]
+    """Is shown each value that is returned."""
     explorer: Explorer = field(default_factory=lambda: Explorer(_too_many, gauges=False))
     moves: list[dict[tuple[int, Carry], fmpq]] = field(default_factory=list)
     shown: set[int] = field(default_factory=set)
@@ -68,7 +69,11 @@ class Search:
     def move_for(self, stop: Pause | Return) -> tuple[int, Carry]:
         if isinstance(stop, Pause):
             return self.explorer.number(stop.state), stop.carry
-        return self.explorer.number(_ending(stop.value, self.machine)), ()
+        return self.explorer.number(self._ending(stop.value)), ()
+
+    def _ending(self, value: Any) -> Ending:
+        self.inspect(value)
+        return Ending(value.offset, value.bases) if type(value) is Count else Ending(outcome_of(value, self.machine))
 
     def _scout(self) -> None:
         """Play a few whole games. What only the end of a game reads then changes the plan before much is done."""
@@ -80,7 +85,7 @@ class Search:
                 while machine.run.work - began < _GAME_STEPS:
                     stop = next(machine.runs(state))
                     if isinstance(stop, Return):
-                        _ending(stop.value, machine)
+                        self._ending(stop.value)
                         break
                     state = stop.state
         except Exception:

@@ -41,6 +41,15 @@ class Expressions(Assembly):
     def function(self, node: ast.FunctionDef | ast.Lambda) -> str:
         raise NotImplementedError
 
+    def store_result(self, target: ast.expr, code: str) -> None:
+        """Store a value that nothing else reads. A call or an iterator then gives it to a variable directly."""
+        last, slot = self.routine.operations[-1], self.slots.get(getattr(target, "id", ""))
+        is_fresh = last.does in (Does.CALL, Does.NEXT) and code == f"v['{last.target}']" and last.target.startswith("$")
+        if is_fresh and slot is not None and slot not in self.boxes and not last.routine.variables[last.target]:
+            last.target = slot
+        else:
+            self.store(target, code)
+
     def value(self, node: ast.expr) -> str:
         write = getattr(self, f"_{type(node).__name__}", None)
         if write is None:
@@ -81,7 +90,8 @@ class Expressions(Assembly):
         name = self.attribute(node.attr)
         if name.startswith("__") and name not in _OPEN_NAMES:
             return self.refusal(f"{name} looks inside Python itself. Use the object's ordinary attributes.")
-        return f"{self.value(node.value)}.{name}"
+        owner = self.value(node.value)
+        return f"concrete({owner}).{name}" if name in self.surroundings.namespace["RESERVED"] else f"{owner}.{name}"
 
     def _Subscript(self, node: ast.Subscript) -> str:
         return f"item({self._listed([node.value, node.slice])})"
@@ -236,7 +246,7 @@ class Expressions(Assembly):
         """A loop over some items. `body` is given the place that starts the next round."""
         iterator = self.kept_in(Does.SET, f"iterate({items})", f"for {ast.unparse(target)}", changes=True)
         with self.looping("for") as head:
-            self.store(target, self.kept_in(Does.NEXT, iterator, node=target, otherwise=done))
+            self.store_result(target, self.kept_in(Does.NEXT, iterator, node=target, otherwise=done))
             body(head)
 
     def _comprehend(self, clauses: Sequence[ast.comprehension], body: Callable[[], None]) -> None:

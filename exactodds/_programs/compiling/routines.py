@@ -50,6 +50,27 @@ class Operation:
     """For a call whose result goes straight on to a list, the list's variable."""
 
     @property
+    def reads(self) -> set[str]:
+        return set(_VARIABLE.findall(self.code))
+
+    def uses(self) -> tuple[list[Operation], set[str]] | None:
+        """The operations that read its result, and what else those after the first read.
+
+        None if one of them may change an object, or if any of those variables may be given a new value first.
+        """
+        passed, pending = dict[Operation, None](), [self.following]
+        for each in pending:
+            if each is not None and each not in passed and self.target in each.live:
+                passed[each] = None
+                pending += [each.following if each.target != self.target else None, each.otherwise, each.handler]
+        uses = [each for each in passed if self.target in each.reads]
+        others = {name for each in uses if each is not self.following for name in each.reads} - {self.target}
+        if any(each.changes or each.does not in (Does.SET, Does.BRANCH, Does.RETURN) for each in uses):
+            return None
+        is_in_a_loop = any(each.does in (Does.LOOP, Does.YIELD) for each in passed)
+        return None if is_in_a_loop or others & {each.target for each in passed} else (uses, others)
+
+    @property
     def is_tail(self) -> bool:
         after = self.following
         return after.does is Does.RETURN and after.code == f"v['{self.target}']" and self.handler is None
@@ -95,7 +116,7 @@ class Routine:
         self._find_live()
 
     def _find_live(self) -> None:
-        reads = {operation: set(_VARIABLE.findall(operation.code)) for operation in self.operations}
+        reads = {operation: operation.reads for operation in self.operations}
         live: dict[Any, set[str]] = {None: set(), **reads}
 
         def kept(operation: Operation) -> set[str]:

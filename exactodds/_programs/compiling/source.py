@@ -83,6 +83,7 @@ def _holds(node: Definition, code: CodeType) -> bool:
 
 def source_of(function: FunctionType) -> Source:
     code = function.__code__
+    linecache.checkcache(code.co_filename)
     text, line = "".join(linecache.getlines(code.co_filename, function.__globals__)), code.co_firstlineno
     if not text:
         raise Refused(

@@ -169,8 +169,10 @@ class _Statements(Expressions):
         if isinstance(value, ast.BinOp) and ast.unparse(first) in map(ast.unparse, (value.left, value.right)):
             self._note_change(first, value.op)
         code = self.value(value)
-        if len(node.targets) > 1:
-            code = self.kept_in(Does.SET, code)
+        if len(node.targets) == 1:
+            self.store_result(first, code)
+            return
+        code = self.kept_in(Does.SET, code)
         for target in node.targets:
             self.store(target, code)
 
@@ -184,13 +186,13 @@ class _Statements(Expressions):
         change = self.constant(getattr(operator, _IN_PLACE.get(kind, f"i{kind.lower()}")))
         if isinstance(node.target, ast.Name):
             before, amount = self.values([node.target, node.value])
-            self._store_name(node.target.id, f"{change}(changed({before}), {amount})")
+            self._store_name(node.target.id, f"changed({change}, {before}, {amount})")
             self.routine.operations[-1].changes = True
             return
         verb, owner, key = self._place(node.target)
         owner, key = self.held(owner), self.held(key)
-        before = self.held(f"{'item' if verb == 'item' else 'getattr'}({owner}, {key})")
-        after = self.held(f"{change}(changed({before}), {self.value(node.value)})")
+        before = self.held(f"item({owner}, {key})" if verb == "item" else f"getattr(concrete({owner}), {key})")
+        after = self.held(f"changed({change}, {before}, {self.value(node.value)})")
         self.do(f"set{verb}(own({owner}), {key}, {after})")
 
     def _Delete(self, node: ast.Delete) -> None:

@@ -6,7 +6,6 @@ import abc
 import dataclasses
 import dis
 import enum
-import functools
 import typing
 from collections.abc import Callable
 from types import FunctionType, GetSetDescriptorType, MemberDescriptorType
@@ -35,8 +34,6 @@ def _member(value: Any, name: str, admit: Admit) -> Any:
         return type(value)(admit(value.__func__, name))
     if isinstance(value, property):
         return property(*(part and admit(part, name) for part in (value.fget, value.fset, value.fdel)))
-    if isinstance(value, functools.cached_property):
-        return functools.cached_property(admit(value.func, name))
     return admit(value, name)
 
 
@@ -76,8 +73,7 @@ def twin_of(original: type, admit: Admit, remember: Callable[[type], None]) -> t
     methods = {
         key: _member(value, f"{name}.{key}", admit)
         for key, value in members.items()
-        if isinstance(value, FunctionType | staticmethod | classmethod | property | functools.cached_property)
-        and not _is_generated(value)
+        if isinstance(value, FunctionType | staticmethod | classmethod | property) and not _is_generated(value)
     }
     inner = {key: value for key, value in members.items() if key.startswith("__") or _is_generated(value)}
     inner |= {key: value for key, value in members.items() if type(value).__name__ == "_tuplegetter"}

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import copy
 import math
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import Any, Protocol
 
-from exactodds._programs.compiling.routines import Does
+from exactodds._programs.compiling.routines import Does, Operation
 from exactodds._programs.plan import Slot
 from exactodds._programs.run import Lot, Run, is_plain, signature
-from exactodds._programs.running.frames import Frame, Instead
+from exactodds._programs.running.frames import Frame, Instead, Variables
 from exactodds._programs.running.outside import CHANGES, Outside
 from exactodds._programs.running.snapshots import Saver
 from exactodds._programs.signals import Declined, Refused
@@ -33,6 +32,8 @@ class Host(Protocol):
 class Dealer:
     def __init__(self, host: Host, run: Run) -> None:
         self.host, self.run = host, run
+        self._uses: dict[Operation, Any] = {}
+        self._first_values: dict[Operation, Any] = {}
 
     def instead(self, work: Instead) -> Any:
         return work if self.host.drawing else self.host.outside.substitute(work.name)(*work.arguments)
@@ -58,7 +59,10 @@ class Dealer:
             if not all(map(is_plain, values)) or len(set(values)) < len(values):
                 return None
             values = tuple(values)
-        if len(values) < alike.FEWEST or alike.key_for(values) in plan.ruled_out:
+        # A draw whose values change from round to round would be tried again for each.
+        if len(values) < alike.FEWEST or self._first_values.setdefault(self.run.operation, values) != values:
+            return None
+        if alike.key_for(values) in plan.ruled_out:
             return None
         loops = (loop for frame in self.host.stacks[0] for loop in frame.operation.loops)
         return values if any(loop in plan.pauses for loop in loops) else None
@@ -76,21 +80,24 @@ class Dealer:
         return Stock.lasting(self.run, key, tuple(map(self._kind, lot.values)), counts)
 
     def _grouped(self, lot: Lot, frame: Frame) -> Lot:
-        """If the next operation alone reads the draw, one value stands for all that give it the same result."""
-        run, target, after = self.run, frame.operation.target, frame.operation.following
-        if after.changes or after.does not in (Does.SET, Does.BRANCH, Does.RETURN) or target in after.kept:
+        """One value stands for all that give the same results wherever the program reads the draw."""
+        run, operation, variables = self.run, frame.operation, frame.variables
+        if operation not in self._uses:
+            self._uses[operation] = operation.uses()
+        if self._uses[operation] is None or not all(
+            map(is_plain, lot.values[:1] if type(lot.values) is range else lot.values)
+        ):
             return lot
-        if not all(map(is_plain, lot.values[:1] if type(lot.values) is range else lot.values)):
+        uses, others = self._uses[operation]
+        is_later = any(use is not operation.following for use in uses)
+        if (is_later and run.plan.assigned) or not all(is_plain(variables.get(name, self)) for name in others):
             return lot
         groups: dict[Hashable, list[int]] = {}
-        variables, run.is_peeking = copy.copy(frame.variables), True
-        run.spend(len(lot.values))
+        variables, run.is_peeking = Variables(variables), True
+        run.spend(2 * len(lot.values) * len(uses))
         try:
-            for place, variables[target] in enumerate(lot.values):
-                result = after.evaluate(variables)
-                if after.does is not Does.BRANCH and not is_plain(result):
-                    return lot
-                groups.setdefault(bool(result) if after.does is Does.BRANCH else signature(result), []).append(place)
+            for place, variables[operation.target] in enumerate(lot.values):
+                groups.setdefault(tuple([_result(use, variables) for use in uses]), []).append(place)
         except (Exception, Declined, Refused):
             return lot
         finally:
@@ -117,7 +124,7 @@ class Dealer:
     def _dealt(self, items: list[Any], size: int, replaced: Any) -> list[Any]:
         """Some items in a random order: face down, if each is a mere value or nothing else can reach it."""
         run, key = self.run, ("cards", self.run.operation)
-        run.spend(len(items))
+        run.spend(25 * len(items))
         if not all(map(is_plain, items)):
             unreached = self._unreached(items, replaced)
             items = self._gathered(items) if unreached else list(map(all_turned_up, items))
@@ -212,3 +219,12 @@ def _orders(kinds: list[Hashable]) -> float:
     if len(counts) > 4 or len(kinds) > _FEW_ORDERS:
         return math.inf
     return math.factorial(len(kinds)) // math.prod(map(math.factorial, counts))
+
+
+def _result(use: Operation, variables: Variables) -> Hashable:
+    result = use.evaluate(variables)
+    if use.does is Does.BRANCH:
+        return bool(result)
+    if not is_plain(result):
+        raise Declined
+    return signature(result)

@@ -5,11 +5,12 @@ from __future__ import annotations
 import itertools
 import math
 import operator
+from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any, NoReturn, Protocol
 
-from exactodds._programs.run import Lot, Run
+from exactodds._programs.run import BARE, Lot, Run
 from exactodds._programs.running import library
 from exactodds._programs.running.frames import Instead
 from exactodds._programs.signals import Refused
@@ -68,6 +69,7 @@ class Drawing:
 
     def weights(self, weights: Any) -> list[Fraction]:
         exact = [self.run.exactly(self.known(weight)) for weight in weights]
+        self.run.spend(20 * len(exact))
         if any(weight < 0 for weight in exact) or not any(exact):
             raise ValueError("weights must be 0 or more, and not all 0")
         return exact
@@ -109,11 +111,21 @@ class Chooser(Drawing):
             return items
         return [items[place] for place in range(len(items))]
 
+    def _even(self, items: Sequence[Any]) -> Lot:
+        if type(items) is range:
+            return Lot(items)
+        if BARE.issuperset(map(type, items)):
+            self.run.spend(len(items) // 2)
+            counts = Counter(items)
+            return Lot(list(counts), None if len(counts) == len(items) else list(counts.values()))
+        self.run.spend(8 * len(items))
+        return Lot.of(items, [1] * len(items))
+
     def choice(self, seq: Any) -> Any:
         items = self._population(seq)
         if not items:
             raise IndexError("Cannot choose from an empty sequence")
-        lot = Lot(items) if type(items) is range else Lot.of(items, [1] * len(items))
+        lot = self._even(items)
         return self.weighted(lot.values, lot.weights)
 
     def weighted(self, values: Sequence[Any], weights: Sequence[int] | None) -> Any:

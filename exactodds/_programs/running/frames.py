@@ -8,6 +8,7 @@ from types import FunctionType, MethodType
 from typing import Any, NamedTuple, Protocol
 
 from exactodds._programs.compiling.routines import Operation, Routine
+from exactodds._programs.signals import Refused
 
 
 class Variables(dict[str, Any]):
@@ -35,6 +36,11 @@ class Frame:
 
 
 class Nesting(Protocol):
+    stacks: list[list[Frame]]
+
+    def solve_apart(self, helper: Any) -> Any:
+        """The lot of a helper that is a game in itself, or None."""
+
     def nested(self, frame: Frame) -> tuple[bool, Any]:
         """Run a frame with no pause. This gives whether it yielded, and what it yielded or returned."""
 
@@ -81,6 +87,11 @@ class Closure:
 
     def __get__(self, instance: Any, owner: Any = None) -> Any:
         return self if instance is None else MethodType(self, instance)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        raise Refused(f"{self.__name__}.{name} is kept on a function, and so outlives the game. Make it a variable.")
 
     def __deepcopy__(self, memo: Any) -> Closure:
         return self

@@ -3,25 +3,32 @@
 from __future__ import annotations
 
 import enum
+import gc
 import itertools
 import operator
-from collections import OrderedDict, defaultdict, deque
-from collections.abc import Sequence
-from types import MethodType
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator, Sequence
+from types import FunctionType, MethodType
 from typing import Any, NoReturn
 
 from exactodds._programs.compiling.routines import Routine
 from exactodds._programs.run import is_numpy, is_plain, order_of
-from exactodds._programs.running.frames import Box, Closure, Members
+from exactodds._programs.running.frames import Box, Closure, Generator, Members
 from exactodds._programs.running.outside import CHANGES, Outside
 from exactodds._programs.running.snapshots import VIEWS, dict_of
-from exactodds._programs.signals import Refused
+from exactodds._programs.signals import Declined, Refused
+from exactodds._programs.standins.alike import Token
 from exactodds._programs.standins.base import Abstract, Unread
 from exactodds._programs.standins.cards import Card, in_any_order, turned_up
 from exactodds._programs.standins.histories import History
 
 _CONVERSIONS = {ord("s"): str, ord("r"): repr, ord("a"): ascii}
-_NAMES = "item same is_in remainder formatted spread unpack iterate own changed close throw refuse is_sequence".split()
+_NAMES = "item same is_in is_sequence remainder formatted spread unpack iterate own changed concrete".split()
+_NAMES += ["close", "throw", "refuse"]
+
+
+RESERVED = frozenset(name for kind in (Card, Token, Unread) for name in dir(kind))
+"""The attributes of the stand-ins that may stand for any object."""
 
 
 def is_hashed(value: Any) -> bool:
@@ -33,19 +40,26 @@ class Guards:
         self.outside, self.run = outside, outside.run
 
     def namespace(self) -> dict[str, Any]:
-        plain = {"setitem": operator.setitem, "delitem": operator.delitem, "Box": Box, "NO_KEYWORDS": {}}
+        plain = {
+            "setitem": operator.setitem,
+            "delitem": operator.delitem,
+            "Box": Box,
+            "NO_KEYWORDS": {},
+            "RESERVED": RESERVED,
+        }
         return plain | {name: getattr(self, name) for name in _NAMES} | {"imported": self.outside.imported}
 
-    def is_in_no_order(self, value: Any) -> bool:
-        """Whether a collection may be in another order than the program itself would have it."""
+    def doubt_of_order(self, value: Any) -> str | None:
+        """The short cut by which a collection may be in another order than the program itself would have it."""
         collection = dict_of(value) if type(value) in VIEWS else value
-        if not is_hashed(collection) or len(collection) < 2 or type(collection) is OrderedDict:
-            return False
-        return order_of(collection) in self.run.scratch and id(collection) not in self.outside.names
+        if not is_hashed(collection) or len(collection) < 2 or id(collection) in self.outside.names:
+            return None
+        # A set may have been made from a dict.
+        return next((key for key in (order_of(collection), order_of({})) if key in self.run.scratch), None)
 
     def read_order(self, value: Any, *, deep: bool = False) -> None:
-        if self.is_in_no_order(value):
-            self.run.plan.rule_out(order_of(value))
+        if key := self.doubt_of_order(value):
+            self.run.plan.rule_out(key)
         if isinstance(value, set | frozenset) and len(value) > 1:
             if any(member is not None and hash(member) == object.__hash__(member) for member in value):
                 raise Refused("It goes through a set of objects, whose order is a matter of memory. Use a list.")
@@ -56,6 +70,16 @@ class Guards:
                 if is_hashed(part) or isinstance(part, list | tuple):
                     self.read_order(part, deep=isinstance(part, tuple))
 
+    def suspect(self, values: list[Any]) -> None:
+        """An error of type may be a stand-in's doing. If one can be reached from these values, do without it."""
+        seen = set(self.outside.names)
+        for value in values:
+            if isinstance(value, Abstract):
+                value.fail()
+            if id(value) not in seen and not isinstance(value, type | Closure | Generator | FunctionType):
+                seen.add(id(value))
+                values += gc.get_referents(value)
+
     def item(self, owner: Any, key: Any) -> Any:
         if type(owner) is defaultdict and owner.default_factory is not None and key not in owner:
             self.own(owner)  # looking it up adds it
@@ -63,10 +87,10 @@ class Guards:
         return turned_up(value) if type(value) is Card else value
 
     def same(self, first: Any, second: Any) -> bool:
+        first, second = turned_up(first), turned_up(second)
         for side, other in ((first, second), (second, first)):
-            is_a_list = type(side) is History and not side.is_text
-            if isinstance(side, Abstract) and not is_a_list and (other is not None or type(side) is Unread):
-                side.fail()
+            if isinstance(side, Abstract) and not (type(side) is History and not side.is_text):
+                return bool(side == other) if other is None else side.fail()
         if type(first) is not type(second) or first is None or isinstance(first, bool | enum.Enum):
             return first is second
         if not is_plain(first) and not isinstance(first, tuple | frozenset | MethodType):
@@ -78,6 +102,8 @@ class Guards:
     def is_in(self, member: Any, collection: Any) -> bool:
         if type(collection) is list and Card in self.run.scratch:
             collection = in_any_order(collection)
+        if self.run.is_peeking and isinstance(collection, Iterator):
+            raise Declined
         return member in collection
 
     def remainder(self, left: Any, right: Any) -> Any:
@@ -117,16 +143,27 @@ class Guards:
 
     def own(self, thing: Any) -> Any:
         """An object that is about to be changed."""
+        if self.run.is_peeking:
+            raise Declined
         if id(thing) in self.outside.names and not isinstance(thing, tuple | frozenset):
             raise Refused(CHANGES.format(self.outside.names[id(thing)]))
         if isinstance(thing, enum.Enum | type | Closure):
             raise Refused(CHANGES.format("a class or a function"))
         return thing.fail() if isinstance(thing, Abstract) else thing
 
-    def changed(self, value: Any) -> Any:
-        """The left side of an operator such as +=, which changes a list but not a number."""
-        is_mutable = isinstance(value, list | set | dict | deque) or is_numpy(value)
-        return self.own(value) if is_mutable and id(value) in self.outside.names else value
+    def changed(self, change: Callable[[Any, Any], Any], value: Any, amount: Any) -> Any:
+        """An operator such as +=, which changes a list but not a number."""
+        if type(value) is not int:
+            if id(value) in self.outside.names and (isinstance(value, list | set | dict | deque) or is_numpy(value)):
+                self.own(value)
+            if isinstance(value, list | deque):
+                self.read_order(amount)
+        return change(value, amount)
+
+    def concrete(self, thing: Any) -> Any:
+        """An object that is asked for an attribute which a stand-in has too."""
+        thing = turned_up(thing)
+        return thing.fail() if isinstance(thing, Abstract) else thing
 
     def close(self, routine: Routine, boxes: tuple[Box, ...], *defaults: Any) -> Closure:
         return Closure(self.outside.machine, routine.name, lambda: routine, boxes, lambda: defaults)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -24,9 +24,9 @@ class Helper:
     arguments: tuple[Any, ...]
     keywords: dict[str, Any]
 
-    def runs(self, *, told: bool = False) -> Iterator[Any]:
+    def runs(self, *, told: bool = False) -> Generator[Any, None, None]:
         """Each way that the call can go, as what it returns. Meanwhile the run is the helper's own."""
-        run, stacks = self.outside.run, self.outside.machine.stacks  # type: ignore[attr-defined]
+        run, stacks = self.outside.run, self.outside.machine.stacks
         outer, depth = dict(vars(run)), len(stacks)
 
         def count_draws() -> None:
@@ -45,21 +45,30 @@ class Helper:
             vars(run).update(outer, work=run.work)
             del stacks[depth:]
 
-    def results(self) -> tuple[Any, bool] | None:
-        """Its lot, or its one value if it does not draw; and which. None if it is long, or is no mere function."""
+    def results(self, otherwise: Callable[[Helper], Lot | None]) -> tuple[Any, bool] | None:
+        """Its lot, or its one value if it does not draw; and which. None if it is no mere function.
+
+        If it has too many runs, `otherwise` may find its lot.
+        """
         run, values, chances, draws = self.outside.run, list[Any](), [], False
         runs = self.runs()
         try:
             for value in runs:
-                if not is_plain(value) or run.shared or len(values) == _MOST_RUNS:
+                if not is_plain(value) or run.shared:
                     return None
+                if len(values) == _MOST_RUNS:
+                    raise Declined
                 values.append(value)
                 chances.append(Fraction(run.top, run.bottom))
                 draws = draws or run.depth > 0
-        except (Exception, Declined, Refused, Exhausted):
+        except Declined:
+            runs.close()
+            lot = otherwise(self)
+            return None if lot is None else (lot, True)
+        except (Exception, Refused, Exhausted):
             return None
         finally:
-            runs.close()  # type: ignore[attr-defined]
+            runs.close()
         if not draws:
             return values[0], False
         lot = Lot.of(values, chances)
@@ -87,7 +96,7 @@ def known_results(outside: Outside, function: Closure, arguments: tuple[Any, ...
         # Until it is done, a call of itself is not a helper's.
         results[function] = None
         try:
-            found = Helper(outside, function, arguments, dict(keywords)).results()
+            found = Helper(outside, function, arguments, dict(keywords)).results(outside.machine.solve_apart)
         finally:
             results.pop(function, None)
         results[function if found is None else call] = found

@@ -6,6 +6,7 @@ import math
 import string
 import sys
 import sysconfig
+from types import FunctionType
 from typing import Any
 
 from exactodds._programs.signals import Refused
@@ -36,6 +37,7 @@ _ALLOWED = {
 }
 _NAMES = {module: frozenset(names.split()) for module, names in _ALLOWED.items()}
 _HOMES = tuple(sysconfig.get_path(kind) for kind in ("stdlib", "platstdlib", "purelib", "platlib"))
+_IMMUTABLE_TYPE, _HEAP_TYPE = 1 << 8, 1 << 9
 _CAUSES = {
     ("time", "datetime"): "reads the clock, which no model can. Leave that out of the game",
     ("open", "os", "io", "pathlib", "shutil", "csv", "json"): (
@@ -68,8 +70,10 @@ def is_library_file(file: str | None) -> bool:
 def is_library(definition: Any) -> bool:
     """Whether a function or a class is not the user's own."""
     module = definition.__module__ or ""
-    if hasattr(definition, "__code__"):
+    if isinstance(definition, FunctionType):
         return module.startswith("exactodds.") or is_library_file(definition.__code__.co_filename)
+    if definition.__flags__ & (_HEAP_TYPE | _IMMUTABLE_TYPE) != _HEAP_TYPE:
+        return True  # no class statement made it
     file = getattr(sys.modules.get(module), "__file__", "")
     return (
         module.startswith("exactodds.")

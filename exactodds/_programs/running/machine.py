@@ -3,31 +3,33 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Hashable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from types import FunctionType, MethodType
 from typing import Any, NamedTuple
 
 from exactodds._kernels import limits
 from exactodds._programs.compiling.routines import Does, Operation
 from exactodds._programs.plan import Plan
-from exactodds._programs.run import Run
+from exactodds._programs.run import Lot, Run
 from exactodds._programs.running import library, recursion
 from exactodds._programs.running.dealer import Dealer
 from exactodds._programs.running.draws import Chooser, Drawing
 from exactodds._programs.running.frames import Closure, Frame, Generator, Instead
 from exactodds._programs.running.guards import Guards
-from exactodds._programs.running.helpers import known_results
+from exactodds._programs.running.helpers import Helper, known_results
 from exactodds._programs.running.natives import Natives
 from exactodds._programs.running.outside import Outside
 from exactodds._programs.running.snapshots import Restorer, Saver, restored
-from exactodds._programs.signals import Declined, Exhausted, Rethink
+from exactodds._programs.signals import Declined, Exhausted, Refused, Rethink
 from exactodds._programs.standins.cards import Card, turned_up
 from exactodds._programs.standins.counters import Carry, carry_of
 
 SET, BRANCH, CALL, NEXT, LOOP, RETURN = Does.SET, Does.BRANCH, Does.CALL, Does.NEXT, Does.LOOP, Does.RETURN
 _MANY_WAYS = 12  # runs; past so many it pays to let them meet before the next draw
 _LONG_RUN = 20_000  # steps; after so many a run pauses even in a loop that draws nothing, which may never end
-_RUN_STEPS, _FINISHED = 20, object()
+_RUN_STEPS, _DRAW_STEPS, _PART_STEPS = 45, 8, 5  # about what a run costs, each draw, and each part of its state
+_FEW_GAMES, _FINISHED = 8, object()
 
 
 class Pause(NamedTuple):
@@ -46,7 +48,8 @@ class Return(NamedTuple):
 class Machine:
     """`stacks` has the calls in progress: the game's own, and then one stack for each call that a library has made."""
 
-    def __init__(self, play: Any, *, takes_generator: bool) -> None:
+    def __init__(self, play: Any, solve: Callable[[Any], Lot | None], *, takes_generator: bool = False) -> None:
+        """`solve` may give the lot of a call that is a game in itself."""
         self.plan = Plan()
         self.run = run = Run(self.plan)
         self.stacks: list[list[Frame]] = []
@@ -57,7 +60,8 @@ class Machine:
         self.outside = Outside(self, run, Chooser(self.dealer), lambda: self.guards.namespace())
         self.guards: Guards = Guards(self.outside)
         self.natives = Natives(self.guards, self.call)
-        self._game, self._takes_generator = play, takes_generator
+        self._game, self._solve, self._takes_generator = play, solve, takes_generator
+        self._solved: Counter[Closure] = Counter()
         run.on_new_draw = self._note_the_loops
         run.restore = lambda kind: Restorer(self.outside).thawed(kind)[0]
 
@@ -90,8 +94,9 @@ class Machine:
             if state is not None and stack[-1].operation.does is LOOP:
                 stack[-1].operation = stack[-1].operation.following
             self.stacks.append(stack)
-            run.spend(_RUN_STEPS)
-            yield self._execute(stack, may_pause=True)
+            stop = self._execute(stack, may_pause=True)
+            run.spend(_RUN_STEPS + _DRAW_STEPS * run.depth)
+            yield stop
             if not run.advance():
                 return
 
@@ -114,6 +119,16 @@ class Machine:
         result = self._begin_call(function, tuple(map(turned_up, arguments)), keywords, None)
         return self.nested(result)[1] if type(result) is Frame else result
 
+    def solve_apart(self, helper: Helper) -> Lot | None:
+        """That pays for a game that is played again and again in a loop, if it is always one of a few."""
+        self._solved[helper.function] += 1
+        is_in_a_loop = any(frame.operation.loops for frame in self.stacks[0])
+        if not is_in_a_loop or self.plan.assigned or self._solved[helper.function] > _FEW_GAMES:
+            return None
+        original = self.outside.original
+        keywords = {name: original(value) for name, value in helper.keywords.items()}
+        return self._solve(functools.partial(original(helper.function), *map(original, helper.arguments), **keywords))
+
     def _note_the_loops(self) -> None:
         """A loop that draws must pause on every round, and a recursion at every call."""
         stack, pauses, known = self.stacks[0], self.plan.pauses, len(self.plan.pauses)
@@ -133,11 +148,11 @@ class Machine:
         saver = Saver(self.outside)
         try:
             state = saver.state(stack)
-        except Declined as obstacle:
-            self.obstacle = str(obstacle)
+        except (Declined, RecursionError) as obstacle:
+            self.obstacle = str(obstacle) if isinstance(obstacle, Declined) else "Objects nest too deep. Use a list"
             return None
         finally:
-            self.run.spend(saver.size)
+            self.run.spend(_PART_STEPS * saver.size)
         return Pause(state, carry_of(saver) if saver.scratch else (), is_shown)
 
     def _at_a_loop(self, stack: list[Frame]) -> Pause | None:
@@ -156,12 +171,7 @@ class Machine:
         kind = type(function)
         if kind is MethodType:
             if isinstance(function.__self__, Drawing):
-                self.drawing = caller
-                result = function(*arguments, **keywords)
-                self.drawing = None
-                if type(result) is not Instead:
-                    return result
-                return self.outside.substitute(result.name).frame(result.arguments, {})
+                return self._draw(function, arguments, keywords, caller)
             inner = function.__func__
             if type(inner) is FunctionType and not library.is_library(inner):
                 inner = self.outside.admit(inner, inner.__name__)  # a method of an enumeration
@@ -177,6 +187,19 @@ class Machine:
             return self.outside.substitute("construct").frame((object.__new__(function), arguments, dict(keywords)), {})
         return self.natives(function, arguments, keywords)
 
+    def _draw(self, method: Any, arguments: tuple[Any, ...], keywords: dict[str, Any], caller: Frame | None) -> Any:
+        for argument in (*arguments, *keywords.values()) if self.run.scratch else ():
+            self.guards.read_order(argument)
+        self.drawing = caller
+        try:
+            result = method(*arguments, **keywords)
+        except TypeError as error:
+            if error.__traceback__ is None or error.__traceback__.tb_next is None:
+                raise Refused(f"{method.__name__} has arguments that are not read. Give just the usual ones.") from None
+            raise
+        self.drawing = None
+        return self.outside.substitute(result.name).frame(result.arguments, {}) if type(result) is Instead else result
+
     def _enter(
         self, function: Closure, arguments: tuple[Any, ...], keywords: dict[str, Any], caller: Frame | None
     ) -> Any:
@@ -191,8 +214,10 @@ class Machine:
         return function.frame(arguments, keywords)
 
     def _push(self, stack: list[Frame], frame: Frame, *, may_pause: bool) -> None:
+        if stack[-1].operation.routine.is_ours and stack[-1].operation.is_tail:
+            stack.pop()
         if may_pause and frame.operation.routine.entry in self.plan.pauses:
-            recursion.shorten(self.outside, stack)
+            recursion.shorten(self.outside, stack, frame.operation.routine)
         if len(stack) > limits.CALLS_DEEP:
             raise Exhausted(f"{limits.CALLS_DEEP} calls within calls")
         stack.append(frame)
@@ -203,11 +228,11 @@ class Machine:
             try:
                 return self._go(stack, may_pause)
             except Exception as error:
+                if isinstance(error, TypeError | AttributeError) and len(self.stacks) == depth:
+                    self.guards.suspect([*map(stack[-1].variables.get, stack[-1].operation.reads), self.run.shared])
                 catching = [place for place, frame in enumerate(stack) if frame.operation.handler]
                 if not catching:
                     raise
-                if isinstance(error, TypeError | AttributeError) and self.run.doubts:
-                    self.plan.rule_out(*self.run.doubts)  # a stand-in may be the cause
                 del stack[catching[-1] + 1 :], self.stacks[depth:]
                 frame, self.drawing = stack[-1], None
                 frame.operation, frame.variables["$error"] = frame.operation.handler, error

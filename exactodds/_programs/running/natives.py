@@ -7,7 +7,7 @@ import functools
 import itertools
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable
-from types import BuiltinMethodType, MethodDescriptorType, MethodType, ModuleType
+from types import BuiltinMethodType, FunctionType, MethodDescriptorType, MethodType, ModuleType
 from typing import Any
 
 from exactodds._programs.run import is_numpy, order_of
@@ -33,9 +33,13 @@ _MOVING = frozenset(
 )
 _MOVERS = (len, list, deque, iter, next, reversed, enumerate, zip, bool, isinstance, copy.copy)
 _ORDERLESS = (len, sum, any, all, min, max, sorted, set, frozenset, bool, isinstance, copy.copy)
-_CALL_THEIR_FIRST = (map, filter, functools.reduce, itertools.starmap, itertools.takewhile, itertools.dropwhile)
+_CALLERS = (map, filter, iter, functools.reduce)
 _LISTED = (itertools.product, itertools.combinations, itertools.combinations_with_replacement, itertools.permutations)
 _SEE_TYPES = (isinstance, type, callable, hasattr, getattr)
+
+
+def _is_a_function(value: Any) -> bool:
+    return callable(value) and not isinstance(value, Abstract)
 
 
 def _require_concrete(value: Any) -> None:
@@ -50,7 +54,8 @@ class Natives:
     """`call` makes the calls that a library's function would make, so that those are guarded too."""
 
     def __init__(self, guards: Guards, call: Callable[..., Any]) -> None:
-        self.guards, self.run, self.outside, self.call = guards, guards.run, guards.outside, call
+        self.guards, self.run, self.outside = guards, guards.run, guards.outside
+        self.call = self.outside.remember(call, call, "a call")
 
     def __call__(self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         if type(function) is MethodDescriptorType and arguments:
@@ -67,7 +72,7 @@ class Natives:
         self, function: Any, arguments: Any, keywords: dict[str, Any], *, reads_order: bool, moves: bool
     ) -> Any:
         if reads_order:
-            for argument in arguments:
+            for argument in (*arguments, *keywords.values()):
                 self.guards.read_order(argument, deep=True)
         if not moves and Card in self.run.scratch:
             arguments = all_turned_up(tuple(arguments))
@@ -86,6 +91,15 @@ class Natives:
             if name in ("tofile", "dump"):
                 raise library.unknown(name, open)
             _require_concrete((owner, *arguments))
+        if name == "join" and owner == "" and type(arguments[0]) is History:
+            return arguments[0].joined()
+        if (
+            name == "pop"
+            and type(owner) is list
+            and run.operation.appends_to
+            and getattr(run.operation.node.func, "attr", "") == name
+        ):
+            return method(*arguments)  # a card that goes straight to another list stays face down
         is_set = isinstance(owner, set | frozenset)
         if is_set and name == "add" and type(arguments[0]) is Token and Distinct.KEY not in run.plan.notes:
             run.plan.note(Distinct.KEY, True)
@@ -111,9 +125,9 @@ class Natives:
         if function is set and (answer := self._set_of_tokens(arguments)) is not None:
             return answer
         is_orderless = function in _ORDERLESS and "key" not in keywords
-        if function in (list, dict, Counter) and len(arguments) == 1 and self.guards.is_in_no_order(first):
+        if function in (list, dict, Counter) and len(arguments) == 1 and (key := self.guards.doubt_of_order(first)):
             if function is list:
-                return History.unordered(run, order_of(first), first)
+                return History.unordered(run, key, first)
             is_orderless = isinstance(first, dict)
         is_a_hand = type(first) is list and len(arguments) == 1 and Card in run.scratch and Card in map(type, first)
         if is_a_hand and function not in _MOVERS and (is_orderless or function is Counter):
@@ -142,11 +156,12 @@ class Natives:
             arguments[0].fail()
         if function in (getattr, setattr, hasattr) and arguments[1].startswith("__"):
             raise Refused(f"{arguments[1]} looks inside Python itself. Use the object's ordinary attributes.")
-        if name in _CHANGE_THEIR_FIRST and type(self.guards.own(arguments[0])) is list:
+        changes = name in (_CHANGING if type(function) is FunctionType else _CHANGE_THEIR_FIRST)
+        if changes and type(self.guards.own(arguments[0])) is list:
             arguments[0][:] = all_turned_up(arguments[0])
-        if function in _CALL_THEIR_FIRST or (
-            function is defaultdict and arguments and not isinstance(arguments[0], type)
-        ):
+        if function in _CALLERS or getattr(function, "__module__", "") == "itertools":
+            arguments = [self._guarded(each) if _is_a_function(each) else each for each in arguments]
+        if function is defaultdict and arguments and not isinstance(arguments[0], type):
             arguments[0] = self._guarded(arguments[0])
         if str(getattr(function, "__module__", type(function).__module__)).startswith("numpy"):
             _require_concrete(all_turned_up((*arguments, *keywords.values())))

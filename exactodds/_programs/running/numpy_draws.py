@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from exactodds._kernels import limits
 from exactodds._programs.run import Lot
 from exactodds._programs.running.draws import Drawing, binomial_lot
 from exactodds._programs.running.frames import Instead
-from exactodds._programs.signals import Refused
+from exactodds._programs.signals import Exhausted, Refused
 from exactodds._programs.standins.batches import Batch
 from exactodds._programs.standins.cards import all_turned_up
 from exactodds._programs.standins.uniforms import Uniform
@@ -41,6 +42,8 @@ class _NumpyChooser(Drawing):
             return self.dealer.one(lot)
         values = np.array(lot.values)
         batch = self._batch(Lot(list(values), lot.weights), size)
+        if batch is None and math.prod(np.atleast_1d(size)) * math.log(len(lot.values)) > math.log(limits.OUTCOMES):
+            raise Exhausted(f"{limits.OUTCOMES:,} outcomes of one draw")
         return self._array(size, lambda: self.run.draw(lot), values.dtype) if batch is None else batch
 
     def _number(self, value: Any) -> Any:

@@ -96,6 +96,11 @@ class Outside:
         self.constants[id(copy)] = copy
         return copy
 
+    def original(self, value: Any) -> Any:
+        if value is self.chooser:
+            return random.Random()
+        return next((original for original, copy in self._copies.values() if copy is value), value)
+
     def admit(self, value: Any, name: str) -> Any:
         if id(value) in self._copies:
             return self._copies[id(value)][1]
@@ -103,7 +108,12 @@ class Outside:
             self.admit(type(value), name)
         if is_plain(value) and not isinstance(value, tuple):
             return value
-        return self.remember(value, self._definition(value, name) if callable(value) else self._data(value, name), name)
+        try:
+            copy = self._definition(value, name) if callable(value) else self._data(value, name)
+        except Exception:
+            # The program must not take it for an error of its own.
+            raise library.unknown(name) from None
+        return self.remember(value, copy, name)
 
     def substitute(self, name: str) -> Closure:
         function = getattr(substitutes, name)
@@ -175,12 +185,9 @@ class Outside:
             return copy
         if kind in (set, frozenset):
             members = [self.admit(member, name) for member in value]
-            # A copy of a set may have another order.
-            return (
-                value
-                if all(map(is_plain, value)) and list(map(type, value)) == list(map(type, members))
-                else kind(members)
-            )
+            # A copy of a set may have another order, so one that holds only plain values is read as it is.
+            is_as_it_was = all(map(is_plain, value)) and list(map(type, value)) == list(map(type, members))
+            return value if is_as_it_was else kind(members)
         if isinstance(value, tuple) and (kind is tuple or not library.is_library(kind)):
             return tuple.__new__(self.admit(kind, name), [self.admit(part, name) for part in value])
         if kind in (list, deque):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 from typing import Any
 
-from exactodds._programs.compiling.routines import Does
+from exactodds._programs.compiling.routines import Does, Routine
 from exactodds._programs.plan import Slot
 from exactodds._programs.run import is_plain
 from exactodds._programs.running.frames import Frame, Variables
@@ -13,7 +13,6 @@ from exactodds._programs.running.outside import Outside
 from exactodds._programs.signals import Declined, Refused
 from exactodds._programs.standins.counters import Count
 
-ADDING = "calls that add"
 _RESULT = ((Slot(None, "the result"), 1),)
 
 
@@ -56,9 +55,9 @@ def _rest(outside: Outside, frame: Frame, probe: _Probe) -> Any:
         run.shared.clear()
 
 
-def shorten(outside: Outside, stack: list[Frame]) -> None:
+def shorten(outside: Outside, stack: list[Frame], called: Routine) -> None:
     """Before a recursive call, put one frame that adds, or none, in place of the waiting frames on top."""
-    plan, total = outside.run.plan, None
+    plan, total, adding = outside.run.plan, None, ("adds", called)
     while stack:
         if stack[-1].operation.is_tail:
             stack.pop()
@@ -66,13 +65,13 @@ def shorten(outside: Outside, stack: list[Frame]) -> None:
         probe = _Probe(outside.run, _RESULT, 0)
         result = _rest(outside, stack[-1], probe)
         if result is not probe:
-            if type(result) is not _Probe or ADDING in plan.ruled_out:
+            if type(result) is not _Probe:
                 break
-            if ADDING not in plan.notes:
-                plan.note(ADDING, True)
+            if adding not in plan.notes:
+                plan.note(adding, True)
             total = result.offset if total is None else total + result.offset
         stack.pop()
     # The first call gets such a frame too, so that it is in the same state as the later ones.
-    if total is not None or (not stack and ADDING in plan.notes and ADDING not in plan.ruled_out):
+    if total is not None or (not stack and adding in plan.notes):
         call = next(each for each in outside.substitute("add_on").routine.operations if each.does is Does.CALL)
         stack.append(Frame(call, Variables(total=0 if total is None else total)))

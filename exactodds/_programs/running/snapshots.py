@@ -96,7 +96,7 @@ class Saver:
     def _frame(self, frame: Frame, *, waits: bool) -> Any:
         operation, variables, saved = frame.operation, frame.variables, list[Hashable]()
         routine, names = operation.routine, operation.kept if waits else operation.live
-        special = self._special(routine, names)
+        special, self.size = self._special(routine, names), self.size + 2
         for name in names:
             value = variables.get(name, _ABSENT)
             if name in special and (name in routine.growing or type(value) in _COLLECTIONS or type(value) is Box):
@@ -139,7 +139,7 @@ class Saver:
         elif kind in (list, str) and slot._replace(fact="history") not in ruled_out and Card not in map(type, value):
             if kind is list:
                 self.numbers[id(value)] = len(self._kept)  # the number that its history is about to take
-            self.size += len(value)
+            self.size += 4 + len(value)
             return History.of(self.run, slot, value).frozen(self)
         return value.fail() if kind is Count else self.frozen(value)
 
@@ -176,7 +176,7 @@ class Saver:
 
     def _list(self, items: Any, save: Callable[[Any, Any], Any]) -> Any:
         self.again(items)
-        self.size += len(items)
+        self.size += 1 + len(items) // 8
         parts = self.all(items) if save == self.frozen else tuple(map(save, items, range(len(items))))
         return _thaw_list, type(items), getattr(items, "maxlen", None), parts
 

@@ -31,6 +31,7 @@ class Spread:
 
     def draw(self) -> Token:
         count = len(self.named)
+        self.run.spend(20 + 5 * count)
         lot = Lot.of(range(count + 2), [*[1] * count, self.unnamed, len(self.values) - count - self.unnamed])
         places = lot.values
 

@@ -53,7 +53,7 @@ class Abstract:
 
     def __init__(self, run: Run, key: Hashable) -> None:
         self.run, self.key = run, key
-        run.doubt(key)
+        run.used.add(key)
 
     def fail(self, *_: Any) -> NoReturn:
         self.run.plan.rule_out(self.key)

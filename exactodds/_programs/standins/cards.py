@@ -23,7 +23,7 @@ class Stock:
 
     def __init__(self, run: Run, key: Hashable, kinds: tuple[Any, ...], counts: Iterable[int], *, lasts: bool) -> None:
         self.run, self.key, self.kinds, self.counts, self.lasts = run, key, kinds, list(counts), lasts
-        run.doubt(key)
+        run.used.add(key)
         run.scratch[Card] = True
 
     @classmethod
@@ -41,6 +41,7 @@ class Stock:
         return [Card(self) for _ in range(count)]
 
     def draw(self) -> Any:
+        self.run.spend(10 + len(self.counts) // 2)
         left = [place for place, count in enumerate(self.counts) if count]
         lot = Lot(left, [self.counts[place] for place in left])
         lot.say = lambda name, place: f"{name} = {self.run.show(self.run.restore(self.kinds[left[place]]))}"
@@ -55,6 +56,7 @@ class Stock:
             rest -= count
             taken = 0
             if count and wanted:
+                self.run.spend(20 + 8 * wanted)
                 ways = [self._ways(count, k) * self._ways(rest, wanted - k) for k in range(wanted + 1)]
                 orders = [math.comb(wanted, k) if self.lasts else 1 for k in range(wanted + 1)]
                 lot = Lot.of(range(wanted + 1), map(operator.mul, ways, orders))
@@ -132,6 +134,7 @@ class Card(Abstract):
     __hash__, __repr__, __str__, __format__ = map(_as_its_face, (hash, repr, str, format))
 
     def frozen(self, saving: Saving) -> Hashable:
+        self.run.spend(2)
         if self.value is _FACE_DOWN:
             return saving.again(self) or (_thaw_card, self.stock.frozen(saving))
         memory, since = self.stock.memory, self.run.scratch.get(self.key, 0) - self.age

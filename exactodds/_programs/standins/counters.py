@@ -24,7 +24,7 @@ Bases = tuple[tuple[Slot, Any], ...]
 Carry = tuple[tuple[Slot, Bases, int], ...]
 """For each base after a move, how it follows from those before, and what the move adds to it."""
 
-_RAISES, _LARGEST_MODULUS = 8, 1_000
+_RAISES, _LARGEST_MODULUS, _COUNTER_STEPS = 8, 1_000, 30
 
 
 @dataclass(frozen=True)
@@ -265,6 +265,7 @@ def counted_in(saving: Saving, slot: Slot, number: Any) -> Hashable:
     group = groups.get(slot) or groups.setdefault(slot, _Group(saving.run, slot))
     group.numbers.append(number)
     is_first = len(group.numbers) == 1
+    saving.run.spend(_COUNTER_STEPS)
 
     def write() -> Hashable:
         if is_first:
@@ -285,5 +286,4 @@ def _thaw_later(restoring: Restoring, data: Any) -> Any:
 
 
 def _thaw_count(restoring: Restoring, data: Any) -> Count:
-    restoring.run.doubt(data[1].whole)
     return Count(restoring.run, ((data[1], 1),), data[2], data[3])

@@ -19,9 +19,11 @@ Known = tuple[str, Any]
 
 SORTED: Known = ("sorted", None)
 _ORDERLESS = {sum: "sum", max: "max", min: "min", any: "any", all: "all"}
-_EMPTY = {"len": 0, "sum": 0, "count": 0, "has": False, "any": False, "all": True, "set": frozenset()}
+_EMPTY = {"len": 0, "sum": 0, "count": 0, "has": False, "spells": False, "any": False, "all": True, "set": frozenset()}
+_ORDERED = ("last", "first", "letters", "spells")
 _LONGEST_END, _MOST_OF_A_KIND = 24, 2
 _FORMULAS = {"last": "{}[-{}:]", "first": "{}[:{}]", "count": "{}.count({!r})", "has": "{1!r} in {0}"}
+_FORMULAS |= {"spells": "{1!r} in {0}"}
 
 
 def _adds_exactly(number: Any) -> bool:
@@ -58,6 +60,7 @@ class History(Abstract):
 
     def _extend(self, items: Iterable[Any]) -> None:
         for item in items:
+            self.run.spend(3 * len(self.known))
             try:
                 self.known = {fact: self._with(fact, value, item) for fact, value in self.known.items()}
             except TypeError:
@@ -76,7 +79,11 @@ class History(Abstract):
             return value + item if _adds_exactly(item) else self.fail()
         if not is_plain(item) and type(item) is not Token:
             self.fail()
-        if kind == "has" and self.is_text:
+        if kind in ("letters", "spells") and (type(item) is not str or len(item) != 1):
+            self.fail()
+        if kind == "letters":
+            return value
+        if kind == "spells":
             before = self._end("last", len(detail) - 1) if detail[1:] else ()
             return value or "".join((*before, item)).endswith(detail)
         if kind in ("has", "count"):
@@ -99,13 +106,15 @@ class History(Abstract):
             self.fail()
         kinds, known = {kind for kind, _ in facts}, self.run.plan.notes.get(("facts", self.key), ())
         if SORTED in facts:
-            known = [fact for fact in known if fact[0] in ("last", "first") or (fact[0] == "has" and self.is_text)]
+            known = [fact for fact in known if fact[0] in _ORDERED]
         kept = [fact for fact in known if fact[0] not in kinds & {"last", "first"}]
         self.run.plan.note(("facts", self.key), (*kept, *facts))
 
     def _fact(self, kind: str, detail: Any = None) -> Any:
         if (kind, detail) in self.known:
             return self.known[kind, detail]
+        if kind in _ORDERED:
+            self._learn((kind, detail))
         if SORTED not in self.known:
             is_one_too_many = sum(fact[0] == kind for fact in self.known) == _MOST_OF_A_KIND
             self._learn(SORTED if is_one_too_many else (kind, detail))
@@ -193,15 +202,18 @@ class History(Abstract):
         if self.is_text:
             if type(item) is not str or not item:
                 self.fail()
-            if ("has", item) not in self.known:
-                self._learn(("has", item))
-            return bool(self.known["has", item])
+            return bool(self._fact("spells", item))
         if type(item) is Token or ("set", None) in self.known:
             members = self._fact("set")
             return bool(members) and item in members
         if sum(fact[0] == "has" for fact in self.known) == _MOST_OF_A_KIND and ("has", item) not in self.known:
             self._learn(("set", None))
         return bool(self._fact("has", item)) if is_plain(item) else self.fail()
+
+    def joined(self) -> History:
+        """The text that a list of letters makes."""
+        self._fact("letters")
+        return History(self.run, self.key, self.known, is_text=True)
 
     def items(self) -> list[Any]:
         """All the items, in no order that means anything."""
@@ -243,6 +255,8 @@ class History(Abstract):
     def facts(self, name: str) -> list[tuple[str, Any]]:
         found: list[tuple[str, Any]] = []
         for fact, value in self.known.items():
+            if fact[0] == "letters":
+                continue
             if type(value) is Distinct:
                 found += value.facts(formula_of(fact, name))
             elif fact[0] in ("max", "min"):

@@ -92,6 +92,7 @@ class Uniform(Abstract):
 
     def _narrow(self, cuts: list[Fraction], lot: Lot) -> int:
         """Draw which of the pieces between some cuts it lies in."""
+        self.run.spend(60 + 20 * len(cuts))
         place = self.run.draw(lot)
         self.interval.low, self.interval.high = sorted(
             (cut - self.shift) / self.scale for cut in cuts[place : place + 2]

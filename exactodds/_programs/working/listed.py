@@ -119,6 +119,9 @@ def show_helpers(draft: Draft, runs: Sequence[Course], writing: Writing) -> None
         if isinstance(lot.source, Helper):
             if draft.is_first((lot.source.function, "helper")):
                 shown_table(draft, _of_a_helper(lot.whole or lot, writing))
+        elif lot.source.is_a_variable or getattr(getattr(lot.source, "whole", None), "is_a_variable", False):
+            if draft.is_first((operation, "derived")):
+                shown_table(draft, lot.source)
         elif draft.is_first((operation, "derived")):
             shown_table(draft, lot.source)
             said = "That is the table of {}" + ", with 1 for True." * (show(lot.values[0]) in ("True", "False"))

@@ -38,7 +38,7 @@ class Course(NamedTuple):
 def courses_from(rounds: Rounds, number: int) -> list[Course] | None:
     """The runs from a state that is shown to the next, or None if there are too many to go through."""
     search, machine, steps = rounds.search, rounds.search.machine, dict[int, list[Course]]()
-    machine.run.work = 0
+    machine.run.allowance = math.inf
 
     def one_step(here: int) -> list[Course]:
         if here not in steps:

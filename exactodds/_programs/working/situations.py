@@ -101,7 +101,11 @@ class Reading:
             for attribute, each in vars(value).items():
                 self._add(f"{name}.{attribute}" if name else attribute, each)
         elif isinstance(value, Abstract) and (facts := value.facts(name or "…")):
-            self.histories |= {name: [formula_of(fact, name) for fact in value.known]} if kind is History else {}
+            self.histories |= (
+                {name: [formula_of(fact, name) for fact in value.known if fact[0] != "letters"]}
+                if kind is History
+                else {}
+            )
             for formula, each in facts:
                 self._add(formula.replace("(…)", " so far").replace("…", "the list"), each)
         elif kind is list and Card in map(type, value):
