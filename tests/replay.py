@@ -1,0 +1,76 @@
+"""The exact distribution of a bounded program, by running the function itself once for every way its draws can go."""
+
+import itertools
+import math
+from collections import defaultdict
+from fractions import Fraction
+
+
+class TooManyRuns(Exception):
+    pass
+
+
+class Replay:
+    """Stands where `random` does. `random()` is the middle of one of ten equal parts, so thresholds must be tenths."""
+
+    def __init__(self):
+        self.script, self.widths = [], []
+
+    def pick(self, width):
+        if self.depth == len(self.script):
+            self.script.append(0)
+            self.widths.append(width)
+        self.depth += 1
+        return self.script[self.depth - 1]
+
+    def randrange(self, *ends):
+        return self.choice(range(*ends))
+
+    def randint(self, low, high):
+        return self.randrange(low, high + 1)
+
+    def choice(self, items):
+        if not len(items):
+            raise IndexError
+        return items[self.pick(len(items))]
+
+    def choices(self, items, weights=None, k=1):
+        listed = [
+            item for item, weight in zip(items, weights or itertools.repeat(1), strict=False) for _ in range(weight)
+        ]
+        return [self.choice(listed) for _ in range(k)]
+
+    def random(self):
+        return (self.pick(10) + 0.5) / 10
+
+    def sample(self, items, k):
+        if k > len(items):
+            raise ValueError
+        left = list(items)
+        return [left.pop(self.pick(len(left))) for _ in range(k)]
+
+    def shuffle(self, items):
+        items[:] = self.sample(items, len(items))
+
+    def advance(self):
+        while self.script and self.script[-1] + 1 == self.widths[-1]:
+            del self.script[-1], self.widths[-1]
+        if self.script:
+            self.script[-1] += 1
+        return bool(self.script)
+
+
+def replayed(play, most=200_000):
+    """The chance of each outcome of `play(rng)`."""
+    rng, chances = Replay(), defaultdict(Fraction)
+    for _ in range(most):
+        rng.depth = 0
+        outcome = play(rng)
+        chances[outcome] += Fraction(1, math.prod(rng.widths))
+        if not rng.advance():
+            return dict(chances)
+    raise TooManyRuns
+
+
+def table_of(law):
+    return {outcome: Fraction(chance.p, chance.q) for outcome, chance in law.items()}
