@@ -8,9 +8,9 @@ from support import NASTY, ODD, d6, loaded_die, n, p
 import exactodds as eo
 from exactodds import textbook
 from exactodds.games import bankroll, craps, lottery, poker, racing
-from gallery import arithmetic, chains, continuous, counting, distributions, games, pools, variables
+from gallery import arithmetic, chains, continuous, counting, distributions, games, pools, programs, variables
 
-TOPICS = (counting, arithmetic, distributions, pools, variables, continuous, chains, games)
+TOPICS = (counting, arithmetic, distributions, pools, variables, continuous, chains, programs, games)
 
 
 def own_derivation():

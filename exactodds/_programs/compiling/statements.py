@@ -96,7 +96,8 @@ class _Statements(Expressions):
     def store(self, target: ast.expr, code: str) -> None:
         if isinstance(target, ast.Tuple | ast.List):
             stars = [isinstance(part, ast.Starred) for part in target.elts]
-            parts = self.held(f"unpack({code}, {len(stars)}, {stars.index(True) if any(stars) else None})")
+            unpacking = f"unpack({code}, {len(stars)}, {stars.index(True) if any(stars) else None})"
+            parts = self.kept_in(Does.SET, unpacking, node=target, changes=True)
             for place, part in enumerate(target.elts):
                 self.store(part.value if isinstance(part, ast.Starred) else part, f"{parts}[{place}]")
         elif isinstance(target, ast.Name):
@@ -169,6 +170,14 @@ class _Statements(Expressions):
         if isinstance(value, ast.BinOp) and ast.unparse(first) in map(ast.unparse, (value.left, value.right)):
             self._note_change(first, value.op)
         code = self.value(value)
+        if isinstance(first, ast.Tuple) and isinstance(value, ast.Tuple):
+            # In a, b = roll(), roll() each draw is called by its variable.
+            names: dict[Any, str] = dict(zip(value.elts, map(ast.unparse, first.elts), strict=False))
+            self.routine.variables |= {
+                each.target: names[each.node]
+                for each in self.routine.operations
+                if each.does is Does.CALL and each.node in names
+            }
         if len(node.targets) == 1:
             self.store_result(first, code)
             return

@@ -120,13 +120,13 @@ class ProgramMoves(Moves):
             ]
             needs = [say("{} at line {}", need, str(line)) for need, line in zip(needs, lines, strict=True)]
         how = "" if all(map(situations.is_named, places)) else ", each written as its value"
+        how += "s in that order" * (bool(how) and any(len(names) > 1 for names in lists))
         return say(
-            "At the start of each {}, what happens next depends only on {}. That gives {}{}{}.",
+            "At the start of each {}, what happens next depends only on {}. That gives {}{}.",
             self._loops,
             needs[0] if len(needs) == 1 else clauses([needs[0], *(say("on {}", need) for need in needs[1:4])]),
             counted(count, "state"),
-            how,
-            "s in that order" * (bool(how) and any(len(names) > 1 for names in lists)),
+            ", which are numbered as they are met" if situations.are_numbered else how,
         )
 
     def write_preface(self, draft: Draft, start: Row) -> None:
@@ -162,5 +162,9 @@ class ProgramMoves(Moves):
             reason = say("The first draws lead from the start to a state, or to the end.{}", some)
         else:
             example = ", for example" * (len(self.rounds.moves) - (0 in self.rounds.moves) > 1)
-            reason = say("From {}{}, the draws of one round lead on like this.{}", self.label(here), example, some)
+            known = list(map(Label, self.situations.in_full(number) * self.situations.are_numbered))
+            where = say(", where {}", listed(known)) if known else ""
+            reason = say(
+                "From {}{}{}, the draws of one round lead on like this.{}", self.label(here), example, where, some
+            )
         draft.add(reason, None, *lines)

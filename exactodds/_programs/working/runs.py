@@ -60,7 +60,7 @@ class DrawChance(Shorthand):
     """P(roll = 4), or P(roll = 7 or 11), given the draws before it."""
 
     def __init__(self, *ways: Drawn) -> None:
-        self.ways = ways
+        self.ways = list(ways)
 
     @property
     def shown(self) -> Form:
@@ -110,9 +110,12 @@ class Writing:
         cells = [row + ["–"] * (width - len(row)) for row in cells]
         if width > _COLUMNS:
             heads, cells = ["draws, in turn"], [[cut(", ".join(text for text in row if text != "–"))] for row in cells]
-        rows = [[*map(Label, row), self.factors(run)] for row, run in zip(cells, runs, strict=True)]
+        rows = [
+            [*(Notation("{}", Label(text)) for text in row), self.factors(run)]
+            for row, run in zip(cells, runs, strict=True)
+        ]
         again = Recomputed(lambda _: sp.ImmutableMatrix([to_sympy(run.chance) for run in runs]))
-        return [again, RunTable(range(1, len(runs) + 1), [*heads, "chance"], rows)]
+        return [again, RunTable([str(place + 1) for place in range(len(runs))], [*heads, "chance"], rows)]
 
     def chance(self, run: Course) -> Form:
         """A run's chance, not reduced."""

@@ -18,9 +18,10 @@ from exactodds._programs.standins.base import Abstract, Unread
 from exactodds._programs.standins.cards import Card
 from exactodds._programs.standins.counters import Count, grouping
 from exactodds._programs.standins.histories import History, formula_of
-from exactodds._programs.working.values import cut, show
+from exactodds._programs.working.values import show
 
-_SAMPLE, _FEW_KINDS, _NAMED_UP_TO = 400, 6, 12
+_SAMPLE, _FEW_KINDS = 400, 6
+_NAMED_UP_TO, _LONGEST = 12, 34  # characters in a variable's name, and in a state's
 
 
 @dataclass
@@ -111,7 +112,7 @@ class Reading:
         elif kind is list and Card in map(type, value):
             self._names[id(value)] = name
             self._cards(name or "the cards", value)
-        elif kind in (list, dict) and self._has_parts(value):
+        elif (kind is list or isinstance(value, dict)) and self._has_parts(name, value):
             self._names[id(value)] = name
             for key, each in enumerate(value) if kind is list else value.items():
                 self._add(f"{name}[{show(key)}]", each)
@@ -120,12 +121,14 @@ class Reading:
             if kind is set:
                 self._put(f"len({name})", str(len(value)))
 
-    def _has_parts(self, collection: Any) -> bool:
+    def _has_parts(self, name: str, collection: Any) -> bool:
+        """Whether its items are better named one by one, as scores[0] and scores[1] are."""
+        outside, last = self.machine.outside, name.rpartition(".")[2]
         kinds = set(map(type, collection.values() if isinstance(collection, dict) else collection))
-        objects = {kind for kind in kinds & self.machine.outside.classes if not issubclass(kind, tuple)}
-        return id(collection) not in self.machine.outside.names and (
-            Count in kinds or (bool(objects) and len(collection) <= _FEW_KINDS)
-        )
+        has_objects = any(kind in outside.classes and not issubclass(kind, tuple) for kind in kinds)
+        are_scores = isinstance(collection, dict) or {f"{last}[]", f".{last}[]"} & self.machine.plan.growing
+        is_short = len(collection) <= _FEW_KINDS and id(collection) not in outside.names
+        return Count in kinds or (is_short and bool(has_objects or are_scores))
 
     def _cards(self, name: str, cards: list[Any]) -> None:
         down = [card for card in cards if type(card) is Card and card.is_down]
@@ -180,9 +183,13 @@ class Situations:
 
     @cached_property
     def sample(self) -> list[Reading]:
+        return list(map(self.reading, self._chosen))
+
+    @cached_property
+    def _chosen(self) -> list[int]:
         numbers, stride = self.numbers, max(len(self.numbers) // (_SAMPLE // 2), 1)
         chosen = dict.fromkeys([*numbers[: _SAMPLE // 2], *numbers[::stride], *numbers[-3:]])
-        return [self.reading(number) for number in chosen if number]
+        return list(filter(None, chosen))
 
     @cached_property
     def places(self) -> dict[tuple[Operation, ...], list[str]]:
@@ -192,9 +199,29 @@ class Situations:
             found.setdefault(reading.place, []).append(reading)
         return {place: _telling(readings) for place, readings in found.items()}
 
+    @cached_property
+    def are_numbered(self) -> bool:
+        """Whether their values are too long to name them by."""
+        return any(len(self._described(number)) > _LONGEST for number in self._chosen)
+
+    @cached_property
+    def _numbers(self) -> dict[int, int]:
+        return {number: place for place, number in enumerate(filter(None, self.numbers), 1)}
+
+    def in_full(self, number: int) -> list[str]:
+        """What a state knows, as in "point = 4"."""
+        reading = self.reading(number)
+        return [f"{name} = {reading.values[name]}" for name in self.places[reading.place] if name in reading.values]
+
     def text(self, number: int) -> str:
         if number not in self._texts:
-            text = self._described(number) if number else "start"
+            text = (
+                "start"
+                if not number
+                else f"state {self._numbers[number]}"
+                if self.are_numbered
+                else self._described(number)
+            )
             self._uses[text] += 1
             self._texts[number] = text if self._uses[text] == 1 else f"{text} #{self._uses[text]}"
         return self._texts[number]
@@ -207,7 +234,7 @@ class Situations:
     def _described(self, number: int) -> str:
         reading = self.reading(number)
         names = self.places.get(reading.place, list(reading.values))
-        values = [cut(reading.values.get(name, "–"), 24) for name in names]
+        values = [reading.values.get(name, "–") for name in names]
         if self.is_named(reading.place):
             text = f"{names[0]} = {values[0]}"
         else:

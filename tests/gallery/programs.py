@@ -1,0 +1,28 @@
+"""Questions of simulations that are made exact."""
+
+import random
+
+import simulations as games
+from support import NASTY
+
+from exactodds import exact
+
+
+def labelled():
+    last = ""
+    while (word := random.choice([NASTY, "b", "c"])) != last or word == "c":
+        last = word + ""
+    return word
+
+
+QUESTIONS = {
+    "program": lambda: exact(games.craps).probability(1),
+    "program by its runs": lambda: exact(games.switching_doors).probability(True),
+    "program that walks": lambda: exact(games.ruin).probability(True),
+    "program with labels": lambda: exact(labelled).probability(NASTY),
+    "program with arrays": lambda: exact(games.a_six_in_four).probability(True),
+    "rounds of a program": lambda: exact(lambda: games.flips_until("HT")).mean(),
+    "total of a program": lambda: exact(games.exploding).mean(),
+    "spread of a total": lambda: exact(games.winnings).variance(),
+    "chance of a total": lambda: exact(games.total_before_a_one).at_most(5),
+}

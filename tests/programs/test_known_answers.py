@@ -1,0 +1,160 @@
+"""Endless programs against published values, the product's other models and simulation."""
+
+import functools
+import random
+import statistics
+from fractions import Fraction
+
+import beginners
+import numpy as np
+import pytest
+import simulations as games
+import sympy as sp
+from scripts import compare
+
+import exactodds as eo
+from exactodds.errors import LimitError
+
+d6 = eo.die(6)
+
+
+def assert_is(derivation, expected):
+    assert derivation.value == sp.sympify(getattr(expected, "value", expected)) and derivation.check()
+
+
+@pytest.mark.parametrize(
+    "play, outcome, chance",
+    [
+        (games.craps, 1, "244/495"),
+        (games.switching_doors, True, "2/3"),
+        (games.shared_birthday, False, sp.ff(365, 23) / 365**23),
+        (games.ruin, True, "((10/9)**3 - 1)/((10/9)**8 - 1)"),
+        (games.game_to, True, "29889/40625"),
+        (games.set_of_games, True, "(9/13)**2 * (3 - 2*9/13)"),
+        (games.flush, True, "5148/2598960"),
+        (games.who_throws_the_six, "Ben", "30/91"),
+        (games.a_six_in_four, True, "671/1296"),
+        (games.duel, True, "804252432857764000354496129750974345/1190395984305714181649476308380418048"),
+        (lambda: games.rolls_in_craps() > 2, True, "155/324"),
+        (beginners.secret_santa, "ok", sp.subfactorial(8) / sp.factorial(8)),
+    ],
+)
+def test_chances(play, outcome, chance):
+    assert_is(eo.exact(play).probability(outcome), chance)
+
+
+@pytest.mark.parametrize(
+    "play, mean",
+    [
+        (games.rolls_in_craps, "557/165"),
+        (functools.partial(games.coupon_collector, 50), 50 * sp.harmonic(50)),
+        (games.flips_until, 10),
+        (games.cards_to_a_spade, "53/14"),
+        (games.winnings, "9/2"),
+        (games.cost_of_a_six, 4),
+        (beginners.roll_stat, "15869/1296"),
+        (beginners.chuck_a_luck, "-17/216"),
+        (lambda: sum(random.randint(1, 6) for _ in range(300)), 1050),
+        (lambda: sum(games.exploding() for _ in range(3)), "63/5"),
+    ],
+)
+def test_means(play, mean):
+    assert_is(eo.exact(play).mean(), mean)
+
+
+def misses():
+    count = 0
+    while random.random() < 1 / 3:
+        count += 1
+    return count
+
+
+def by_tail_calls(tries=1):
+    return tries if random.randint(1, 6) == 6 else by_tail_calls(tries + 1)
+
+
+def pay_to_play():
+    money = 0
+    while True:
+        money -= 1
+        for _ in range(2):
+            money += random.randint(1, 2)
+        if random.randint(1, 3) == 1:
+            return money
+
+
+waits = eo.Distribution.geometric
+SAME = {
+    games.exploding: d6.explode(),
+    misses: waits("2/3", counting="failures"),
+    by_tail_calls: waits("1/6"),
+    games.total_before_a_one: waits("1/4", counting="failures") @ (eo.die(3) + 1),
+    games.cost_of_a_six: 10 - waits("1/6") @ eo.Distribution.uniform([1, 3]) * "1/2",
+    pay_to_play: waits("1/3") @ (eo.dice("2d2") - 1),
+    (lambda: np.random.geometric(0.25) * 2 + 1): waits("1/4") * 2 + 1,
+    (lambda: random.choices([0, 1], [0.7, 0.3], k=40).count(1)): eo.Distribution.binomial(40, 0.3),
+    (lambda: np.random.randint(1, 7, 30).sum()): 30 @ d6,
+    (lambda: np.sum(np.random.rand(9) < 0.1 + 0.2)): eo.Distribution.binomial(9, 0.3),
+    (lambda: np.random.default_rng().binomial(9, 1 / 3)): eo.Distribution.binomial(9, "1/3"),
+    (lambda: np.sort(np.random.choice([1, 2, 3], 3))[1:].sum()): eo.die(3).highest(of=3, keep=2),
+    (lambda: int(random.uniform(1, 7))): d6,
+    (lambda: random.sample("ab", 5, counts=[4, 48]).count("a")): eo.Distribution.hypergeometric(
+        good=4, bad=48, drawn=5
+    ),
+}
+
+
+@pytest.mark.parametrize("play", SAME, ids=lambda play: play.__name__)
+def test_a_count_has_its_whole_distribution(play):
+    law, twin = eo.exact(play), SAME[play]
+    for ask in (
+        lambda each: each.mean(),
+        lambda each: each.variance(),
+        lambda each: each.probability(3),
+        lambda each: each.at_least(7),
+        lambda each: each.at_most(-2),
+        lambda each: each.between(2, 100),
+        lambda each: each.quantile("60%"),
+        lambda each: (each + d6).at_most(8),
+    ):
+        assert_is(ask(law), ask(twin))
+    assert str(law.table())
+
+
+def test_a_total_that_may_rise_or_fall_for_ever_has_only_its_moments():
+    law = eo.exact(games.winnings)
+    rounds, each = waits("1/10", counting="failures"), eo.Distribution.uniform([-1, 2])
+    assert_is(law.variance(), rounds.mean() * each.variance() + rounds.variance() * each.mean() ** 2)
+    with pytest.raises(LimitError, match="rise and fall without bound"):
+        law.at_least(0)
+
+
+def test_outcomes_keep_their_meaning():
+    def play():
+        roll = np.random.default_rng().integers(1, 3)
+        return [roll / 3, {"a": roll > 1}, {roll}, None]
+
+    assert set(eo.exact(play)) == {(Fraction(k, 3), (("a", k > 1),), frozenset({k}), None) for k in (1, 2)}
+
+
+QUICK = "gacha_pulls marbles rock_paper_scissors slot_machine monopoly_jail upgrade_sword farm_boss"
+QUICK += " lands_in_opening_hand world_series overbooked_flight"
+
+
+@pytest.mark.parametrize("name", QUICK.split())
+def test_beginners_programs_agree_with_their_runs(name):
+    play = getattr(beginners, name)
+    random.seed(1)
+    np.random.seed(1)
+    law, results = eo.exact(play), [play() for _ in range(4_000)]
+    if isinstance(results[0], str):
+        law, results = law.map(results[0].__eq__), [result == results[0] for result in results]
+    numbers = list(map(float, results))
+    assert law.mean().check()
+    assert abs(statistics.fmean(numbers) - float(law.mean())) < 4 * float(law.std()) / len(numbers) ** 0.5
+
+
+@pytest.mark.parametrize("first", range(0, 120, 20))
+def test_random_programs(first):
+    results = [compare(seed, most=600) for seed in range(first, first + 20)]
+    assert results.count("solved") >= 10 and "refused" not in results
