@@ -165,4 +165,4 @@ def _(law: Absorption, draft: Draft, outcome: Hashable) -> tuple[Hashable, Line]
             visits(moves.states[play.live[i]], moves.figure(solution.value(i))), moves.written(chances[i])
         ),
     )
-    return outcome, Line(say("For example, for {}:", Label(outcome)), formula, in_numbers(formula))
+    return outcome, Line(say("for {}:", Label(outcome)), formula, in_numbers(formula))

@@ -169,4 +169,4 @@ def _(law: After, draft: Draft) -> Line:
 def _(law: After, draft: Draft, outcome: Hashable) -> tuple[Hashable, Line] | None:
     if not law.is_short or not isinstance((forms := law.last_move(draft, [outcome]))[0], Terms):
         return None
-    return outcome, Line(say("For example, for {}:", Label(outcome)), *forms)
+    return outcome, Line(say("for {}:", Label(outcome)), *forms)
