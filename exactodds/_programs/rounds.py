@@ -34,7 +34,9 @@ class Rounds:
         if self.counts:
             self._find_worths()
         self.all_moves = [self._onward(moves) for moves in search.moves]
-        self.moves = self._between_rounds()
+        self.moves = self._between_rounds({0, *(search.shown - search.idle)})
+        if self._is_short():
+            self.moves = self._between_rounds({0})
         self.start, self.initial = 0, 0
         if 0 in search.idle and len(self.moves[0]) == 1 and (first := next(iter(self.moves[0])))[0] in self.moves:
             self.start, self.initial = first
@@ -81,17 +83,18 @@ class Rounds:
             onward[key] = onward[key] + chance if key in onward else chance
         return onward
 
-    def _is_short(self, components: list[list[int]]) -> bool:
+    def _is_short(self) -> bool:
+        """Whether the game has no loop to speak of: it can go only a few ways, or all its draws are in one round."""
+        graph = [[there for there, _ in self.moves.get(here, ())] for here in range(len(self.all_moves))]
         runs: dict[int, int] = {}
-        for here, *others in components:
-            if others or any(there == here for there, _ in self.all_moves[here]):
+        for here, *others in graphs.components(graph):
+            if others or here in graph[here]:
                 return False
-            runs[here] = min(sum(runs[there] for there, _ in self.all_moves[here]) or 1, _FEW_RUNS + 1)
-        return runs[0] <= _FEW_RUNS
+            runs[here] = min(sum(runs[there] for there in graph[here]) or 1, _FEW_RUNS + 1)
+        return len(self.moves) > 1 and (runs[0] <= _FEW_RUNS or (len(self.moves) == 2 and 0 in self.search.idle))
 
-    def _between_rounds(self) -> dict[int, Onward]:
-        search, graph = self.search, [[there for there, _ in moves] for moves in self.all_moves]
-        shown = {0} if self._is_short(graphs.components(graph)) else {0, *(search.shown - search.idle)}
+    def _between_rounds(self, shown: set[int]) -> dict[int, Onward]:
+        graph = [[there for there, _ in moves] for moves in self.all_moves]
         passed: dict[int, Onward] = {}
 
         def onward(here: int) -> Onward:

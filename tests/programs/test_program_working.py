@@ -4,6 +4,7 @@ import subprocess
 import sys
 from functools import partial
 
+import beginners
 import pytest
 import simulations as games
 from click.testing import CliRunner
@@ -20,10 +21,13 @@ from exactodds.errors import DerivationError
     [
         (games.craps, 1, ["craps() = 1", "depends only on point", "P(start → point = 4) = P(point = 4) = 3/36"]),
         (games.craps, 1, ["h(point = 4) = 27/36·h(point = 4) + 3/36·1 + 6/36·0", "what roll_dice() returns"]),
-        (games.rolls_in_craps, None, ["Since rolls only counts", "That gives 6 states"]),
+        (games.rolls_in_craps, None, ["rolls is only a count", "That gives 6 states"]),
         (games.coupon_collector, None, ["by symmetry", "only on len(owned)", "1 + 8/7 + 8/6"]),
-        (games.flips_until, None, ["'HTH' in flips", "flips[-2:]", "len(flips) only counts"]),
+        (games.flips_until, None, ["'HTH' in flips", "flips[-2:]", "len(flips) is only a count"]),
         (games.game_to, True, ["points['receiver'] and points['server'] are 4 or more", "0.6 as 3/5"]),
+        (games.exploding, None, ["P(call → call, +6) = P(roll = 6) = 1/6"]),
+        (beginners.farm_boss, None, ["P(0.07 ≤ r < 0.17) = 0.1", "p.kills is only a count"]),
+        (beginners.marbles, 1, ["numbered", "bag = ['red']*5 + ['blue']*7 + ['green']*3"]),
         (games.ruin, True, ["0.47368421052631576 as 9/19", "the gambler's ruin"]),
         (games.flush, True, ["first looks at it", "(?, 'S')"]),
         (games.who_throws_the_six, "Ann", ["only on turn % 3", "That gives 3 states"]),
@@ -106,6 +110,11 @@ def test_the_command(arguments, code, said, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "argv", list(sys.argv))
     result = CliRunner().invoke(main, ["exact", *arguments.split()])
     assert (result.exit_code, said in result.output, "café" in result.stdout) == (code, True, False)
+
+
+def test_from_the_shell():
+    code = "import exactodds, random\nprint(exactodds.exact(lambda: random.randint(1, 5)).mean().value)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["3"]
 
 
 def test_in_a_notebook():

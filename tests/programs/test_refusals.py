@@ -284,7 +284,7 @@ def test_a_limit_names_the_variable_that_keeps_growing(monkeypatch):
         (3, "without brackets"),
         (lambda money, goal: 0, "needs values for money, goal"),
         (lambda: print(random.randint(1, 6)), "returns nothing"),
-        (eval("lambda: 1"), "has not kept the source"),
+        (eval(compile("lambda: 1", "<stdin>", "eval")), "has not kept the source"),
         (lambda sides: random.randint(1, sides), r"required parameter is given a gen[e]rator"),
     ],
 )

@@ -6,6 +6,7 @@ import __future__
 import ast
 import dis
 import linecache
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -85,10 +86,12 @@ def source_of(function: FunctionType) -> Source:
     code = function.__code__
     linecache.checkcache(code.co_filename)
     text, line = "".join(linecache.getlines(code.co_filename, function.__globals__)), code.co_firstlineno
+    if not text and code.co_filename == "<string>" and "-c" in sys.orig_argv[:-1]:
+        text = sys.orig_argv[sys.orig_argv.index("-c") + 1]
     if not text:
         raise Refused(
             f"Python has not kept the source of {code.co_name}. Define it in a file or in a notebook, "
-            "not with exec or at a plain prompt."
+            "not with exec or at a plain prompt. To give a function its arguments there, use functools.partial."
         )
     flags = code.co_flags & __future__.annotations.compiler_flag
     for statement in _parsed(text):

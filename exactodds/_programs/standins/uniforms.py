@@ -7,7 +7,7 @@ from collections.abc import Hashable
 from fractions import Fraction
 from typing import Any, NoReturn
 
-from exactodds._programs.run import Lot, Run, is_numpy
+from exactodds._programs.run import Drawn, Lot, Run, is_numpy
 from exactodds._programs.signals import Refused
 from exactodds._programs.standins.base import Abstract, Restoring, Saving
 
@@ -19,6 +19,11 @@ class Interval:
 
     def __init__(self, low: Fraction, high: Fraction) -> None:
         self.low, self.high = low, high
+        self.told: Drawn | None = None
+
+
+def _short(number: Fraction) -> Any:
+    return float(number) if number.denominator > 1 and 10**9 % number.denominator == 0 else number
 
 
 def _comparison(*, below: bool) -> Any:
@@ -97,7 +102,20 @@ class Uniform(Abstract):
         self.interval.low, self.interval.high = sorted(
             (cut - self.shift) / self.scale for cut in cuts[place : place + 2]
         )
+        if self.run.is_told:
+            self._tell_as_one(Fraction(lot.weight(place), lot.total))
         return place
+
+    def _tell_as_one(self, share: Fraction) -> None:
+        """Several comparisons of one draw read as "0.2 ≤ u < 0.5"."""
+        told, earlier = self.run.told, self.interval.told
+        if earlier is not None:
+            share *= Fraction(earlier.lot.weight(earlier.place), earlier.lot.total)
+            lot, (low, high) = Lot([0, 1], [share.numerator, share.denominator - share.numerator]), self.ends
+            lot.say = lambda name, _: f"{_short(low)} ≤ {name} < {_short(high)}"
+            told.remove(earlier)
+            told[-1] = Drawn(earlier.operation, lot, 0)
+        self.interval.told = told[-1]
 
     def is_below(self, limit: Fraction) -> bool:
         low, high = self.ends
@@ -106,8 +124,7 @@ class Uniform(Abstract):
             return limit >= high
         share = (limit - low) / (high - low)
         lot = Lot([0, 1], [share.numerator, share.denominator - share.numerator])
-        short = float(limit) if limit.denominator > 1 and 10**9 % limit.denominator == 0 else limit
-        lot.say = lambda name, place: f"{name} {'<≥'[place]} {short}"
+        lot.say = lambda name, place: f"{name} {'<≥'[place]} {_short(limit)}"
         return self._narrow([low, limit, high], lot) == 0
 
     __lt__ = __le__ = _comparison(below=True)

@@ -29,7 +29,7 @@ from exactodds._kernels.elimination import Row
 from exactodds._kernels.field import ZERO, Number, to_sympy, total
 from exactodds._kernels.weights import Weights
 from exactodds._notation.exhibits import Label, Notation, Recomputed
-from exactodds._notation.phrase import Name, counted, say
+from exactodds._notation.phrase import counted, say
 from exactodds._programs.working.chain import ProgramMoves
 from exactodds._steps.draft import Draft, Line
 from exactodds.errors import LimitError
@@ -78,7 +78,7 @@ def _by_rounds(moves: ProgramMoves, each: Any, more: Any) -> Law:
         rest = say(", {} {}", "plus" if more > 0 else "less", Label(abs(more))) if more else ""
         first = " The draws before the loop count as a round." * (0 in moves.rounds.moves)
         return say(
-            "Since {} only counts, it is in no state: what is returned is {}{}.{}",
+            "Here {} is only a count, so no state needs it: what is returned is {}{}.{}",
             _counters(moves),
             formula,
             rest,
@@ -103,7 +103,9 @@ class Accrued(Law):
             [(place.get(moves.own[there], END), int(amount * scale), p) for (there, amount), p in rows[state].items()]
             for state in self.play.live
         ]
-        moves.remark = lambda: say("Since rounds only add to {}, it is in no state.", _counters(moves))
+        units = f", in units of 1/{scale:,}" * (scale > 1)
+        remark = "Here {} is only added to, so no state needs it: each move has its share of what is returned{}."
+        moves.scale, moves.remark = scale, lambda: say(remark, _counters(moves), units)
 
     def refusal(self, purpose: str) -> LimitError:
         return LimitError(
@@ -185,11 +187,11 @@ def squares_still_to_come(law: Accrued) -> Answer:
             "If the round adds {} and {} follows, the square is {}.", *map(Notation, ("a", "R", "a² + 2·a·R + R²"))
         )
         line = FirstStep(law.squares, "m", meaning, why=why, gain=gain).at_the_start(draft)
-        square = draft.conclude(Name(draft.fresh("M")), line, moves.figure(law.squares.value))
-        reason = "The variance is the mean square less the square of the mean."
+        square = line.forms[0].table(moves.states[moves.start], moves.figure(law.squares.value))
+        reason = say("{} The variance is the mean square less the square of the mean.", line.reason)
         return Line(
-            reason + " What the total starts at does not vary." * bool(law.initial),
-            minus(square, Power(mean(moves.start), 2)),
+            say("{}{}", reason, " What the total starts at does not vary." * bool(law.initial)),
+            minus(square, Power(means(moves.states[moves.start], moves.figure(law.means.value)), 2)),
         )
 
     return Answer(to_sympy(law.squares.value - law.means.value**2), argue)

@@ -4,21 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from functools import cached_property
+from typing import Any
 
+import sympy as sp
 from flint import fmpz
 
 from exactodds._chains.moves import Again, Moves, Wording
 from exactodds._chains.origins import MoveChance
 from exactodds._chains.play import Play
+from exactodds._expressions.written import Form, Scope
 from exactodds._kernels.elimination import Row
-from exactodds._kernels.field import ONE, common_denominator
+from exactodds._kernels.field import ONE, common_denominator, to_number, to_sympy, total
 from exactodds._notation.entries import equated
-from exactodds._notation.exhibits import Label
+from exactodds._notation.exhibits import Label, Notation
 from exactodds._notation.phrase import clauses, counted, listed, say
 from exactodds._programs.rounds import Rounds
 from exactodds._programs.working import short_cuts
 from exactodds._programs.working.listed import show_helpers
-from exactodds._programs.working.runs import Writing, courses_from, grouped
+from exactodds._programs.working.runs import Course, Writing, courses_from
 from exactodds._programs.working.situations import Situation, Situations
 from exactodds._steps.draft import Draft
 
@@ -48,6 +51,8 @@ class ProgramMoves(Moves):
         self.situations = Situations(rounds.search, list(rounds.moves))
         self.remark: Callable[[], str] = str
         """What becomes of a counter that is returned."""
+        self.scale = 0
+        """If the working shows what each move adds, the factor that makes every amount whole."""
         endings = dict([next(iter(rounds.endings.items()))]) if rounds.counts else rounds.endings
         self.own = own = {number: place for place, number in enumerate([*rounds.moves, *endings])}
         self.states = [Situation(self.situations, number) for number in rounds.moves]
@@ -119,7 +124,7 @@ class ProgramMoves(Moves):
                 for place in reversed(lists.values())
             ]
             needs = [say("{} at line {}", need, str(line)) for need, line in zip(needs, lines, strict=True)]
-        how = "" if all(map(situations.is_named, places)) else ", each written as its value"
+        how = "" if situations.named.issuperset(places) else ", each written as its value"
         how += "s in that order" * (bool(how) and any(len(names) > 1 for names in lists))
         return say(
             "At the start of each {}, what happens next depends only on {}. That gives {}{}.",
@@ -148,23 +153,61 @@ class ProgramMoves(Moves):
             draft.add(say(reason, self.label(here), counted(len(self.rows[here]), "move")))
             return
         show_helpers(draft, runs, self.writing)
-        groups: dict[Hashable, list] = grouped(runs)  # type: ignore[type-arg]
+        groups: dict[tuple[int, Any], list[Course]] = {}
+        for run in runs:
+            groups.setdefault((run.end, run.amount if self.scale else 0), []).append(run)
+        shown = list(groups)[: _MOVES_SHOWN if len(groups) <= _MOVES_SHOWN else _MOVES_SHOWN // 2]
         lines = [
-            equated(
-                MoveChance(self, self.states[here], self.states[self.own[there]]),  # type: ignore[index]
-                *self.writing.forms(groups[there]),
-                self.written(self.rows[here][self.own[there]]),  # type: ignore[index]
-            )
-            for there in list(groups)[: _MOVES_SHOWN if len(groups) <= _MOVES_SHOWN else _MOVES_SHOWN // 2]
+            equated(move := self._move(number, *key), *self.writing.forms(groups[key]), self._figure(move))
+            for key in shown
         ]
-        some = f" These are {len(lines)} of its {len(groups):,} moves:" * (len(lines) < len(groups))
+        sentences = [self._from(number)]
+        sentences += ["The chance of a draw is given those before it."] * any(len(run.draws) > 1 for run in runs)
+        sentences += [f"These are {len(lines)} of its {len(groups):,} moves:"] * (len(lines) < len(groups))
+        draft.add(say(" ".join(["{}"] * len(sentences)), *sentences), None, *lines)
+
+    def _from(self, number: int) -> str:
+        adds = ", each with what it adds" * bool(self.scale)
         if not number:
-            reason = say("The first draws lead from the start to a state, or to the end.{}", some)
-        else:
-            example = ", for example" * (len(self.rounds.moves) - (0 in self.rounds.moves) > 1)
-            known = list(map(Label, self.situations.in_full(number) * self.situations.are_numbered))
-            where = say(", where {}", listed(known)) if known else ""
-            reason = say(
-                "From {}{}{}, the draws of one round lead on like this.{}", self.label(here), example, where, some
-            )
-        draft.add(reason, None, *lines)
+            return f"The first draws lead from the start to a state, or to the end{adds}."
+        if len(self.rounds.moves) - (0 in self.rounds.moves) == 1:
+            return f"These are the moves that a round can make{adds}."
+        known = list(map(Label, self.situations.in_full(number) * self.situations.are_numbered))
+        where = say(", where {}", listed(known)) if known else ""
+        return say(
+            "For example, these are the moves that a round can make from {}{}{}.",
+            self.label(self.own[number]),
+            where,
+            adds,
+        )
+
+    def _move(self, number: int, there: int, amount: Any) -> MoveChance:
+        ends = self.states[self.own[number]], self.states[self.own[there]]
+        return _AddingChance(self, *ends, int(amount * self.scale)) if self.scale else MoveChance(self, *ends)
+
+    def _figure(self, move: MoveChance) -> Form:
+        return self.written(to_number(move.worth(Scope({}))))
+
+
+class _AddingChance(MoveChance):
+    """P(1 → 2, +5): the chance of a move that adds so much."""
+
+    moves: ProgramMoves
+
+    def __init__(self, moves: ProgramMoves, here: Hashable, there: Hashable, amount: int) -> None:
+        super().__init__(moves, here, there)
+        self.amount = amount
+
+    @property
+    def shown(self) -> Form:
+        return Notation(
+            "P({} → {}, " + "+" * (self.amount >= 0) + "{})", Label(self.here), Label(self.there), self.amount
+        )
+
+    def worth(self, scope: Scope) -> sp.Expr:
+        moves = self.moves
+        row = list(moves.rounds.moves.values())[moves.numbers[self.here]]
+        wanted = moves.numbers[self.there], self.amount
+        return to_sympy(
+            total(p for (there, amount), p in row.items() if (moves.own[there], amount * moves.scale) == wanted)
+        )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import sympy as sp
@@ -20,7 +20,7 @@ from exactodds._programs.run import Drawn
 from exactodds._programs.working.values import cut, drawn_by, stated
 
 MOST_RUNS = 5_000
-_SPELLED_OUT, _COLUMNS = 3, 5  # runs in one line, and draws side by side in a table
+_SPELLED_OUT, _COLUMNS = 3, 6  # runs in one line, and draws side by side in a table
 
 
 class Course(NamedTuple):
@@ -141,13 +141,6 @@ class Writing:
             return [self.sum(runs)]
         named = [sum_over(draws, lambda each: product_of(map(DrawChance, each)))]
         return [*named * (all(draws) and sum(map(len, draws)) <= _COLUMNS), sum_over(runs, self.factors)]
-
-
-def grouped(runs: Sequence[Course]) -> dict[Hashable, list[Course]]:
-    groups: dict[Hashable, list[Course]] = {}
-    for run in runs:
-        groups.setdefault(run.end, []).append(run)
-    return groups
 
 
 def derived_lots(runs: Sequence[Course]) -> list[Drawn]:

@@ -21,7 +21,7 @@ from exactodds._programs.standins.histories import History, formula_of
 from exactodds._programs.working.values import show
 
 _SAMPLE, _FEW_KINDS = 400, 6
-_NAMED_UP_TO, _LONGEST = 12, 34  # characters in a variable's name, and in a state's
+_NAMED_UP_TO, _LONGEST = 16, 34  # characters in a variable with its value, and in a state's name
 
 
 @dataclass
@@ -211,7 +211,8 @@ class Situations:
     def in_full(self, number: int) -> list[str]:
         """What a state knows, as in "point = 4"."""
         reading = self.reading(number)
-        return [f"{name} = {reading.values[name]}" for name in self.places[reading.place] if name in reading.values]
+        names = [name for name in self.places[reading.place] if name in reading.values]
+        return [(f"({name})" if " in " in name else name) + f" = {reading.values[name]}" for name in names]
 
     def text(self, number: int) -> str:
         if number not in self._texts:
@@ -226,21 +227,28 @@ class Situations:
             self._texts[number] = text if self._uses[text] == 1 else f"{text} #{self._uses[text]}"
         return self._texts[number]
 
-    def is_named(self, place: tuple[Operation, ...]) -> bool:
+    @cached_property
+    def named(self) -> set[tuple[Operation, ...]]:
+        return set(filter(self._is_named, self.places))
+
+    def _is_named(self, place: tuple[Operation, ...]) -> bool:
         """Whether its states read "point = 4". If that would be long, they give just the values, in turn."""
         names = self.places.get(place, [])
-        return len(names) == 1 and len(names[0]) <= _NAMED_UP_TO and names[0].replace(".", "").isidentifier()
+        if len(names) != 1 or not names[0].replace(".", "").isidentifier():
+            return False
+        values = (reading.values.get(names[0], "") for reading in self.sample if reading.place == place)
+        return len(names[0]) + max(map(len, values)) <= _NAMED_UP_TO
 
     def _described(self, number: int) -> str:
         reading = self.reading(number)
         names = self.places.get(reading.place, list(reading.values))
         values = [reading.values.get(name, "–") for name in names]
-        if self.is_named(reading.place):
+        if reading.place in self.named:
             text = f"{names[0]} = {values[0]}"
         else:
             text = f"({', '.join(values)})" if len(values) > 1 else "".join(values)
         is_clear = len(self.places) == 1 or (
-            self.is_named(reading.place) and list(self.places.values()).count(names) == 1
+            reading.place in self.named and list(self.places.values()).count(names) == 1
         )
         if is_clear or reading.line is None:
             return text or ("call" if reading.place[-1].loops[-1:] == (reading.place[-1].routine.entry,) else "loop")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import enum
+import itertools
 import re
 from collections.abc import Sequence
 from fractions import Fraction
@@ -53,6 +54,10 @@ def show(value: Any, depth: int = 0) -> str:
         )
     if isinstance(value, set | frozenset):
         return "{" + _strung(sorted(value, key=lambda each: (len(show(each)), show(each))), depth) + "}"
+    if isinstance(value, list) and len(value) > _ITEMS:
+        runs = [(text, len(list(run))) for text, run in itertools.groupby(show(part, depth + 1) for part in value)]
+        if len(runs) <= _ITEMS // 2:
+            return " + ".join(f"[{text}]" + f"*{count}" * (count > 1) for text, count in runs)
     if isinstance(value, tuple | list) or type(value).__name__ == "deque":
         return ("({})" if isinstance(value, tuple) else "[{}]").format(_strung(list(value), depth))
     if not library.is_library(type(value)):
