@@ -69,8 +69,8 @@ class Fighter:
             other.hp -= random.randint(1, self.die)
 
 
-def duel():
-    hero, orc = Fighter(12, 13, 8), Fighter(15, 11, 6)
+def duel(hp=12):
+    hero, orc = Fighter(hp, 13, 8), Fighter(hp * 5 // 4, 11, 6)
     attacker, defender = hero, orc
     while hero.alive() and orc.alive():
         attacker.attack(defender)

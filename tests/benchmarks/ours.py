@@ -1,7 +1,9 @@
 """The workloads, through the public API. Each gives a list of answers, and takes a size for the scaling runs."""
 
 from fractions import Fraction as F
+from functools import partial
 
+import simulations
 import sympy as sp
 
 import exactodds as eo
@@ -133,3 +135,12 @@ def own_rule(count=30):
 def holdem(hands=2):
     held = ["Ah Kh", "Qs Qd", "Jc Tc", "9s 8s", "7d 7c", "6h 5h", "As 2d", "Kd 4c", "3s 3h"][:hands]
     return [poker.equity(held)["Ah Kh"]]
+
+
+def programs():
+    counts = (simulations.coupon_collector, simulations.snakes_and_ladders)
+    return [eo.exact(simulations.craps).probability(1), *(eo.exact(play).mean() for play in counts)]
+
+
+def duel(hp=12):
+    return [eo.exact(partial(simulations.duel, hp)).probability(True)]

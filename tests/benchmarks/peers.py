@@ -9,6 +9,7 @@ from fractions import Fraction
 
 import dyce
 import icepool
+import simulations
 from phevaluator._pheval import evaluate_7cards
 from tabletop import SetOrRun, pairs_won
 
@@ -99,3 +100,16 @@ def phevaluator_holdem():
         ours, theirs = evaluate_7cards(50, 46, a, b, c, d, e), evaluate_7cards(43, 41, a, b, c, d, e)
         halves += 2 if ours < theirs else ours == theirs
     return [Fraction(halves, 2 * math.comb(48, 5))]
+
+
+def runs_of(*games):
+    random.seed(1)
+    return [sum(play() for _ in range(100_000)) / 100_000 for play in games]
+
+
+def runs_of_programs():
+    return runs_of(simulations.craps, simulations.coupon_collector, simulations.snakes_and_ladders)
+
+
+def runs_of_duel():
+    return runs_of(simulations.duel)

@@ -36,6 +36,8 @@ RACES = {
     "cancel": (("ours.cancel",), [("peers.icepool_cancel",)], 5),
     "a rule of one's own": (("ours.own_rule",), [("peers.icepool_own_rule",)], 2),
     "hold'em": (("ours.holdem",), [("peers.phevaluator_holdem",)], 10),
+    "programs": (("ours.programs",), [("peers.runs_of_programs",)], 10),
+    "duel": (("ours.duel",), [("peers.runs_of_duel",)], 2),
 }
 
 SIZES = {
@@ -57,6 +59,7 @@ SIZES = {
     "cancel": ("dice a side", [12, 120]),
     "own_rule": ("dice", [10, 30, 100]),
     "holdem": ("hands", [2, 9]),
+    "duel": ("hit points", [12, 38]),
 }
 
 
@@ -84,6 +87,9 @@ def measure(*call):
 def agreement(name, ours, theirs):
     if name == "craps simulation":
         return "close" if abs(float(ours[0]) - float(theirs[0])) < 0.003 else "DIFFER"
+    if name in ("programs", "duel"):
+        gaps = [float(sp.Rational(exact)) / float(mean) - 1 for exact, mean in zip(ours, theirs, strict=True)]
+        return "close" if max(map(abs, gaps)) < 0.015 else "DIFFER"
     numbers = ([to_number(sp.sympify(answer)) for answer in answers] for answers in (ours, theirs))
     return "equal" if next(numbers) == next(numbers) else "DIFFER"
 

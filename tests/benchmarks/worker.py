@@ -6,6 +6,9 @@ import json
 import resource
 import sys
 import time
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[1]))  # for the simulations
 
 
 def timed(work):
@@ -22,7 +25,7 @@ def main(name, arguments):
         for lazy in ("exactodds._kernels.lifting", "numpy.random", "sympy.tensor.tensor", "sympy.combinatorics"):
             importlib.import_module(lazy)
     if module in ("ours", "tabletop"):
-        for lazy in ("exactodds._variables.combining", "exactodds.games.poker._equity"):
+        for lazy in ("exactodds._variables.combining", "exactodds.games.poker._equity", "exactodds._programs.exact"):
             importlib.import_module(lazy)
     gc.freeze()  # or one sweep of what the imports left, some 30 ms, falls into any of the figures by chance
     answers, seconds = timed(lambda: workload(*arguments))
