@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from exactodds._kernels import graphs
-from exactodds._programs.compiling.routines import Operation
+from exactodds._programs.compiling.routines import Instruction
 from exactodds._programs.run import Drawn
 from exactodds._programs.running.machine import Machine
 from exactodds._programs.search import Ending, Search
@@ -21,12 +21,12 @@ from exactodds.errors import InputError, LimitError
 _PILED_UP = 3  # calls that wait at a place where another does
 
 
-def _at(operation: Operation | None) -> str:
+def _at(instruction: Instruction | None) -> str:
     """As in "Line 12 (total += roll)"."""
-    if operation is None:
+    if instruction is None:
         return "The game"
-    text = linecache.getline(operation.routine.file, operation.line).strip()
-    return f"Line {operation.line}" + f" ({cut(text, 70)})" * bool(text)
+    text = linecache.getline(instruction.routine.file, instruction.line).strip()
+    return f"Line {instruction.line}" + f" ({cut(text, 70)})" * bool(text)
 
 
 def refusal(machine: Machine, cause: BaseException) -> InputError:
@@ -80,7 +80,7 @@ def require_an_end(search: Search) -> None:
     )
 
 
-def _growing(search: Search) -> tuple[str, Operation | None]:
+def _growing(search: Search) -> tuple[str, Instruction | None]:
     """The variables that have the most values among the states so far."""
     numbers = [number for number, state in enumerate(search.states) if number and type(state) is not Ending]
     sample = Situations(search, numbers).sample

@@ -87,15 +87,15 @@ class Lot:
 class Drawn(NamedTuple):
     """One draw of a run that is to be told."""
 
-    operation: Any
+    instruction: Any
     lot: Lot
     place: int
 
 
-class Run:
+class ProgramRun:
     """The run that is being played. Its `script` says which way each draw goes."""
 
-    operation: Any = None
+    instruction: Any = None
     is_in_helper = False
     luck: random.Random | None = None
     """What chooses each new draw, if one run at random is wanted."""
@@ -152,7 +152,7 @@ class Run:
         if lot.weights is not None:
             self.top *= lot.weights[place]
         if self.is_told:
-            self.told.append(Drawn(self.operation, lot, place))
+            self.told.append(Drawn(self.instruction, lot, place))
         return lot.values[place]
 
     def spend(self, steps: int) -> None:

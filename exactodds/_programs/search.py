@@ -14,7 +14,7 @@ from exactodds._kernels.exploring import Excess, Explorer
 from exactodds._programs.outcomes import outcome_of
 from exactodds._programs.running.machine import Machine, Pause, Return
 from exactodds._programs.signals import Exhausted
-from exactodds._programs.standins.counters import Bases, Carry, Count
+from exactodds._programs.standins.counters import Bases, Carry, OpenCount
 
 _WEIGHED_EVERY, _BYTES_A_STEP = 16, 50
 _SCOUTING_AFTER, _GAMES, _GAME_STEPS = 100, 3, 30_000
@@ -73,7 +73,9 @@ class Search:
 
     def _ending(self, value: Any) -> Ending:
         self.inspect(value)
-        return Ending(value.offset, value.bases) if type(value) is Count else Ending(outcome_of(value, self.machine))
+        return (
+            Ending(value.offset, value.bases) if type(value) is OpenCount else Ending(outcome_of(value, self.machine))
+        )
 
     def _scout(self) -> None:
         """Play a few whole games. What only the end of a game reads then changes the plan before much is done."""

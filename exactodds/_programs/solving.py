@@ -16,7 +16,7 @@ from exactodds._programs.run import BARE, Lot, signature
 from exactodds._programs.running.machine import Machine
 from exactodds._programs.search import Search
 from exactodds._programs.signals import Declined, Exhausted, Refused, Rethink
-from exactodds._programs.standins.counters import Count
+from exactodds._programs.standins.counters import OpenCount
 from exactodds._programs.working.accrued import returned_count
 from exactodds._programs.working.chain import ProgramMoves
 from exactodds._programs.working.listed import of_one_move
@@ -59,7 +59,7 @@ def _called(play: Any, machine: Machine) -> str:
     name = getattr(play, "__name__", "play")
     if name != "<lambda>":
         return f"{name}()"
-    return written(machine.outside.admit(play, name).routine.operations[-2].node) or "the game"
+    return written(machine.outside.admit(play, name).routine.instructions[-2].node) or "the game"
 
 
 def _of_its_kind(rounds: Rounds, subject: str) -> Law:
@@ -88,7 +88,7 @@ def _lot_of(outer: Machine, play: Any) -> Lot | None:
     machine, spellings = _machine_for(play), dict[Any, Any]()
 
     def require_plain(value: Any) -> None:
-        value = 0 if type(value) is Count and value.kind is int else value
+        value = 0 if type(value) is OpenCount and value.kind is int else value
         if not _is_its_own_outcome(value) or spellings.setdefault(value, signature(value)) != signature(value):
             raise Declined
 

@@ -1,1 +1,1 @@
-"""From a function's source to a graph of small operations, between any two of which a run can stop."""
+"""From a function's source to a graph of small instructions, between any two of which a run can stop."""

@@ -1,4 +1,4 @@
-"""Laying down a routine's operations, and naming its variables."""
+"""Laying down a routine's instructions, and naming its variables."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from types import FunctionType, ModuleType
 from typing import Any
 
-from exactodds._programs.compiling.routines import Does, Loop, Operation, Routine
+from exactodds._programs.compiling.routines import Does, Instruction, Loop, Routine
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Surroundings:
     """What a function sees around it.
 
     `values` are its outer names as Python has them. `namespace` is what compiled code runs in: it has the same
-    names as the mapping `G`, and the functions that guard an operation.
+    names as the mapping `G`, and the functions that guard an instruction.
     """
 
     values: Any
@@ -33,34 +33,34 @@ class Assembly:
     def __init__(self, routine: Routine, surroundings: Surroundings) -> None:
         self.routine, self.surroundings = routine, surroundings
         self.line, self.loops = routine.entry.line, tuple[Loop, ...]()
-        self.handler: Operation | None = None
+        self.handler: Instruction | None = None
         self.slots: dict[str, str] = {}
         """The variable that each name in scope stands for."""
         self.boxes: set[str] = set()
         self.steady: set[str] = set()
         """Code whose value no call can change."""
         self.constants: list[Any] = []
-        self._last: Operation | None = None
+        self._last: Instruction | None = None
 
-    def place(self, operation: Operation) -> Operation:
+    def place(self, instruction: Instruction) -> Instruction:
         if self._last is not None:
-            self._last.following = operation
-        self.routine.operations.append(operation)
-        self._last = None if operation.does is Does.RETURN else operation
-        return operation
+            self._last.following = instruction
+        self.routine.instructions.append(instruction)
+        self._last = None if instruction.does is Does.RETURN else instruction
+        return instruction
 
-    def emit(self, does: Does, code: str = "", target: str = "$", **details: Any) -> Operation:
+    def emit(self, does: Does, code: str = "", target: str = "$", **details: Any) -> Instruction:
         shared: dict[str, Any] = {"handler": self.handler, "loops": self.loops}
-        return self.place(Operation(does, self.routine, self.line, code, target, **shared | details))
+        return self.place(Instruction(does, self.routine, self.line, code, target, **shared | details))
 
     def do(self, code: str) -> None:
         self.emit(Does.SET, code, changes=True)
 
-    def label(self) -> Operation:
+    def label(self) -> Instruction:
         """A place to go to, which is put down later with `place`."""
-        return Operation(Does.JUMP, self.routine)
+        return Instruction(Does.JUMP, self.routine)
 
-    def go_to(self, label: Operation) -> None:
+    def go_to(self, label: Instruction) -> None:
         self.emit(Does.JUMP, following=label)
         self._last = None
 
@@ -71,7 +71,7 @@ class Assembly:
         return slot
 
     def kept_in(self, does: Does, code: str, words: str = "", **details: Any) -> str:
-        """The code that reads the result of a new operation."""
+        """The code that reads the result of a new instruction."""
         slot = self.variable("", words)
         self.emit(does, code, slot, **details)
         return self.fixed(f"v['{slot}']")
@@ -81,7 +81,7 @@ class Assembly:
         return code
 
     def held(self, code: str, node: ast.AST | None = None) -> str:
-        """A value as it is now, whatever later operations do."""
+        """A value as it is now, whatever later instructions do."""
         words = "" if node is None else ast.unparse(node)
         return code if code in self.steady else self.kept_in(Does.SET, code, words, changes=True)
 
@@ -112,8 +112,8 @@ class Assembly:
         return f"_{owner}{name}" if owner and name.startswith("__") and not name.endswith("__") else name
 
     @contextmanager
-    def looping(self, keyword: str) -> Iterator[Operation]:
-        """The operations of a loop, whose head is given. After them it goes round again."""
+    def looping(self, keyword: str) -> Iterator[Instruction]:
+        """The instructions of a loop, whose head is given. After them it goes round again."""
         outer, self.loops = self.loops, (*self.loops, Loop(keyword, self.line))
         head = self.emit(Does.LOOP)
         yield head

@@ -1,4 +1,4 @@
-"""Compiling expressions. Each call becomes an operation of its own, and Python works out the rest as it stands."""
+"""Compiling expressions. Each call becomes an instruction of its own, and Python works out the rest as it stands."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from exactodds._programs.compiling.assembly import Assembly
-from exactodds._programs.compiling.routines import Does, Operation
+from exactodds._programs.compiling.routines import Does, Instruction
 from exactodds._programs.compiling.scopes import Comprehension, names_in, own_nodes
 
 _SIGNS = dict(
@@ -22,7 +22,7 @@ _OPEN_NAMES = ("__init__", "__name__", "__class__", "__post_init__")
 
 
 def _has_steps(node: ast.AST) -> bool:
-    """Whether it needs operations of its own, so that what comes before it must be worked out first."""
+    """Whether it needs instructions of its own, so that what comes before it must be worked out first."""
     return any(
         isinstance(part, ast.Call | ast.NamedExpr | ast.Yield | ast.YieldFrom | ast.Starred | Comprehension)
         or (isinstance(part, ast.Compare) and len(part.ops) > 1)
@@ -31,7 +31,7 @@ def _has_steps(node: ast.AST) -> bool:
 
 
 class Expressions(Assembly):
-    """Gives the code for an expression's value, after laying down the operations that it needs."""
+    """Gives the code for an expression's value, after laying down the instructions that it needs."""
 
     captured: set[str]
 
@@ -43,7 +43,7 @@ class Expressions(Assembly):
 
     def store_result(self, target: ast.expr, code: str) -> None:
         """Store a value that nothing else reads. A call or an iterator then gives it to a variable directly."""
-        last, slot = self.routine.operations[-1], self.slots.get(getattr(target, "id", ""))
+        last, slot = self.routine.instructions[-1], self.slots.get(getattr(target, "id", ""))
         is_fresh = last.does in (Does.CALL, Does.NEXT) and code == f"v['{last.target}']" and last.target.startswith("$")
         if is_fresh and slot is not None and slot not in self.boxes and not last.routine.variables[last.target]:
             last.target = slot
@@ -66,7 +66,7 @@ class Expressions(Assembly):
         pairs = zip(nodes, self.values(nodes) if codes is None else codes, strict=True)
         return "".join(f"{'*' * isinstance(node, ast.Starred)}{code}, " for node, code in pairs)
 
-    def test(self, node: ast.expr, otherwise: Operation, *, wanted: bool = True) -> None:
+    def test(self, node: ast.expr, otherwise: Instruction, *, wanted: bool = True) -> None:
         """Go on if the truth of an expression is as `wanted`, and to `otherwise` if not."""
         if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
             self.test(node.operand, otherwise, wanted=not wanted)
@@ -242,7 +242,7 @@ class Expressions(Assembly):
         is_plain = any(self.outer(node.func) is f for f in (str, repr, len, round, int, abs, sum, max, min, sorted))
         return not is_plain or any(keyword.arg == "key" for keyword in node.keywords)
 
-    def each(self, target: ast.expr, items: str, done: Operation, body: Callable[[Operation], None]) -> None:
+    def each(self, target: ast.expr, items: str, done: Instruction, body: Callable[[Instruction], None]) -> None:
         """A loop over some items. `body` is given the place that starts the next round."""
         iterator = self.kept_in(Does.SET, f"iterate({items})", f"for {ast.unparse(target)}", changes=True)
         with self.looping("for") as head:
@@ -263,7 +263,7 @@ class Expressions(Assembly):
             else:
                 self.fixed(f"v['{slot}']")
 
-        def filtered(head: Operation) -> None:
+        def filtered(head: Instruction) -> None:
             for condition in clause.ifs:
                 self.test(condition, head)
             self._comprehend(clauses[1:], body)
@@ -278,15 +278,15 @@ class Expressions(Assembly):
 
         def append() -> None:
             code = self.value(node.elt)
-            self.note_appending(self.routine.operations[-1], node.elt, items[3:-2])
+            self.note_appending(self.routine.instructions[-1], node.elt, items[3:-2])
             self.do(f"{items}.append({code})")
 
         self._comprehend(node.generators, append)
         return items
 
-    def note_appending(self, operation: Operation, item: ast.expr, variable: str) -> None:
-        if operation.does is Does.CALL and operation.node is item:
-            operation.appends_to = variable
+    def note_appending(self, instruction: Instruction, item: ast.expr, variable: str) -> None:
+        if instruction.does is Does.CALL and instruction.node is item:
+            instruction.appends_to = variable
 
     def _SetComp(self, node: ast.SetComp) -> str:
         return self.call("set", f"{self._ListComp(node)},", node)

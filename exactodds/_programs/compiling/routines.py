@@ -1,4 +1,4 @@
-"""A compiled function: its operations, and the variables that are still needed at each."""
+"""A compiled function: its instructions, and the variables that are still needed at each."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class Loop:
 
 
 @dataclass(eq=False, slots=True)
-class Operation:
+class Instruction:
     """One step of a routine. Its `code` is an expression in the variables `v`, which calls none of the program's."""
 
     does: Does
@@ -53,12 +53,12 @@ class Operation:
     def reads(self) -> set[str]:
         return set(_VARIABLE.findall(self.code))
 
-    def uses(self) -> tuple[list[Operation], set[str]] | None:
-        """The operations that read its result, and what else those after the first read.
+    def uses(self) -> tuple[list[Instruction], set[str]] | None:
+        """The instructions that read its result, and what else those after the first read.
 
         None if one of them may change an object, or if any of those variables may be given a new value first.
         """
-        passed, pending = dict[Operation, None](), [self.following]
+        passed, pending = dict[Instruction, None](), [self.following]
         for each in pending:
             if each is not None and each not in passed and self.target in each.live:
                 passed[each] = None
@@ -78,7 +78,7 @@ class Operation:
 
 @dataclass(eq=False)
 class Routine:
-    """A function's operations. The program's variables keep their names, and those of the compiler start with $."""
+    """A function's instructions. The program's variables keep their names, and those of the compiler start with $."""
 
     name: str
     file: str
@@ -86,7 +86,7 @@ class Routine:
     is_ours: bool = False
     """Whether it stands for a function of a library, so that no message should point into it."""
     is_generator: bool = False
-    operations: list[Operation] = field(default_factory=list)
+    instructions: list[Instruction] = field(default_factory=list)
     variables: dict[str, str] = field(default_factory=dict)
     """What each variable is called in the working, in the order that they first appear."""
     boxed: list[str] = field(default_factory=list)
@@ -103,40 +103,42 @@ class Routine:
     """A plain function with the same parameters, which returns them by name."""
 
     def finish(self, parameters: str, namespace: dict[str, Any]) -> None:
-        for operation in self.operations:
-            operation.following, operation.otherwise, operation.handler = map(
-                _landing, (operation.following, operation.otherwise, operation.handler)
+        for instruction in self.instructions:
+            instruction.following, instruction.otherwise, instruction.handler = map(
+                _landing, (instruction.following, instruction.otherwise, instruction.handler)
             )
-        self.operations = [operation for operation in self.operations if operation.does is not Does.JUMP]
-        lambdas = "".join(f"lambda v: {operation.code or None},\n" for operation in self.operations)
+        self.instructions = [instruction for instruction in self.instructions if instruction.does is not Does.JUMP]
+        lambdas = "".join(f"lambda v: {instruction.code or None},\n" for instruction in self.instructions)
         compiled: list[Callable[..., Any]] = eval(f"[{lambdas}{parameters}]", namespace)
         self.bind = compiled.pop()
-        for operation, evaluate in zip(self.operations, compiled, strict=True):
-            operation.evaluate = evaluate
+        for instruction, evaluate in zip(self.instructions, compiled, strict=True):
+            instruction.evaluate = evaluate
         self._find_live()
 
     def _find_live(self) -> None:
-        reads = {operation: operation.reads for operation in self.operations}
+        reads = {instruction: instruction.reads for instruction in self.instructions}
         live: dict[Any, set[str]] = {None: set(), **reads}
 
-        def kept(operation: Operation) -> set[str]:
+        def kept(instruction: Instruction) -> set[str]:
             return (
-                (live[operation.following] - {operation.target}) | live[operation.otherwise] | live[operation.handler]
+                (live[instruction.following] - {instruction.target})
+                | live[instruction.otherwise]
+                | live[instruction.handler]
             )
 
         settled = False
         while not settled:
             settled = True
-            for operation in reversed(self.operations):
-                needed = reads[operation] | kept(operation)
-                settled, live[operation] = settled and needed == live[operation], needed
+            for instruction in reversed(self.instructions):
+                needed = reads[instruction] | kept(instruction)
+                settled, live[instruction] = settled and needed == live[instruction], needed
         order = {name: place for place, name in enumerate(self.variables)}.__getitem__
-        for operation in self.operations:
-            operation.live = tuple(sorted(live[operation], key=order))
-            operation.kept = tuple(sorted(kept(operation), key=order))
+        for instruction in self.instructions:
+            instruction.live = tuple(sorted(live[instruction], key=order))
+            instruction.kept = tuple(sorted(kept(instruction), key=order))
 
 
-def _landing(operation: Operation | None) -> Operation | None:
-    while operation is not None and operation.does is Does.JUMP:
-        operation = operation.following
-    return operation
+def _landing(instruction: Instruction | None) -> Instruction | None:
+    while instruction is not None and instruction.does is Does.JUMP:
+        instruction = instruction.following
+    return instruction

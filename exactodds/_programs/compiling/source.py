@@ -21,7 +21,7 @@ _DECIDING = ("BINARY_", "COMPARE_", "CONTAINS_", "IS_OP", "UNARY_", "POP_JUMP", 
 
 
 @dataclass(frozen=True)
-class Source:
+class FunctionSource:
     """A definition, with the class that it stands in, which Python puts before names such as `__total`."""
 
     node: Definition
@@ -40,9 +40,9 @@ def _first_line(node: Any) -> int:
     return min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
 
 
-def _definitions(node: ast.AST, owner: str = "") -> Iterator[Source]:
+def _definitions(node: ast.AST, owner: str = "") -> Iterator[FunctionSource]:
     if isinstance(node, Definition):
-        yield Source(node, owner)
+        yield FunctionSource(node, owner)
     for child in ast.iter_child_nodes(node):
         yield from _definitions(child, node.name if isinstance(node, ast.ClassDef) else owner)
 
@@ -82,7 +82,7 @@ def _holds(node: Definition, code: CodeType) -> bool:
     return any(start <= first and last <= end for first, last in spans)
 
 
-def source_of(function: FunctionType) -> Source:
+def source_of(function: FunctionType) -> FunctionSource:
     code = function.__code__
     linecache.checkcache(code.co_filename)
     text, line = "".join(linecache.getlines(code.co_filename, function.__globals__)), code.co_firstlineno

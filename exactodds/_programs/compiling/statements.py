@@ -10,7 +10,7 @@ from typing import Any
 
 from exactodds._programs.compiling.assembly import Surroundings
 from exactodds._programs.compiling.expressions import Expressions
-from exactodds._programs.compiling.routines import Does, Loop, Operation, Routine
+from exactodds._programs.compiling.routines import Does, Instruction, Loop, Routine
 from exactodds._programs.compiling.scopes import Bindings, body_of, names_in, parameters_of
 from exactodds._programs.compiling.source import Definition
 
@@ -51,7 +51,7 @@ def compiled(node: Definition, surroundings: Surroundings, outer: Sequence[str] 
 
 
 class _Statements(Expressions):
-    exits: tuple[Operation, Operation]
+    exits: tuple[Instruction, Instruction]
     """Where `continue` and `break` lead."""
     caught = ""
 
@@ -110,7 +110,7 @@ class _Statements(Expressions):
             self.do(f"set{verb}(own({owner}), {key}, {code})")
 
     def _store_name(self, name: str, code: str) -> None:
-        slot, last = self.slots.get(name), self.routine.operations[-1]
+        slot, last = self.slots.get(name), self.routine.instructions[-1]
         if slot is None and name in self.bindings.globals:
             self.routine.stores.add("=" + name)
             self.do(f"G.assign('{name}', {code})")
@@ -159,7 +159,7 @@ class _Statements(Expressions):
             self._note_change(value.func.value, ast.Add())
             self.value(value)
             if len(value.args) == 1 and isinstance(value.args[0], ast.Call) and isinstance(value.func.value, ast.Name):
-                self.note_appending(self.routine.operations[-2], value.args[0], value.func.value.id)
+                self.note_appending(self.routine.instructions[-2], value.args[0], value.func.value.id)
             return
         code = self.value(value)
         if code not in self.steady:
@@ -175,7 +175,7 @@ class _Statements(Expressions):
             names: dict[Any, str] = dict(zip(value.elts, map(ast.unparse, first.elts), strict=False))
             self.routine.variables |= {
                 each.target: names[each.node]
-                for each in self.routine.operations
+                for each in self.routine.instructions
                 if each.does is Does.CALL and each.node in names
             }
         if len(node.targets) == 1:
@@ -196,7 +196,7 @@ class _Statements(Expressions):
         if isinstance(node.target, ast.Name):
             before, amount = self.values([node.target, node.value])
             self._store_name(node.target.id, f"changed({change}, {before}, {amount})")
-            self.routine.operations[-1].changes = True
+            self.routine.instructions[-1].changes = True
             return
         verb, owner, key = self._place(node.target)
         owner, key = self.held(owner), self.held(key)
@@ -231,7 +231,7 @@ class _Statements(Expressions):
     def _loop(self, node: ast.While | ast.For) -> None:
         finished, left, outer = self.label(), self.label(), vars(self).get("exits")
 
-        def body(head: Operation) -> None:
+        def body(head: Instruction) -> None:
             self.exits = head, left
             self.block(node.body)
             vars(self)["exits"] = outer
@@ -315,7 +315,7 @@ class _Statements(Expressions):
             self.place(otherwise)
         self.place(done)
 
-    def _match(self, pattern: Any, subject: str, otherwise: Operation) -> None:
+    def _match(self, pattern: Any, subject: str, otherwise: Instruction) -> None:
         if isinstance(pattern, ast.MatchValue):
             self.emit(Does.BRANCH, f"{subject} == {self.value(pattern.value)}", otherwise=otherwise)
         elif isinstance(pattern, ast.MatchSingleton):

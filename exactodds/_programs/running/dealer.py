@@ -7,16 +7,16 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import Any, Protocol
 
-from exactodds._programs.compiling.routines import Does, Operation
+from exactodds._programs.compiling.routines import Does, Instruction
 from exactodds._programs.plan import Slot
-from exactodds._programs.run import Lot, Run, is_plain, signature
-from exactodds._programs.running.frames import Frame, Instead, Variables
+from exactodds._programs.run import Lot, ProgramRun, is_plain, signature
+from exactodds._programs.running.frames import CallFrame, Instead, Locals
 from exactodds._programs.running.outside import CHANGES, Outside
 from exactodds._programs.running.snapshots import Saver
 from exactodds._programs.signals import Declined, Refused
 from exactodds._programs.standins import alike
-from exactodds._programs.standins.base import Abstract, Unread
-from exactodds._programs.standins.cards import Card, Stock, all_turned_up, turned_up
+from exactodds._programs.standins.base import Abstract, Forgotten
+from exactodds._programs.standins.cards import CardStock, DealtCard, all_turned_up, turned_up
 
 _FEW_ORDERS = 24  # a list with no more is shuffled there and then
 _DICE = 1_000  # outcomes of a draw that may be left face down
@@ -24,16 +24,16 @@ _DICE = 1_000  # outcomes of a draw that may be left face down
 
 class Host(Protocol):
     outside: Outside
-    stacks: list[list[Frame]]
-    drawing: Frame | None
-    """The frame whose operation is the call that is drawing, if the result goes straight to it."""
+    stacks: list[list[CallFrame]]
+    drawing: CallFrame | None
+    """The frame whose instruction is the call that is drawing, if the result goes straight to it."""
 
 
-class Dealer:
-    def __init__(self, host: Host, run: Run) -> None:
+class DrawDealer:
+    def __init__(self, host: Host, run: ProgramRun) -> None:
         self.host, self.run = host, run
-        self._uses: dict[Operation, Any] = {}
-        self._first_values: dict[Operation, Any] = {}
+        self._uses: dict[Instruction, Any] = {}
+        self._first_values: dict[Instruction, Any] = {}
 
     def instead(self, work: Instead) -> Any:
         return work if self.host.drawing else self.host.outside.substitute(work.name)(*work.arguments)
@@ -48,8 +48,8 @@ class Dealer:
         if len(self.host.stacks) == 1:
             if lot.weights is None and (values := self._interchangeable(lot)) is not None:
                 return alike.Spread.of(run, values).draw()
-            if frame.operation.appends_to and (stock := self._dice(lot, frame)) is not None:
-                return Card(stock)
+            if frame.instruction.appends_to and (stock := self._dice(lot, frame)) is not None:
+                return DealtCard(stock)
         return run.draw(self._grouped(lot, frame))
 
     def _interchangeable(self, lot: Lot) -> Any:
@@ -60,43 +60,43 @@ class Dealer:
                 return None
             values = tuple(values)
         # A draw whose values change from round to round would be tried again for each.
-        if len(values) < alike.FEWEST or self._first_values.setdefault(self.run.operation, values) != values:
+        if len(values) < alike.FEWEST or self._first_values.setdefault(self.run.instruction, values) != values:
             return None
         if alike.key_for(values) in plan.ruled_out:
             return None
-        loops = (loop for frame in self.host.stacks[0] for loop in frame.operation.loops)
+        loops = (loop for frame in self.host.stacks[0] for loop in frame.instruction.loops)
         return values if any(loop in plan.pauses for loop in loops) else None
 
-    def _dice(self, lot: Lot, frame: Frame) -> Stock | None:
+    def _dice(self, lot: Lot, frame: CallFrame) -> CardStock | None:
         """Draws for a list that is read item by item can wait until then."""
-        operation, ruled_out = frame.operation, self.run.plan.ruled_out
-        key, history = ("dice", operation), Slot(operation.routine, operation.appends_to, "history")
-        is_bounded = operation.loops and all(loop.keyword == "for" for loop in operation.loops[-1:])
+        instruction, ruled_out = frame.instruction, self.run.plan.ruled_out
+        key, history = ("dice", instruction), Slot(instruction.routine, instruction.appends_to, "history")
+        is_bounded = instruction.loops and all(loop.keyword == "for" for loop in instruction.loops[-1:])
         if history not in ruled_out or key in ruled_out or not is_bounded or len(lot.values) > _DICE:
             return None
         if not all(map(is_plain, lot.values)):
             return None
         counts = tuple(map(lot.weight, range(len(lot.values))))
-        return Stock.lasting(self.run, key, tuple(map(self._kind, lot.values)), counts)
+        return CardStock.lasting(self.run, key, tuple(map(self._kind, lot.values)), counts)
 
-    def _grouped(self, lot: Lot, frame: Frame) -> Lot:
+    def _grouped(self, lot: Lot, frame: CallFrame) -> Lot:
         """One value stands for all that give the same results wherever the program reads the draw."""
-        run, operation, variables = self.run, frame.operation, frame.variables
-        if operation not in self._uses:
-            self._uses[operation] = operation.uses()
-        if self._uses[operation] is None or not all(
+        run, instruction, variables = self.run, frame.instruction, frame.variables
+        if instruction not in self._uses:
+            self._uses[instruction] = instruction.uses()
+        if self._uses[instruction] is None or not all(
             map(is_plain, lot.values[:1] if type(lot.values) is range else lot.values)
         ):
             return lot
-        uses, others = self._uses[operation]
-        is_later = any(use is not operation.following for use in uses)
+        uses, others = self._uses[instruction]
+        is_later = any(use is not instruction.following for use in uses)
         if (is_later and run.plan.assigned) or not all(is_plain(variables.get(name, self)) for name in others):
             return lot
         groups: dict[Hashable, list[int]] = {}
-        variables, run.is_peeking = Variables(variables), True
+        variables, run.is_peeking = Locals(variables), True
         run.spend(2 * len(lot.values) * len(uses))
         try:
-            for place, variables[operation.target] in enumerate(lot.values):
+            for place, variables[instruction.target] in enumerate(lot.values):
                 groups.setdefault(tuple([_result(use, variables) for use in uses]), []).append(place)
         except (Exception, Declined, Refused):
             return lot
@@ -123,7 +123,7 @@ class Dealer:
 
     def _dealt(self, items: list[Any], size: int, replaced: Any) -> list[Any]:
         """Some items in a random order: face down, if each is a mere value or nothing else can reach it."""
-        run, key = self.run, ("cards", self.run.operation)
+        run, key = self.run, ("cards", self.run.instruction)
         run.spend(25 * len(items))
         if not all(map(is_plain, items)):
             unreached = self._unreached(items, replaced)
@@ -135,7 +135,7 @@ class Dealer:
             return self._at_once(kinds)
         if key in run.plan.ruled_out:
             return self._one_by_one(items, size)
-        return Stock.of(run, key, [self._kind(self._blanked(item, key)) for item in items]).deal(size)
+        return CardStock.of(run, key, [self._kind(self._blanked(item, key)) for item in items]).deal(size)
 
     def _kind(self, item: Any) -> Hashable:
         saver = Saver(self.host.outside, cuts=False)
@@ -157,14 +157,14 @@ class Dealer:
             counts = []
             for item in items:
                 alone = Saver(self.host.outside, cuts=False)
-                alone.frozen(item.value if type(item) is Card and not item.is_down else item)
-                counts.append(len(alone.numbers) - (type(item) is Card and item.is_down))
-                own.frozen(item.value if type(item) is Card and not item.is_down else item)
+                alone.frozen(item.value if type(item) is DealtCard and not item.is_down else item)
+                counts.append(len(alone.numbers) - (type(item) is DealtCard and item.is_down))
+                own.frozen(item.value if type(item) is DealtCard and not item.is_down else item)
                 if alone.scratch:
                     return False
         except Declined:
             return False
-        stocks = Counter(item.stock for item in items if type(item) is Card and item.is_down)
+        stocks = Counter(item.stock for item in items if type(item) is DealtCard and item.is_down)
         is_whole = all(count == sum(stock.counts) and not stock.lasts for stock, count in stocks.items())
         return (
             is_whole and len(own.numbers) == sum(counts) + len(stocks) and not own.numbers.keys() & rest.numbers.keys()
@@ -172,10 +172,10 @@ class Dealer:
 
     def _gathered(self, items: list[Any]) -> list[Any]:
         """The items with their stocks put back together, for a deck that is shuffled again."""
-        stocks = dict.fromkeys(item.stock for item in items if type(item) is Card and item.is_down)
-        seen = [turned_up(item) for item in items if type(item) is not Card or not item.is_down]
+        stocks = dict.fromkeys(item.stock for item in items if type(item) is DealtCard and item.is_down)
+        seen = [turned_up(item) for item in items if type(item) is not DealtCard or not item.is_down]
         for item in seen:
-            if type(item) is Unread:
+            if type(item) is Forgotten:
                 item.fail()
         return [*seen, *(card for stock in stocks for card in stock.contents())]
 
@@ -184,7 +184,7 @@ class Dealer:
 
         def part(name: Any, value: Any) -> Any:
             own = "part", key, name
-            return value if own in self.run.plan.ruled_out or not is_plain(value) else Unread(self.run, own)
+            return value if own in self.run.plan.ruled_out or not is_plain(value) else Forgotten(self.run, own)
 
         if isinstance(item, tuple):
             return tuple.__new__(type(item), [part(place, value) for place, value in enumerate(item)])
@@ -221,7 +221,7 @@ def _orders(kinds: list[Hashable]) -> float:
     return math.factorial(len(kinds)) // math.prod(map(math.factorial, counts))
 
 
-def _result(use: Operation, variables: Variables) -> Hashable:
+def _result(use: Instruction, variables: Locals) -> Hashable:
     result = use.evaluate(variables)
     if use.does is Does.BRANCH:
         return bool(result)

@@ -10,12 +10,12 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any, NoReturn, Protocol
 
-from exactodds._programs.run import BARE, Lot, Run
+from exactodds._programs.run import BARE, Lot, ProgramRun
 from exactodds._programs.running import library
 from exactodds._programs.running.frames import Instead
 from exactodds._programs.signals import Refused
 from exactodds._programs.standins.base import Abstract
-from exactodds._programs.standins.cards import Card, all_turned_up, turned_up
+from exactodds._programs.standins.cards import DealtCard, all_turned_up, turned_up
 from exactodds._programs.standins.histories import History
 from exactodds._programs.standins.uniforms import Uniform
 
@@ -25,7 +25,7 @@ _AT_ONCE = 2  # draws of `choices`; more are made in a loop, where runs can meet
 class Dealing(Protocol):
     """How lots and lists are drawn from, which depends on what the program does next."""
 
-    run: Run
+    run: ProgramRun
 
     def one(self, lot: Lot) -> Any:
         """A draw that is the whole result of the call."""
@@ -129,7 +129,7 @@ class Chooser(Drawing):
         return self.weighted(lot.values, lot.weights)
 
     def weighted(self, values: Sequence[Any], weights: Sequence[int] | None) -> Any:
-        has_cards = type(values) is not range and Card in map(type, values)
+        has_cards = type(values) is not range and DealtCard in map(type, values)
         return turned_up(self.run.draw(Lot(values, weights))) if has_cards else self.dealer.one(Lot(values, weights))
 
     def choices(self, population: Any, weights: Any = None, *, cum_weights: Any = None, k: int = 1) -> Any:

@@ -7,11 +7,11 @@ from functools import cached_property
 from types import FunctionType, MethodType
 from typing import Any, NamedTuple, Protocol
 
-from exactodds._programs.compiling.routines import Operation, Routine
+from exactodds._programs.compiling.routines import Instruction, Routine
 from exactodds._programs.signals import Refused
 
 
-class Variables(dict[str, Any]):
+class Locals(dict[str, Any]):
     def __missing__(self, name: str) -> Any:
         raise UnboundLocalError(f"{name} is used before it has a value")
 
@@ -26,22 +26,22 @@ class Box:
         raise NameError("a variable of an outer function is used before it has a value")
 
 
-class Frame:
-    """A call in progress, and the operation that it has reached."""
+class CallFrame:
+    """A call in progress, and the instruction that it has reached."""
 
-    __slots__ = ("operation", "variables")
+    __slots__ = ("instruction", "variables")
 
-    def __init__(self, operation: Operation, variables: Variables) -> None:
-        self.operation, self.variables = operation, variables
+    def __init__(self, instruction: Instruction, variables: Locals) -> None:
+        self.instruction, self.variables = instruction, variables
 
 
 class Nesting(Protocol):
-    stacks: list[list[Frame]]
+    stacks: list[list[CallFrame]]
 
     def solve_apart(self, helper: Any) -> Any:
         """The lot of a helper that is a game in itself, or None."""
 
-    def nested(self, frame: Frame) -> tuple[bool, Any]:
+    def nested(self, frame: CallFrame) -> tuple[bool, Any]:
         """Run a frame with no pause. This gives whether it yielded, and what it yielded or returned."""
 
     def call(self, function: Any, /, *arguments: Any, **keywords: Any) -> Any: ...
@@ -71,8 +71,8 @@ class Closure:
         bind.__kwdefaults__, bind.__qualname__ = named, self.__name__
         return bind
 
-    def frame(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Frame:
-        routine, variables = self.routine, Variables(self._bind(*arguments, **keywords))
+    def frame(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> CallFrame:
+        routine, variables = self.routine, Locals(self._bind(*arguments, **keywords))
         for name in routine.boxed:
             box = Box()
             if name in variables:
@@ -80,7 +80,7 @@ class Closure:
             variables[name] = box
         if self.boxes:
             variables.update(zip(routine.free, self.boxes, strict=True))
-        return Frame(routine.operations[0], variables)
+        return CallFrame(routine.instructions[0], variables)
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         return self._machine.call(self, *arguments, **keywords)
@@ -100,7 +100,7 @@ class Closure:
 class Generator(Iterator[Any]):
     """A generator of the program's. Once it has finished it has no frame."""
 
-    def __init__(self, machine: Nesting, frame: Frame | None) -> None:
+    def __init__(self, machine: Nesting, frame: CallFrame | None) -> None:
         self.machine, self.frame = machine, frame
 
     def __next__(self) -> Any:

@@ -18,8 +18,8 @@ from exactodds._programs.running.outside import CHANGES, Outside
 from exactodds._programs.running.snapshots import VIEWS, dict_of
 from exactodds._programs.signals import Declined, Refused
 from exactodds._programs.standins.alike import Token
-from exactodds._programs.standins.base import Abstract, Unread
-from exactodds._programs.standins.cards import Card, in_any_order, turned_up
+from exactodds._programs.standins.base import Abstract, Forgotten
+from exactodds._programs.standins.cards import DealtCard, in_any_order, turned_up
 from exactodds._programs.standins.histories import History
 
 _CONVERSIONS = {ord("s"): str, ord("r"): repr, ord("a"): ascii}
@@ -27,7 +27,7 @@ _NAMES = "item same is_in is_sequence remainder formatted spread unpack iterate 
 _NAMES += ["close", "throw", "refuse"]
 
 
-RESERVED = frozenset(name for kind in (Card, Token, Unread) for name in dir(kind))
+RESERVED = frozenset(name for kind in (DealtCard, Token, Forgotten) for name in dir(kind))
 """The attributes of the stand-ins that may stand for any object."""
 
 
@@ -64,7 +64,7 @@ class Guards:
             if any(member is not None and hash(member) == object.__hash__(member) for member in value):
                 raise Refused("It goes through a set of objects, whose order is a matter of memory. Use a list.")
             if not all(isinstance(member, int | float) for member in value):
-                self.run.used.add(("the order of text", self.run.operation))
+                self.run.used.add(("the order of text", self.run.instruction))
         if deep and isinstance(value, list | tuple | dict) and id(value) not in self.outside.names:
             for part in value.values() if isinstance(value, dict) else value:
                 if is_hashed(part) or isinstance(part, list | tuple):
@@ -84,7 +84,7 @@ class Guards:
         if type(owner) is defaultdict and owner.default_factory is not None and key not in owner:
             self.own(owner)  # looking it up adds it
         value = owner[key]
-        return turned_up(value) if type(value) is Card else value
+        return turned_up(value) if type(value) is DealtCard else value
 
     def same(self, first: Any, second: Any) -> bool:
         first, second = turned_up(first), turned_up(second)
@@ -100,7 +100,7 @@ class Guards:
         raise Refused("It compares two equal values with `is`, whose answer depends on how Python stores them. Use ==.")
 
     def is_in(self, member: Any, collection: Any) -> bool:
-        if type(collection) is list and Card in self.run.scratch:
+        if type(collection) is list and DealtCard in self.run.scratch:
             collection = in_any_order(collection)
         if self.run.is_peeking and isinstance(collection, Iterator):
             raise Declined
@@ -134,7 +134,7 @@ class Guards:
         if star is not None:
             end = len(parts) - (count - star - 1)
             parts[star:end] = [parts[star:end]]
-        return list(map(turned_up, parts)) if Card in self.run.scratch else parts
+        return list(map(turned_up, parts)) if DealtCard in self.run.scratch else parts
 
     def is_sequence(self, subject: Any, length: int) -> bool:
         if isinstance(subject, Abstract):

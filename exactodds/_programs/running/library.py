@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
+import os
 import string
 import sys
 import sysconfig
+from pathlib import Path
 from types import FunctionType
 from typing import Any
 
@@ -37,6 +39,7 @@ _ALLOWED = {
 }
 _NAMES = {module: frozenset(names.split()) for module, names in _ALLOWED.items()}
 _HOMES = tuple(sysconfig.get_path(kind) for kind in ("stdlib", "platstdlib", "purelib", "platlib"))
+_HOMES += (f"{Path(__file__).parents[2]}{os.sep}",)
 _IMMUTABLE_TYPE, _HEAP_TYPE = 1 << 8, 1 << 9
 _CAUSES = {
     ("time", "datetime"): "reads the clock, which no model can. Leave that out of the game",
@@ -71,7 +74,7 @@ def is_library(definition: Any) -> bool:
     """Whether a function or a class is not the user's own."""
     module = definition.__module__ or ""
     if isinstance(definition, FunctionType):
-        return module.startswith("exactodds.") or is_library_file(definition.__code__.co_filename)
+        return is_library_file(definition.__code__.co_filename)
     if definition.__flags__ & (_HEAP_TYPE | _IMMUTABLE_TYPE) != _HEAP_TYPE:
         return True  # no class statement made it
     file = getattr(sys.modules.get(module), "__file__", "")

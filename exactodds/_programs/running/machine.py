@@ -9,20 +9,20 @@ from types import FunctionType, MethodType
 from typing import Any, NamedTuple
 
 from exactodds._kernels import limits
-from exactodds._programs.compiling.routines import Does, Operation
+from exactodds._programs.compiling.routines import Does, Instruction
 from exactodds._programs.plan import Plan
-from exactodds._programs.run import Lot, Run
+from exactodds._programs.run import Lot, ProgramRun
 from exactodds._programs.running import library, recursion
-from exactodds._programs.running.dealer import Dealer
+from exactodds._programs.running.dealer import DrawDealer
 from exactodds._programs.running.draws import Chooser, Drawing
-from exactodds._programs.running.frames import Closure, Frame, Generator, Instead
+from exactodds._programs.running.frames import CallFrame, Closure, Generator, Instead
 from exactodds._programs.running.guards import Guards
 from exactodds._programs.running.helpers import Helper, known_results
 from exactodds._programs.running.natives import Natives
 from exactodds._programs.running.outside import Outside
 from exactodds._programs.running.snapshots import Restorer, Saver, restored
 from exactodds._programs.signals import Declined, Exhausted, Refused, Rethink
-from exactodds._programs.standins.cards import Card, turned_up
+from exactodds._programs.standins.cards import DealtCard, turned_up
 from exactodds._programs.standins.counters import Carry, carry_of
 
 SET, BRANCH, CALL, NEXT, LOOP, RETURN = Does.SET, Does.BRANCH, Does.CALL, Does.NEXT, Does.LOOP, Does.RETURN
@@ -51,12 +51,12 @@ class Machine:
     def __init__(self, play: Any, solve: Callable[[Any], Lot | None], *, takes_generator: bool = False) -> None:
         """`solve` may give the lot of a call that is a game in itself."""
         self.plan = Plan()
-        self.run = run = Run(self.plan)
-        self.stacks: list[list[Frame]] = []
-        self.drawing: Frame | None = None
+        self.run = run = ProgramRun(self.plan)
+        self.stacks: list[list[CallFrame]] = []
+        self.drawing: CallFrame | None = None
         self.obstacle = ""
         """Why the latest state that could not be saved could not."""
-        self.dealer = Dealer(self, run)
+        self.dealer = DrawDealer(self, run)
         self.outside = Outside(self, run, Chooser(self.dealer), lambda: self.guards.namespace())
         self.guards: Guards = Guards(self.outside)
         self.natives = Natives(self.guards, self.call)
@@ -71,12 +71,12 @@ class Machine:
         self.plan.treatments.clear()
         self.obstacle = ""
 
-    def where(self) -> Operation | None:
-        """The operation of the program's own that is in hand."""
-        operations = [frame.operation for stack in self.stacks for frame in stack]
-        return next((each for each in reversed(operations) if not each.routine.is_ours), None)
+    def where(self) -> Instruction | None:
+        """The instruction of the program's own that is in hand."""
+        instructions = [frame.instruction for stack in self.stacks for frame in stack]
+        return next((each for each in reversed(instructions) if not each.routine.is_ours), None)
 
-    def stack_of(self, state: Hashable) -> list[Frame]:
+    def stack_of(self, state: Hashable) -> list[CallFrame]:
         """The calls in a state. The state None is the start."""
         self.run.begin()
         self.stacks, self.drawing = [], None
@@ -91,8 +91,8 @@ class Machine:
         run.follow(script, told=told)
         while True:
             stack = self.stack_of(state)
-            if state is not None and stack[-1].operation.does is LOOP:
-                stack[-1].operation = stack[-1].operation.following
+            if state is not None and stack[-1].instruction.does is LOOP:
+                stack[-1].instruction = stack[-1].instruction.following
             self.stacks.append(stack)
             stop = self._execute(stack, may_pause=True)
             run.spend(_RUN_STEPS + _DRAW_STEPS * run.depth)
@@ -100,16 +100,16 @@ class Machine:
             if not run.advance():
                 return
 
-    def nested(self, frame: Frame) -> tuple[bool, Any]:
+    def nested(self, frame: CallFrame) -> tuple[bool, Any]:
         if self.run.is_peeking:
             raise Declined
         if len(self.stacks) > limits.CALLS_DEEP // 10:
             raise Exhausted(f"{limits.CALLS_DEEP // 10} calls within calls that a library makes")
-        outer, self.drawing = self.run.operation, None
+        outer, self.drawing = self.run.instruction, None
         self.stacks.append([frame])
         ending: Any = self._execute(self.stacks[-1], may_pause=False)
         self.stacks.pop()
-        self.run.operation = outer
+        self.run.instruction = outer
         return ending.has_yielded, ending.value
 
     def call(self, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
@@ -117,12 +117,12 @@ class Machine:
         if self.run.is_peeking:
             raise Declined
         result = self._begin_call(function, tuple(map(turned_up, arguments)), keywords, None)
-        return self.nested(result)[1] if type(result) is Frame else result
+        return self.nested(result)[1] if type(result) is CallFrame else result
 
     def solve_apart(self, helper: Helper) -> Lot | None:
         """That pays for a game that is played again and again in a loop, if it is always one of a few."""
         self._solved[helper.function] += 1
-        is_in_a_loop = any(frame.operation.loops for frame in self.stacks[0])
+        is_in_a_loop = any(frame.instruction.loops for frame in self.stacks[0])
         if not is_in_a_loop or self.plan.assigned or self._solved[helper.function] > _FEW_GAMES:
             return None
         original = self.outside.original
@@ -134,17 +134,17 @@ class Machine:
         stack, pauses, known = self.stacks[0], self.plan.pauses, len(self.plan.pauses)
         routines = set()
         for frame in stack:
-            operation = frame.operation
-            pauses.update(operation.loops)
-            if operation.routine in routines and not operation.routine.is_ours:
-                pauses.add(operation.routine.entry)
-            routines.add(operation.routine)
+            instruction = frame.instruction
+            pauses.update(instruction.loops)
+            if instruction.routine in routines and not instruction.routine.is_ours:
+                pauses.add(instruction.routine.entry)
+            routines.add(instruction.routine)
         if self.run.ways >= _MANY_WAYS:
-            pauses.add(stack[-1].operation)
+            pauses.add(stack[-1].instruction)
         if len(pauses) > known:
             raise Rethink
 
-    def _pause(self, stack: list[Frame], *, is_shown: bool) -> Pause | None:
+    def _pause(self, stack: list[CallFrame], *, is_shown: bool) -> Pause | None:
         saver = Saver(self.outside)
         try:
             state = saver.state(stack)
@@ -155,17 +155,17 @@ class Machine:
             self.run.spend(_PART_STEPS * saver.size)
         return Pause(state, carry_of(saver) if saver.scratch else (), is_shown)
 
-    def _at_a_loop(self, stack: list[Frame]) -> Pause | None:
+    def _at_a_loop(self, stack: list[CallFrame]) -> Pause | None:
         """A `for` inside another loop that draws is part of that loop's round, as in a sum of dice."""
-        pauses, (*outer, loop) = self.plan.pauses, stack[-1].operation.loops
+        pauses, (*outer, loop) = self.plan.pauses, stack[-1].instruction.loops
         if loop.keyword == "for":
-            outer += [each for frame in stack[:-1] for each in frame.operation.loops]
-            if any(each in pauses for each in (*outer, *(frame.operation.routine.entry for frame in stack))):
+            outer += [each for frame in stack[:-1] for each in frame.instruction.loops]
+            if any(each in pauses for each in (*outer, *(frame.instruction.routine.entry for frame in stack))):
                 return self._pause(stack, is_shown=False) if self.run.ways > 1 else None
         return self._pause(stack, is_shown=True)
 
     def _begin_call(
-        self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any], caller: Frame | None
+        self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any], caller: CallFrame | None
     ) -> Any:
         """The result of a call, or a frame that will give it."""
         kind = type(function)
@@ -187,7 +187,7 @@ class Machine:
             return self.outside.substitute("construct").frame((object.__new__(function), arguments, dict(keywords)), {})
         return self.natives(function, arguments, keywords)
 
-    def _draw(self, method: Any, arguments: tuple[Any, ...], keywords: dict[str, Any], caller: Frame | None) -> Any:
+    def _draw(self, method: Any, arguments: tuple[Any, ...], keywords: dict[str, Any], caller: CallFrame | None) -> Any:
         for argument in (*arguments, *keywords.values()) if self.run.scratch else ():
             self.guards.read_order(argument)
         self.drawing = caller
@@ -201,68 +201,68 @@ class Machine:
         return self.outside.substitute(result.name).frame(result.arguments, {}) if type(result) is Instead else result
 
     def _enter(
-        self, function: Closure, arguments: tuple[Any, ...], keywords: dict[str, Any], caller: Frame | None
+        self, function: Closure, arguments: tuple[Any, ...], keywords: dict[str, Any], caller: CallFrame | None
     ) -> Any:
         routine = function.routine
         if routine.is_generator:
             return Generator(self, function.frame(arguments, keywords))
-        if caller is not None and not caller.operation.is_tail:
+        if caller is not None and not caller.instruction.is_tail:
             known = known_results(self.outside, function, arguments, keywords)
             if known is not None:
                 self.drawing = caller if known[1] else None
                 return self.dealer.one(known[0]) if known[1] else known[0]
         return function.frame(arguments, keywords)
 
-    def _push(self, stack: list[Frame], frame: Frame, *, may_pause: bool) -> None:
-        if stack[-1].operation.routine.is_ours and stack[-1].operation.is_tail:
+    def _push(self, stack: list[CallFrame], frame: CallFrame, *, may_pause: bool) -> None:
+        if stack[-1].instruction.routine.is_ours and stack[-1].instruction.is_tail:
             stack.pop()
-        if may_pause and frame.operation.routine.entry in self.plan.pauses:
-            recursion.shorten(self.outside, stack, frame.operation.routine)
+        if may_pause and frame.instruction.routine.entry in self.plan.pauses:
+            recursion.shorten(self.outside, stack, frame.instruction.routine)
         if len(stack) > limits.CALLS_DEEP:
             raise Exhausted(f"{limits.CALLS_DEEP} calls within calls")
         stack.append(frame)
 
-    def _execute(self, stack: list[Frame], *, may_pause: bool) -> Pause | Return:
+    def _execute(self, stack: list[CallFrame], *, may_pause: bool) -> Pause | Return:
         depth = len(self.stacks)
         while True:
             try:
                 return self._go(stack, may_pause)
             except Exception as error:
                 if isinstance(error, TypeError | AttributeError) and len(self.stacks) == depth:
-                    self.guards.suspect([*map(stack[-1].variables.get, stack[-1].operation.reads), self.run.shared])
-                catching = [place for place, frame in enumerate(stack) if frame.operation.handler]
+                    self.guards.suspect([*map(stack[-1].variables.get, stack[-1].instruction.reads), self.run.shared])
+                catching = [place for place, frame in enumerate(stack) if frame.instruction.handler]
                 if not catching:
                     raise
                 del stack[catching[-1] + 1 :], self.stacks[depth:]
                 frame, self.drawing = stack[-1], None
-                frame.operation, frame.variables["$error"] = frame.operation.handler, error
+                frame.instruction, frame.variables["$error"] = frame.instruction.handler, error
 
-    def _go(self, stack: list[Frame], may_pause: bool) -> Pause | Return:
+    def _go(self, stack: list[CallFrame], may_pause: bool) -> Pause | Return:
         run, pauses, frame = self.run, self.plan.pauses if may_pause else (), stack[-1]
-        operation, variables, steps, began = frame.operation, frame.variables, 0, run.work
+        instruction, variables, steps, began = frame.instruction, frame.variables, 0, run.work
         while True:
-            run.operation = frame.operation = operation
-            does, steps = operation.does, steps + 1
-            if run.ways >= _MANY_WAYS and operation in pauses and (pause := self._pause(stack, is_shown=False)):
+            run.instruction = frame.instruction = instruction
+            does, steps = instruction.does, steps + 1
+            if run.ways >= _MANY_WAYS and instruction in pauses and (pause := self._pause(stack, is_shown=False)):
                 return pause
             if does is SET:
-                variables[operation.target] = operation.evaluate(variables)
+                variables[instruction.target] = instruction.evaluate(variables)
             elif does is BRANCH:
-                if not operation.evaluate(variables):
-                    operation = operation.otherwise
+                if not instruction.evaluate(variables):
+                    instruction = instruction.otherwise
                     continue
             elif does is CALL:
-                function, arguments, keywords = operation.evaluate(variables)
+                function, arguments, keywords = instruction.evaluate(variables)
                 result, steps = self._begin_call(function, arguments, keywords, frame), steps + 4
-                if type(result) is Frame:
+                if type(result) is CallFrame:
                     self._push(stack, result, may_pause=may_pause)
-                    frame, operation, variables = result, result.operation, result.variables
+                    frame, instruction, variables = result, result.instruction, result.variables
                     continue
-                variables[operation.target] = result
+                variables[instruction.target] = result
             elif does is LOOP:
                 run.spend(steps)
                 steps, pause = 0, None
-                if operation.loops[-1] in pauses:
+                if instruction.loops[-1] in pauses:
                     pause = self._at_a_loop(stack)
                 elif run.work - began > _LONG_RUN and (may_pause or run.is_in_helper):
                     if not may_pause:
@@ -271,19 +271,19 @@ class Machine:
                 if pause:
                     return pause
             elif does is NEXT:
-                item = next(operation.evaluate(variables), _FINISHED)
+                item = next(instruction.evaluate(variables), _FINISHED)
                 if item is _FINISHED:
-                    operation = operation.otherwise
+                    instruction = instruction.otherwise
                     continue
-                variables[operation.target] = turned_up(item) if type(item) is Card else item
+                variables[instruction.target] = turned_up(item) if type(item) is DealtCard else item
             else:
-                result = operation.evaluate(variables)
+                result = instruction.evaluate(variables)
                 if len(stack) == 1:
                     run.spend(steps)
-                    frame.operation = operation.following or operation
+                    frame.instruction = instruction.following or instruction
                     return Return(result, does is not RETURN)
                 stack.pop()
                 frame = stack[-1]
-                operation, variables = frame.operation, frame.variables
-                variables[operation.target] = result
-            operation = operation.following
+                instruction, variables = frame.instruction, frame.variables
+                variables[instruction.target] = result
+            instruction = instruction.following

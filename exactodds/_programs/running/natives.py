@@ -17,7 +17,7 @@ from exactodds._programs.running.guards import Guards
 from exactodds._programs.signals import Refused
 from exactodds._programs.standins.alike import Distinct, Token
 from exactodds._programs.standins.base import Abstract
-from exactodds._programs.standins.cards import Card, all_turned_up, in_any_order, turned_up
+from exactodds._programs.standins.cards import DealtCard, all_turned_up, in_any_order, turned_up
 from exactodds._programs.standins.histories import History
 
 _CHANGING = frozenset(
@@ -74,12 +74,12 @@ class Natives:
         if reads_order:
             for argument in (*arguments, *keywords.values()):
                 self.guards.read_order(argument, deep=True)
-        if not moves and Card in self.run.scratch:
+        if not moves and DealtCard in self.run.scratch:
             arguments = all_turned_up(tuple(arguments))
         if "key" in keywords:
             keywords = {**keywords, "key": self._guarded(keywords["key"])}
         result = function(*arguments, **keywords)
-        return turned_up(result) if type(result) is Card else result
+        return turned_up(result) if type(result) is DealtCard else result
 
     def _method(self, owner: Any, method: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         name, run = method.__name__, self.run
@@ -96,8 +96,8 @@ class Natives:
         if (
             name == "pop"
             and type(owner) is list
-            and run.operation.appends_to
-            and getattr(run.operation.node.func, "attr", "") == name
+            and run.instruction.appends_to
+            and getattr(run.instruction.node.func, "attr", "") == name
         ):
             return method(*arguments)  # a card that goes straight to another list stays face down
         is_set = isinstance(owner, set | frozenset)
@@ -105,7 +105,7 @@ class Natives:
             run.plan.note(Distinct.KEY, True)
         if name in ("popitem", "most_common", "elements") or (is_set and name == "pop"):
             self.guards.read_order(owner)
-        if type(owner) is list and Card in run.scratch and name in ("count", "sort"):
+        if type(owner) is list and DealtCard in run.scratch and name in ("count", "sort"):
             if name == "count":
                 return in_any_order(owner).count(*all_turned_up(arguments))
             owner[:] = all_turned_up(owner) if "key" in keywords else in_any_order(owner)
@@ -129,7 +129,9 @@ class Natives:
             if function is list:
                 return History.unordered(run, key, first)
             is_orderless = isinstance(first, dict)
-        is_a_hand = type(first) is list and len(arguments) == 1 and Card in run.scratch and Card in map(type, first)
+        is_a_hand = (
+            type(first) is list and len(arguments) == 1 and DealtCard in run.scratch and DealtCard in map(type, first)
+        )
         if is_a_hand and function not in _MOVERS and (is_orderless or function is Counter):
             return self._of_a_hand(function, first, keywords)
         return self._special(function, list(arguments), keywords, reads_order=not is_orderless)
@@ -147,8 +149,8 @@ class Natives:
         if arguments:
             is_tokens = type(arguments[0]) is list and {*map(type, arguments[0])} == {Token}
             return Distinct(self.run, arguments[0]) if is_tokens else None
-        is_wanted = Distinct.KEY in plan.notes and ("set", self.run.operation) not in plan.ruled_out
-        return Distinct(self.run, key=("set", self.run.operation)) if is_wanted else None
+        is_wanted = Distinct.KEY in plan.notes and ("set", self.run.instruction) not in plan.ruled_out
+        return Distinct(self.run, key=("set", self.run.instruction)) if is_wanted else None
 
     def _special(self, function: Any, arguments: list[Any], keywords: dict[str, Any], *, reads_order: bool) -> Any:
         name = getattr(function, "__name__", "")

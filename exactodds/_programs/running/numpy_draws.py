@@ -26,7 +26,7 @@ class _NumpyChooser(Drawing):
     """The type of a single whole number from `integers` or `randint`."""
 
     def _batch(self, lot: Lot | None, size: Any) -> Batch | None:
-        key = "batch", self.run.operation
+        key = "batch", self.run.instruction
         is_row = isinstance(size, int | np.integer) and size > 0
         return Batch(self.run, key, lot, int(size)) if is_row and key not in self.run.plan.ruled_out else None
 

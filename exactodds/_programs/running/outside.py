@@ -21,7 +21,7 @@ from exactodds._programs.compiling.assembly import Surroundings
 from exactodds._programs.compiling.routines import Routine
 from exactodds._programs.compiling.source import source_of
 from exactodds._programs.compiling.statements import compiled
-from exactodds._programs.run import Run, is_numpy, is_plain
+from exactodds._programs.run import ProgramRun, is_numpy, is_plain
 from exactodds._programs.running import classes, library, substitutes
 from exactodds._programs.running.draws import Chooser
 from exactodds._programs.running.frames import Closure, Nesting
@@ -79,7 +79,9 @@ class OuterNames(dict[str, Any]):
 class Outside:
     """The copies. `names` has what each is called, by its `id`, and `constants` keeps them alive."""
 
-    def __init__(self, machine: Nesting, run: Run, chooser: Chooser, guards: Callable[[], dict[str, Any]]) -> None:
+    def __init__(
+        self, machine: Nesting, run: ProgramRun, chooser: Chooser, guards: Callable[[], dict[str, Any]]
+    ) -> None:
         self.machine, self.run, self.chooser, self.guards = machine, run, chooser, guards
         self.names: dict[int, str] = {}
         self.constants: dict[int, Any] = {}

@@ -8,15 +8,15 @@ from typing import Any
 from exactodds._programs.compiling.routines import Does, Routine
 from exactodds._programs.plan import Slot
 from exactodds._programs.run import is_plain
-from exactodds._programs.running.frames import Frame, Variables
+from exactodds._programs.running.frames import CallFrame, Locals
 from exactodds._programs.running.outside import Outside
 from exactodds._programs.signals import Declined, Refused
-from exactodds._programs.standins.counters import Count
+from exactodds._programs.standins.counters import OpenCount
 
 _RESULT = ((Slot(None, "the result"), 1),)
 
 
-class _Probe(Count):
+class _Awaited(OpenCount):
     """The result of the call that a frame is waiting for."""
 
     __slots__ = ()
@@ -28,26 +28,26 @@ class _Probe(Count):
         return (other, int) if type(other) in (int, bool) else self.fail()
 
     def __add__(self, other: Any) -> Any:
-        if type(other) is Count and other.kind is int:
-            return _Probe(self.run, self.bases, self.offset + other)
-        return _Probe(self.run, self.bases, self.offset + self._known(other)[0])
+        if type(other) is OpenCount and other.kind is int:
+            return _Awaited(self.run, self.bases, self.offset + other)
+        return _Awaited(self.run, self.bases, self.offset + self._known(other)[0])
 
     __radd__ = __add__
     __mul__ = __rmul__ = __mod__ = __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = __truediv__ = fail
     __hash__ = fail
 
 
-def _rest(outside: Outside, frame: Frame, probe: _Probe) -> Any:
+def _rest(outside: Outside, frame: CallFrame, probe: _Awaited) -> Any:
     """What a frame will return, if all that it has left to do is arithmetic."""
-    operation, variables, run = frame.operation, copy.copy(frame.variables), outside.run
-    kept = [variables[name] for name in operation.kept if name in variables]
-    if operation.handler or run.shared or not all(is_plain(value) or type(value) is Count for value in kept):
+    instruction, variables, run = frame.instruction, copy.copy(frame.variables), outside.run
+    kept = [variables[name] for name in instruction.kept if name in variables]
+    if instruction.handler or run.shared or not all(is_plain(value) or type(value) is OpenCount for value in kept):
         return None
-    variables[operation.target], run.is_peeking = probe, True
+    variables[instruction.target], run.is_peeking = probe, True
     try:
-        while (operation := operation.following).does is Does.SET and not operation.handler:
-            variables[operation.target] = operation.evaluate(variables)
-        return operation.evaluate(variables) if operation.does is Does.RETURN and not run.shared else None
+        while (instruction := instruction.following).does is Does.SET and not instruction.handler:
+            variables[instruction.target] = instruction.evaluate(variables)
+        return instruction.evaluate(variables) if instruction.does is Does.RETURN and not run.shared else None
     except (Exception, Declined, Refused):
         return None
     finally:
@@ -55,17 +55,17 @@ def _rest(outside: Outside, frame: Frame, probe: _Probe) -> Any:
         run.shared.clear()
 
 
-def shorten(outside: Outside, stack: list[Frame], called: Routine) -> None:
+def shorten(outside: Outside, stack: list[CallFrame], called: Routine) -> None:
     """Before a recursive call, put one frame that adds, or none, in place of the waiting frames on top."""
     plan, total, adding = outside.run.plan, None, ("adds", called)
     while stack:
-        if stack[-1].operation.is_tail:
+        if stack[-1].instruction.is_tail:
             stack.pop()
             continue
-        probe = _Probe(outside.run, _RESULT, 0)
+        probe = _Awaited(outside.run, _RESULT, 0)
         result = _rest(outside, stack[-1], probe)
         if result is not probe:
-            if type(result) is not _Probe:
+            if type(result) is not _Awaited:
                 break
             if adding not in plan.notes:
                 plan.note(adding, True)
@@ -73,5 +73,5 @@ def shorten(outside: Outside, stack: list[Frame], called: Routine) -> None:
         stack.pop()
     # The first call gets such a frame too, so that it is in the same state as the later ones.
     if total is not None or (not stack and adding in plan.notes):
-        call = next(each for each in outside.substitute("add_on").routine.operations if each.does is Does.CALL)
-        stack.append(Frame(call, Variables(total=0 if total is None else total)))
+        call = next(each for each in outside.substitute("add_on").routine.instructions if each.does is Does.CALL)
+        stack.append(CallFrame(call, Locals(total=0 if total is None else total)))

@@ -13,12 +13,12 @@ from typing import Any
 
 from exactodds._programs.plan import Slot
 from exactodds._programs.run import BARE, is_numpy, is_plain, order_of, signature
-from exactodds._programs.running.frames import Box, Closure, Frame, Generator, Members, Variables
+from exactodds._programs.running.frames import Box, CallFrame, Closure, Generator, Locals, Members
 from exactodds._programs.running.outside import Outside
 from exactodds._programs.signals import Declined
-from exactodds._programs.standins.base import Abstract, Unread
-from exactodds._programs.standins.cards import Card
-from exactodds._programs.standins.counters import Count, counted_in, is_count
+from exactodds._programs.standins.base import Abstract, Forgotten
+from exactodds._programs.standins.cards import DealtCard
+from exactodds._programs.standins.counters import OpenCount, counted_in, is_count
 from exactodds._programs.standins.histories import History
 
 VIEWS = {type({}.keys()): "keys", type({}.values()): "values", type({}.items()): "items"}
@@ -55,7 +55,7 @@ class Saver:
         """Whether to leave out what the plan allows."""
         self.scratch: dict[Hashable, Any] = {}
         self.numbers: dict[int, int] = {}
-        self.size, self._place = 0, outside.run.operation
+        self.size, self._place = 0, outside.run.instruction
         self._kept: list[Any] = []
         self._later: list[Callable[[], Hashable]] = []
 
@@ -69,9 +69,9 @@ class Saver:
     def later(self, write: Callable[[], Any]) -> None:
         self._later.append(write)
 
-    def state(self, stack: Sequence[Frame], *, after: bool = False) -> Any:
-        """With `after`, the top frame's operation is taken as done, as those of the frames below it are."""
-        self._place = stack[-1].operation
+    def state(self, stack: Sequence[CallFrame], *, after: bool = False) -> Any:
+        """With `after`, the top frame's instruction is taken as done, as those of the frames below it are."""
+        self._place = stack[-1].instruction
         frames = [self._frame(frame, waits=after or frame is not stack[-1]) for frame in stack]
         shared: Any = sorted(self.run.shared)
         values = shared and self._attributes(tuple(name for _, name in shared), map(self.run.shared.get, shared), None)
@@ -93,9 +93,9 @@ class Saver:
             plan.treatments[key] = frozenset(unread | {name for name in names if self._may_grow(routine, name, mark)})
         return plan.treatments[key] if self.cuts else frozenset()
 
-    def _frame(self, frame: Frame, *, waits: bool) -> Any:
-        operation, variables, saved = frame.operation, frame.variables, list[Hashable]()
-        routine, names = operation.routine, operation.kept if waits else operation.live
+    def _frame(self, frame: CallFrame, *, waits: bool) -> Any:
+        instruction, variables, saved = frame.instruction, frame.variables, list[Hashable]()
+        routine, names = instruction.routine, instruction.kept if waits else instruction.live
         special, self.size = self._special(routine, names), self.size + 2
         for name in names:
             value = variables.get(name, _ABSENT)
@@ -103,7 +103,7 @@ class Saver:
                 saved.append(self._growing(value, Slot(routine, name), name))
             else:
                 saved.append(value if type(value) in BARE else self.frozen(value))
-        return operation, waits, *saved
+        return instruction, waits, *saved
 
     def _attributes(self, names: tuple[str, ...], values: Iterable[Any], owner: int | None) -> tuple[Hashable, ...]:
         special = self._special(None, names)
@@ -119,12 +119,12 @@ class Saver:
             return value
         if self._may_grow(None, name, "."):
             return self._growing(value, Slot(None, name, None, owner), "." + name)
-        return (value if type(value) is Unread else Unread(self.run, ("unread", name, self._place))).frozen(self)
+        return (value if type(value) is Forgotten else Forgotten(self.run, ("unread", name, self._place))).frozen(self)
 
     def _growing(self, value: Any, slot: Slot, name: str) -> Any:
         """A value under a name that the program adds to."""
         kind, ruled_out = type(value), self.plan.ruled_out
-        if kind is Count or is_count(value):
+        if kind is OpenCount or is_count(value):
             if slot.whole not in ruled_out:
                 return counted_in(self, slot, value)
         elif id(value) in self.outside.names or id(value) in self.numbers:
@@ -136,12 +136,14 @@ class Saver:
             return _COLLECTIONS[kind](
                 self, value, lambda each, key: self._growing(each, slot._replace(part=(slot.part, key)), name)
             )
-        elif kind in (list, str) and slot._replace(fact="history") not in ruled_out and Card not in map(type, value):
+        elif (
+            kind in (list, str) and slot._replace(fact="history") not in ruled_out and DealtCard not in map(type, value)
+        ):
             if kind is list:
                 self.numbers[id(value)] = len(self._kept)  # the number that its history is about to take
             self.size += 4 + len(value)
             return History.of(self.run, slot, value).frozen(self)
-        return value.fail() if kind is Count else self.frozen(value)
+        return value.fail() if kind is OpenCount else self.frozen(value)
 
     def all(self, values: Iterable[Any]) -> tuple[Hashable, ...]:
         return tuple([value if type(value) in BARE else self.frozen(value) for value in values])
@@ -277,17 +279,17 @@ class Restorer:
     def all(self, parts: Iterable[Any]) -> list[Any]:
         return [data[0](self, data) if type(data) is tuple else data for data in parts]
 
-    def frame(self, data: Any) -> Frame:
-        operation, variables = data[0], Variables()
-        for name, part in zip(operation.kept if data[1] else operation.live, data[2:], strict=True):
+    def frame(self, data: Any) -> CallFrame:
+        instruction, variables = data[0], Locals()
+        for name, part in zip(instruction.kept if data[1] else instruction.live, data[2:], strict=True):
             if type(part) is not tuple:
                 variables[name] = part
             elif part[0] is not None:
                 variables[name] = part[0](self, part)
-        return Frame(operation, variables)
+        return CallFrame(instruction, variables)
 
 
-def restored(outside: Outside, state: Any) -> list[Frame]:
+def restored(outside: Outside, state: Any) -> list[CallFrame]:
     restorer = Restorer(outside, state[2])
     stack = [restorer.frame(data) for data in state[0]]
     for key, data in state[1]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable
 from typing import Any
 
-from exactodds._programs.run import Lot, Run, is_plain
+from exactodds._programs.run import Lot, ProgramRun, is_plain
 from exactodds._programs.standins.base import Abstract, Restoring, Saving
 
 FEWEST = 3  # values; fewer gain nothing
@@ -14,7 +14,7 @@ FEWEST = 3  # values; fewer gain nothing
 class Spread:
     """In one run, the values of one even draw. Some have names, and some are only known to be in a set."""
 
-    def __init__(self, run: Run, values: Any) -> None:
+    def __init__(self, run: ProgramRun, values: Any) -> None:
         self.run, self.values, self.key = run, values, key_for(values)
         self.named: list[Token] = []
         self.unnamed = 0
@@ -22,7 +22,7 @@ class Spread:
         """Those that have been named since the run began, and were among the unnamed."""
 
     @classmethod
-    def of(cls, run: Run, values: Any) -> Spread:
+    def of(cls, run: ProgramRun, values: Any) -> Spread:
         return run.scratch.get(key_for(values)) or run.scratch.setdefault(key_for(values), cls(run, values))
 
     def fresh(self) -> Token:
@@ -81,7 +81,7 @@ class Token(Abstract):
         return _thaw_token, self.spread.values, numbers.setdefault(self.number, len(numbers))
 
 
-def _token(run: Run, values: Any, number: int) -> Token:
+def _token(run: ProgramRun, values: Any, number: int) -> Token:
     spread = Spread.of(run, values)
     while len(spread.named) <= number:
         spread.fresh()
@@ -98,7 +98,7 @@ class Distinct(Abstract):
     __slots__ = ("lasting", "members", "spread")
     KEY = "sets of tokens"
 
-    def __init__(self, run: Run, members: Iterable[Any] = (), key: Hashable = KEY) -> None:
+    def __init__(self, run: ProgramRun, members: Iterable[Any] = (), key: Hashable = KEY) -> None:
         super().__init__(run, key)
         self.spread: Spread | None = None
         self.members, self.lasting = set[int](), False

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from typing import Any, NoReturn, Protocol
 
-from exactodds._programs.run import Run
+from exactodds._programs.run import ProgramRun
 
 _ARITHMETIC = "add sub mul truediv floordiv mod divmod pow lshift rshift and or xor matmul".split()
 _USES = [
@@ -19,7 +19,7 @@ _USES = [
 class Saving(Protocol):
     """The side of a snapshot that writes."""
 
-    run: Run
+    run: ProgramRun
     scratch: dict[Hashable, Any]
 
     def frozen(self, value: Any) -> Hashable:
@@ -35,7 +35,7 @@ class Saving(Protocol):
 class Restoring(Protocol):
     """The side that reads, in the same order."""
 
-    run: Run
+    run: ProgramRun
 
     def thawed(self, data: Any) -> Any: ...
 
@@ -51,7 +51,7 @@ class Abstract:
     __slots__ = ("key", "run")
     __array_ufunc__ = None
 
-    def __init__(self, run: Run, key: Hashable) -> None:
+    def __init__(self, run: ProgramRun, key: Hashable) -> None:
         self.run, self.key = run, key
         run.used.add(key)
 
@@ -77,12 +77,12 @@ for _use in _USES:
     setattr(Abstract, f"__{_use}__", lambda self, *_: self.fail())
 
 
-class Unread(Abstract):
+class Forgotten(Abstract):
     """A value that has been left out because nothing reads it. `remedy` is the note that would keep it."""
 
     __slots__ = ("remedy",)
 
-    def __init__(self, run: Run, key: Hashable, remedy: Any = None) -> None:
+    def __init__(self, run: ProgramRun, key: Hashable, remedy: Any = None) -> None:
         super().__init__(run, key)
         self.remedy = remedy
 
@@ -95,5 +95,5 @@ class Unread(Abstract):
         return _thaw_unread, self.key, self.remedy
 
 
-def _thaw_unread(restoring: Restoring, data: Any) -> Unread:
-    return Unread(restoring.run, data[1], data[2])
+def _thaw_unread(restoring: Restoring, data: Any) -> Forgotten:
+    return Forgotten(restoring.run, data[1], data[2])

@@ -14,7 +14,7 @@ from exactodds._distributions.law import Finite, Law
 from exactodds._distributions.ranked import ranked
 from exactodds._distributions.stated import Stated
 from exactodds._kernels.weights import Weights
-from exactodds._programs.run import Lot, Run, is_plain
+from exactodds._programs.run import Lot, ProgramRun, is_plain
 from exactodds._programs.standins.base import Abstract
 
 _TOTALS = {np.sum: "sum", np.any: "any", np.all: "all", np.mean: "mean", np.max: "max", np.min: "min"}
@@ -40,7 +40,7 @@ class Batch(Abstract):
 
     __slots__ = ("lot", "size", "totals")
 
-    def __init__(self, run: Run, key: Hashable, lot: Lot | None, size: int) -> None:
+    def __init__(self, run: ProgramRun, key: Hashable, lot: Lot | None, size: int) -> None:
         super().__init__(run, key)
         self.lot, self.size, self.totals = lot, size, list[str]()
 
@@ -75,7 +75,7 @@ class Batch(Abstract):
         ):
             self.fail()
         table = Weights(dict(zip(map(int, self.lot.values), self.weights, strict=True)), self.lot.total)
-        key: Any = self.run.operation, self.size, tuple(table.entries.items())
+        key: Any = self.run.instruction, self.size, tuple(table.entries.items())
         if key not in self.run.plan.treatments:
             meaning = f"one of the array's {self.size:,} items" + ", as 1 for True or 0 for False" * (
                 kind.name == "bool"

@@ -8,37 +8,39 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
-from exactodds._programs.run import Lot, Run, is_plain
-from exactodds._programs.standins.base import Abstract, Restoring, Saving, Unread
+from exactodds._programs.run import Lot, ProgramRun, is_plain
+from exactodds._programs.standins.base import Abstract, Forgotten, Restoring, Saving
 
 _MEMORIES = {0: 1, 1: 2, 2: 6, 6: math.inf}  # how many seen cards a state keeps, and what to try if that is too few
 _FACE_DOWN = object()
 
 
-class Stock:
+class CardStock:
     """What some cards may be: so many of each kind. A kind is a snapshot, so that each card is an object of its own.
 
     If the stock `lasts`, a draw takes nothing from it, as with dice.
     """
 
-    def __init__(self, run: Run, key: Hashable, kinds: tuple[Any, ...], counts: Iterable[int], *, lasts: bool) -> None:
+    def __init__(
+        self, run: ProgramRun, key: Hashable, kinds: tuple[Any, ...], counts: Iterable[int], *, lasts: bool
+    ) -> None:
         self.run, self.key, self.kinds, self.counts, self.lasts = run, key, kinds, list(counts), lasts
         run.used.add(key)
-        run.scratch[Card] = True
+        run.scratch[DealtCard] = True
 
     @classmethod
-    def of(cls, run: Run, key: Hashable, kinds: Iterable[Hashable]) -> Stock:
+    def of(cls, run: ProgramRun, key: Hashable, kinds: Iterable[Hashable]) -> CardStock:
         counts = Counter(kinds)
         return cls(run, key, tuple(counts), counts.values(), lasts=False)
 
     @classmethod
-    def lasting(cls, run: Run, key: Hashable, kinds: tuple[Any, ...], counts: tuple[int, ...]) -> Stock:
+    def lasting(cls, run: ProgramRun, key: Hashable, kinds: tuple[Any, ...], counts: tuple[int, ...]) -> CardStock:
         """One stock serves all the dice that are alike."""
         name = key, kinds, counts
         return run.scratch.get(name) or run.scratch.setdefault(name, cls(run, key, kinds, counts, lasts=True))
 
     def deal(self, count: int) -> list[Any]:
-        return [Card(self) for _ in range(count)]
+        return [DealtCard(self) for _ in range(count)]
 
     def draw(self) -> Any:
         self.run.spend(10 + len(self.counts) // 2)
@@ -49,7 +51,7 @@ class Stock:
         self.counts[place] -= not self.lasts
         return self.run.restore(self.kinds[place])
 
-    def split(self, cards: Sequence[Card]) -> list[Any]:
+    def split(self, cards: Sequence[DealtCard]) -> list[Any]:
         """Draw which kinds some cards are, in some order. Which is which stays open."""
         wanted, rest, counts = len(cards), sum(self.counts), []
         for kind, count in zip(self.kinds, self.counts, strict=True):
@@ -68,7 +70,7 @@ class Stock:
             wanted -= taken
         if not self.lasts:
             self.counts = list(map(operator.sub, self.counts, counts))
-        hand = Stock(self.run, self.key, self.kinds, counts, lasts=False)
+        hand = CardStock(self.run, self.key, self.kinds, counts, lasts=False)
         for card in cards:
             card.stock = hand
         return hand.contents()
@@ -86,7 +88,7 @@ class Stock:
         """Whether a copy of a card will do for the card."""
         cards = map(self.run.restore, self.kinds)
         parts = [part for card in cards for part in (card if isinstance(card, tuple) else [card])]
-        return all(is_plain(part) or type(part) is Unread for part in parts)
+        return all(is_plain(part) or type(part) is Forgotten for part in parts)
 
     @property
     def memory(self) -> Any:
@@ -98,24 +100,24 @@ class Stock:
         return saving.again(self) or (_thaw_stock, self.key, self.kinds, tuple(self.counts))
 
 
-def _thaw_stock(restoring: Restoring, data: Any) -> Stock:
-    return restoring.numbered(Stock(restoring.run, *data[1:], lasts=False))
+def _thaw_stock(restoring: Restoring, data: Any) -> CardStock:
+    return restoring.numbered(CardStock(restoring.run, *data[1:], lasts=False))
 
 
-def _thaw_dice(restoring: Restoring, data: Any) -> Stock:
-    return Stock.lasting(restoring.run, *data[1:])
+def _thaw_dice(restoring: Restoring, data: Any) -> CardStock:
+    return CardStock.lasting(restoring.run, *data[1:])
 
 
 def _as_its_face(use: Callable[..., Any]) -> Any:
     return lambda card, *others: use(card.face(), *map(turned_up, others))
 
 
-class Card(Abstract):
+class DealtCard(Abstract):
     """A place in a shuffled list. Lists move it about unseen, and it is turned up before the program can hold it."""
 
     __slots__ = ("age", "stock", "value")
 
-    def __init__(self, stock: Stock, value: Any = _FACE_DOWN, age: int = 0) -> None:
+    def __init__(self, stock: CardStock, value: Any = _FACE_DOWN, age: int = 0) -> None:
         self.run, self.key, self.stock, self.value, self.age = stock.run, stock.key, stock, value, age
 
     @property
@@ -141,24 +143,24 @@ class Card(Abstract):
         if memory == math.inf:
             return saving.frozen(self.value)
         if since >= memory:
-            return Unread(self.run, ("memory", self.key), _MEMORIES[memory]).frozen(saving)
+            return Forgotten(self.run, ("memory", self.key), _MEMORIES[memory]).frozen(saving)
         return saving.again(self) or (_thaw_seen, self.key, saving.frozen(self.value), -since)
 
 
-def _thaw_card(restoring: Restoring, data: Any) -> Card:
-    card = restoring.numbered(object.__new__(Card))
+def _thaw_card(restoring: Restoring, data: Any) -> DealtCard:
+    card = restoring.numbered(object.__new__(DealtCard))
     card.__init__(restoring.thawed(data[1]))
     return card
 
 
-def _thaw_seen(restoring: Restoring, data: Any) -> Card:
-    card = restoring.numbered(Card(Stock(restoring.run, data[1], (), (), lasts=False), age=data[3]))
+def _thaw_seen(restoring: Restoring, data: Any) -> DealtCard:
+    card = restoring.numbered(DealtCard(CardStock(restoring.run, data[1], (), (), lasts=False), age=data[3]))
     card.value = restoring.thawed(data[2])
     return card
 
 
 def turned_up(value: Any) -> Any:
-    while type(value) is Card:
+    while type(value) is DealtCard:
         value = value.face()
     return value
 
@@ -174,11 +176,11 @@ def all_turned_up(value: Any) -> Any:
 
 def in_any_order(items: list[Any]) -> list[Any]:
     """What is in a list, for a function that takes no notice of order."""
-    down = [item for item in items if type(item) is Card and item.is_down]
+    down = [item for item in items if type(item) is DealtCard and item.is_down]
     stocks = dict.fromkeys(card.stock for card in down)
     if len(down) < 2 or len(set(map(id, down))) < len(down) or not all(stock.has_values for stock in stocks):
         return all_turned_up(items)
-    found = [all_turned_up(item) for item in items if type(item) is not Card or not item.is_down]
+    found = [all_turned_up(item) for item in items if type(item) is not DealtCard or not item.is_down]
     for stock, cards in [(stock, [card for card in down if card.stock is stock]) for stock in stocks]:
         found += stock.split(cards)
     return found

@@ -16,7 +16,7 @@ from typing import Any, NoReturn
 
 from exactodds._expressions.reader import computed_float
 from exactodds._programs.plan import Plan, Slot
-from exactodds._programs.run import Run, is_numpy
+from exactodds._programs.run import ProgramRun, is_numpy
 from exactodds._programs.standins.base import Abstract, Restoring, Saving
 
 Bases = tuple[tuple[Slot, Any], ...]
@@ -94,16 +94,16 @@ def is_count(value: Any) -> bool:
 
 
 def _comparison(test: Callable[[Any, Any], bool]) -> Any:
-    def compare(self: Count, other: Any) -> Any:
+    def compare(self: OpenCount, other: Any) -> Any:
         if other is None or isinstance(other, str | tuple | list):
             return NotImplemented
         if isinstance(other, float) and math.isinf(other):
             return test(0, other)
         gap = self - (Fraction(other) if isinstance(other, float) else other)
-        if gap is NotImplemented or self.kind is float or (isinstance(other, Count) and other.kind is float):
+        if gap is NotImplemented or self.kind is float or (isinstance(other, OpenCount) and other.kind is float):
             self.fail()
         verdict = test(
-            gap.sign(test, None if isinstance(other, Count) else other) if isinstance(gap, Count) else gap, 0
+            gap.sign(test, None if isinstance(other, OpenCount) else other) if isinstance(gap, OpenCount) else gap, 0
         )
         return verdict if self.kind is int and not is_numpy(other) else _numpy().bool_(verdict)
 
@@ -116,12 +116,12 @@ def _numpy() -> Any:
     return numpy
 
 
-class Count(Abstract):
+class OpenCount(Abstract):
     """`offset` plus some multiples of bases. `kind` is the type that the number really has."""
 
     __slots__ = ("bases", "kind", "offset")
 
-    def __init__(self, run: Run, bases: Bases, offset: Any, kind: type = int) -> None:
+    def __init__(self, run: ProgramRun, bases: Bases, offset: Any, kind: type = int) -> None:
         self.run, self.bases, self.offset, self.kind = run, bases, offset, kind
 
     def fail(self, *_: Any) -> NoReturn:
@@ -140,9 +140,9 @@ class Count(Abstract):
         return (Fraction(int(meant.p), int(meant.q)), float) if meant is not None else self.fail()
 
     def __add__(self, other: Any) -> Any:
-        if type(other) is not Count:
+        if type(other) is not OpenCount:
             amount, kind = self._known(other)
-            return Count(self.run, self.bases, self.offset + amount, kind)
+            return OpenCount(self.run, self.bases, self.offset + amount, kind)
         bases = dict(self.bases)
         for group, times in other.bases:
             bases[group] = bases.get(group, 0) + times
@@ -151,12 +151,12 @@ class Count(Abstract):
         if not left and kind is float:
             self.fail()
         offset = self.offset + other.offset
-        return Count(self.run, left, offset, kind) if left else kind(offset)
+        return OpenCount(self.run, left, offset, kind) if left else kind(offset)
 
     def __mul__(self, other: Any) -> Any:
         factor, kind = self._known(other)
         bases = tuple((group, times * factor) for group, times in self.bases)
-        return Count(self.run, bases, self.offset * factor, kind) if factor else kind(0)
+        return OpenCount(self.run, bases, self.offset * factor, kind) if factor else kind(0)
 
     __radd__, __rmul__ = __add__, __mul__
 
@@ -164,7 +164,7 @@ class Count(Abstract):
         return self * -1
 
     def __sub__(self, other: Any) -> Any:
-        return self + (-other if type(other) is Count else other * -1)
+        return self + (-other if type(other) is OpenCount else other * -1)
 
     def __rsub__(self, other: Any) -> Any:
         return -self + other
@@ -213,7 +213,7 @@ class Count(Abstract):
 
     def answer(self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         if function is int and not arguments and self.kind not in (float, Fraction):
-            return Count(self.run, self.bases, self.offset)
+            return OpenCount(self.run, self.bases, self.offset)
         return self * 1.0 if function is float else NotImplemented
 
     def frozen(self, saving: Saving) -> Hashable:
@@ -222,17 +222,17 @@ class Count(Abstract):
         return counted_in(saving, self.bases[0][0], self)
 
 
-class _Group:
+class _SharedBase:
     """The numbers in one state that share a base."""
 
-    def __init__(self, run: Run, slot: Slot) -> None:
+    def __init__(self, run: ProgramRun, slot: Slot) -> None:
         self.run, self.slot, self.numbers = run, slot, list[Any]()
         self.shift: int | None = None
         self.bases: Bases = ()
 
     def settle(self) -> None:
         plan, own = self.run.plan, grouping(self.run.plan, self.slot)
-        counts = [number for number in self.numbers if type(number) is Count]
+        counts = [number for number in self.numbers if type(number) is OpenCount]
         if counts:
             self.bases = counts[0].bases
             if any(count.bases != self.bases or count.kind in (float, Fraction) for count in counts):
@@ -250,7 +250,7 @@ class _Group:
             count_in_full(plan, self.slot)
 
     def frozen(self, number: Any, saving: Saving) -> Any:
-        if type(number) is Count:
+        if type(number) is OpenCount:
             return _thaw_count, self.slot, number.offset - self.shift, number.kind
         # A number that has been set afresh is no longer on the base of the others.
         if self.shift is None or self.bases:
@@ -261,8 +261,8 @@ class _Group:
 def counted_in(saving: Saving, slot: Slot, number: Any) -> Hashable:
     """Save a number that may be a counter. What is taken off it is settled once the whole state has been seen."""
     plan = saving.run.plan
-    slot, groups = leader(plan, slot), saving.scratch.setdefault(Count, {})
-    group = groups.get(slot) or groups.setdefault(slot, _Group(saving.run, slot))
+    slot, groups = leader(plan, slot), saving.scratch.setdefault(OpenCount, {})
+    group = groups.get(slot) or groups.setdefault(slot, _SharedBase(saving.run, slot))
     group.numbers.append(number)
     is_first = len(group.numbers) == 1
     saving.run.spend(_COUNTER_STEPS)
@@ -277,7 +277,7 @@ def counted_in(saving: Saving, slot: Slot, number: Any) -> Hashable:
 
 
 def carry_of(saving: Saving) -> Carry:
-    groups: Mapping[Slot, _Group] = saving.scratch.get(Count, {})
+    groups: Mapping[Slot, _SharedBase] = saving.scratch.get(OpenCount, {})
     return tuple((slot, group.bases, group.shift) for slot, group in groups.items() if group.shift is not None)
 
 
@@ -285,5 +285,5 @@ def _thaw_later(restoring: Restoring, data: Any) -> Any:
     return restoring.thawed(restoring.later())
 
 
-def _thaw_count(restoring: Restoring, data: Any) -> Count:
-    return Count(restoring.run, ((data[1], 1),), data[2], data[3])
+def _thaw_count(restoring: Restoring, data: Any) -> OpenCount:
+    return OpenCount(restoring.run, ((data[1], 1),), data[2], data[3])

@@ -8,11 +8,11 @@ from functools import partial
 from typing import Any, NoReturn
 
 from exactodds._programs.plan import Slot
-from exactodds._programs.run import Run, is_numpy, is_plain, signature
+from exactodds._programs.run import ProgramRun, is_numpy, is_plain, signature
 from exactodds._programs.standins.alike import Distinct, Token
 from exactodds._programs.standins.base import Abstract, Restoring, Saving
 from exactodds._programs.standins.cards import turned_up
-from exactodds._programs.standins.counters import Count, counted_in, is_count
+from exactodds._programs.standins.counters import OpenCount, counted_in, is_count
 
 Known = tuple[str, Any]
 """A kind of fact, and its detail: ("last", 3), or ("count", 6)."""
@@ -30,7 +30,7 @@ def _adds_exactly(number: Any) -> bool:
     """Whether sums of such numbers are the same however they are added up."""
     if isinstance(number, float):
         return abs(number) < 2**30 and (number * 1024).is_integer()
-    return isinstance(number, int | Count) or is_numpy(number) or type(number).__name__ == "Fraction"
+    return isinstance(number, int | OpenCount) or is_numpy(number) or type(number).__name__ == "Fraction"
 
 
 class History(Abstract):
@@ -39,12 +39,12 @@ class History(Abstract):
     __slots__ = ("is_text", "known")
     key: Any
 
-    def __init__(self, run: Run, key: Hashable, known: dict[Known, Any], *, is_text: bool = False) -> None:
+    def __init__(self, run: ProgramRun, key: Hashable, known: dict[Known, Any], *, is_text: bool = False) -> None:
         super().__init__(run, key)
         self.known, self.is_text = known, is_text
 
     @classmethod
-    def of(cls, run: Run, slot: Slot, items: list[Any] | str) -> History:
+    def of(cls, run: ProgramRun, slot: Slot, items: list[Any] | str) -> History:
         key = slot._replace(fact="history")
         known = {fact: _EMPTY.get(fact[0], ()) for fact in run.plan.notes.get(("facts", key), ())}
         history = cls(run, key, known, is_text=isinstance(items, str))
@@ -52,7 +52,7 @@ class History(Abstract):
         return history
 
     @classmethod
-    def unordered(cls, run: Run, key: Hashable, items: Iterable[Any]) -> History:
+    def unordered(cls, run: ProgramRun, key: Hashable, items: Iterable[Any]) -> History:
         """Items whose order is not known. Asking for it rules out `key`."""
         history = cls(run, key, {SORTED: ()})
         history._extend(items)
@@ -73,7 +73,7 @@ class History(Abstract):
         if kind in ("last", "first"):
             return (*value, item)[-detail:] if kind == "last" else (*value, item)[:detail]
         item = turned_up(item)
-        if isinstance(item, Abstract) and (type(item), kind) not in ((Count, "sum"), (Token, "set")):
+        if isinstance(item, Abstract) and (type(item), kind) not in ((OpenCount, "sum"), (Token, "set")):
             item.fail()
         if kind == "sum":
             return value + item if _adds_exactly(item) else self.fail()
@@ -169,7 +169,7 @@ class History(Abstract):
 
     def _from_the_end(self, place: Any) -> Any:
         """An index such as len(rolls) - 1 as -1."""
-        if type(place) is Count:
+        if type(place) is OpenCount:
             back = place - self._fact("len")
             return back if type(back) is int and back < 0 and place >= 0 else self.fail()
         return place if place is None or type(place) is int else self.fail()
@@ -246,7 +246,7 @@ class History(Abstract):
         return _thaw_history, self.key, self.is_text, tuple(self.known), *values
 
     def _frozen_fact(self, saving: Saving, fact: Known, value: Any) -> Hashable:
-        if fact[0] in ("len", "sum", "count") and (is_count(value) or type(value) is Count):
+        if fact[0] in ("len", "sum", "count") and (is_count(value) or type(value) is OpenCount):
             slot = self.key._replace(fact=fact)
             if slot.whole not in self.run.plan.ruled_out:
                 return counted_in(saving, slot, value)

@@ -7,14 +7,14 @@ from collections.abc import Hashable
 from fractions import Fraction
 from typing import Any, NoReturn
 
-from exactodds._programs.run import Drawn, Lot, Run, is_numpy
+from exactodds._programs.run import Drawn, Lot, ProgramRun, is_numpy
 from exactodds._programs.signals import Refused
 from exactodds._programs.standins.base import Abstract, Restoring, Saving
 
 _MOST_WHOLE_PARTS = 1_000_000
 
 
-class Interval:
+class DrawInterval:
     """Where one draw is known to lie. All the numbers that were worked out from the draw share it."""
 
     def __init__(self, low: Fraction, high: Fraction) -> None:
@@ -45,9 +45,9 @@ class Uniform(Abstract):
 
     __slots__ = ("interval", "scale", "shift")
 
-    def __init__(self, run: Run, scale: Any = 1, shift: Any = 0, interval: Interval | None = None) -> None:
+    def __init__(self, run: ProgramRun, scale: Any = 1, shift: Any = 0, interval: DrawInterval | None = None) -> None:
         self.run, self.scale, self.shift = run, scale, shift
-        self.interval = interval or Interval(Fraction(0), Fraction(1))
+        self.interval = interval or DrawInterval(Fraction(0), Fraction(1))
 
     def fail(self, *_: Any) -> NoReturn:
         raise Refused(
@@ -114,7 +114,7 @@ class Uniform(Abstract):
             lot, (low, high) = Lot([0, 1], [share.numerator, share.denominator - share.numerator]), self.ends
             lot.say = lambda name, _: f"{_short(low)} ≤ {name} < {_short(high)}"
             told.remove(earlier)
-            told[-1] = Drawn(earlier.operation, lot, 0)
+            told[-1] = Drawn(earlier.instruction, lot, 0)
         self.interval.told = told[-1]
 
     def is_below(self, limit: Fraction) -> bool:
@@ -177,8 +177,8 @@ class Words(str):
     """Text that describes a value, and so is shown without quotation marks."""
 
 
-def _thaw_interval(restoring: Restoring, data: Any) -> Interval:
-    return restoring.numbered(Interval(*data[1:]))
+def _thaw_interval(restoring: Restoring, data: Any) -> DrawInterval:
+    return restoring.numbered(DrawInterval(*data[1:]))
 
 
 def _thaw_uniform(restoring: Restoring, data: Any) -> Uniform:

@@ -21,7 +21,7 @@ from exactodds._notation.phrase import clauses, counted, listed, say
 from exactodds._programs.rounds import Rounds
 from exactodds._programs.working import short_cuts
 from exactodds._programs.working.listed import show_helpers
-from exactodds._programs.working.runs import Course, Writing, courses_from
+from exactodds._programs.working.runs import ToldRun, Writing, courses_from
 from exactodds._programs.working.situations import Situation, Situations
 from exactodds._steps.draft import Draft
 
@@ -104,9 +104,9 @@ class ProgramMoves(Moves):
     @cached_property
     def _loops(self) -> str:
         """As in "the loop at line 21"."""
-        operations = [reading.line for reading in self.situations.sample if reading.line is not None]
-        calls = {each.routine.name for each in operations if each.loops[-1:] == (each.routine.entry,)}
-        lines = sorted({each.line for each in operations if each.loops[-1:] != (each.routine.entry,)})
+        instructions = [reading.line for reading in self.situations.sample if reading.line is not None]
+        calls = {each.routine.name for each in instructions if each.loops[-1:] == (each.routine.entry,)}
+        lines = sorted({each.line for each in instructions if each.loops[-1:] != (each.routine.entry,)})
         s = "s" * (len(lines) > 1)
         loops = [f"round of the loop{s} at line{s} {listed(list(map(str, lines)))}"] if lines else []
         return listed(loops + [say("call of {}", Label(name)) for name in sorted(calls)])
@@ -153,7 +153,7 @@ class ProgramMoves(Moves):
             draft.add(say(reason, self.label(here), counted(len(self.rows[here]), "move")))
             return
         show_helpers(draft, runs, self.writing)
-        groups: dict[tuple[int, Any], list[Course]] = {}
+        groups: dict[tuple[int, Any], list[ToldRun]] = {}
         for run in runs:
             groups.setdefault((run.end, run.amount if self.scale else 0), []).append(run)
         shown = list(groups)[: _MOVES_SHOWN if len(groups) <= _MOVES_SHOWN else _MOVES_SHOWN // 2]

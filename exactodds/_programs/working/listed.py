@@ -21,7 +21,7 @@ from exactodds._programs.rounds import Rounds
 from exactodds._programs.run import Lot
 from exactodds._programs.running.helpers import Helper
 from exactodds._programs.working import short_cuts
-from exactodds._programs.working.runs import MOST_RUNS, Course, Writing, courses_from, derived_lots
+from exactodds._programs.working.runs import MOST_RUNS, ToldRun, Writing, courses_from, derived_lots
 from exactodds._programs.working.values import cut, drawn_by, show
 from exactodds._steps.draft import Draft, Line
 
@@ -35,7 +35,7 @@ class ByRuns(Finite):
         self,
         subject: str,
         chances: dict[Hashable, Number],
-        find: Callable[[], list[Course] | None],
+        find: Callable[[], list[ToldRun] | None],
         again: Callable[[], dict[Hashable, Number]],
         writing: Writing,
         notes: Callable[[], list[str]] = list,
@@ -45,7 +45,7 @@ class ByRuns(Finite):
         self.decimal_chances = writing.in_decimals
 
     @cached_property
-    def runs(self) -> list[Course] | None:
+    def runs(self) -> list[ToldRun] | None:
         return self.find()
 
     def opening(self, draft: Draft) -> str:
@@ -74,9 +74,9 @@ def of_one_move(rounds: Rounds, subject: str, writing: Writing) -> ByRuns:
     def outcome(there: int, amount: Hashable) -> Hashable:
         return as_key(amount) if rounds.counts else rounds.endings[there]
 
-    def find() -> list[Course] | None:
+    def find() -> list[ToldRun] | None:
         runs = courses_from(rounds, 0)
-        return runs and [Course(run.draws, outcome(run.end, run.amount)) for run in runs]
+        return runs and [ToldRun(run.draws, outcome(run.end, run.amount)) for run in runs]
 
     def again() -> dict[Hashable, Number]:
         """Forward from the start, where the table came back from the endings."""
@@ -102,8 +102,8 @@ def _of_a_helper(lot: Lot, writing: Writing) -> ByRuns:
     def key(value: Hashable) -> Hashable:
         return value if type(value) in (int, bool, str) else show(value)
 
-    def find() -> list[Course]:
-        return [Course(tuple(run.told), key(value)) for value in helper.runs(told=True)]
+    def find() -> list[ToldRun]:
+        return [ToldRun(tuple(run.told), key(value)) for value in helper.runs(told=True)]
 
     given = [names.get(id(value)) or show(value) for value in helper.arguments]
     given += [f"{name}={show(value)}" for name, value in helper.keywords.items()]
@@ -114,18 +114,18 @@ def _of_a_helper(lot: Lot, writing: Writing) -> ByRuns:
     return law
 
 
-def show_helpers(draft: Draft, runs: Sequence[Course], writing: Writing) -> None:
-    for operation, lot, _ in derived_lots(runs)[:_HELPERS_SHOWN]:
+def show_helpers(draft: Draft, runs: Sequence[ToldRun], writing: Writing) -> None:
+    for instruction, lot, _ in derived_lots(runs)[:_HELPERS_SHOWN]:
         if isinstance(lot.source, Helper):
             if draft.is_first((lot.source.function, "helper")):
                 shown_table(draft, _of_a_helper(lot.whole or lot, writing))
         elif lot.source.is_a_variable or getattr(getattr(lot.source, "whole", None), "is_a_variable", False):
-            if draft.is_first((operation, "derived")):
+            if draft.is_first((instruction, "derived")):
                 shown_table(draft, lot.source)
-        elif draft.is_first((operation, "derived")):
+        elif draft.is_first((instruction, "derived")):
             shown_table(draft, lot.source)
             said = "That is the table of {}" + ", with 1 for True." * (show(lot.values[0]) in ("True", "False"))
-            draft.add(say(said.rstrip(".") + ".", Label(drawn_by(operation))))
+            draft.add(say(said.rstrip(".") + ".", Label(drawn_by(instruction))))
 
 
 @table_line.register

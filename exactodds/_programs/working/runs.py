@@ -23,7 +23,7 @@ MOST_RUNS = 5_000
 _SPELLED_OUT, _COLUMNS = 3, 6  # runs in one line, and draws side by side in a table
 
 
-class Course(NamedTuple):
+class ToldRun(NamedTuple):
     """A run's draws, and where they lead."""
 
     draws: tuple[Drawn, ...]
@@ -35,24 +35,24 @@ class Course(NamedTuple):
         return product(fmpq(lot.weight(place), lot.total) for _, lot, place in self.draws)
 
 
-def courses_from(rounds: Rounds, number: int) -> list[Course] | None:
+def courses_from(rounds: Rounds, number: int) -> list[ToldRun] | None:
     """The runs from a state that is shown to the next, or None if there are too many to go through."""
-    search, machine, steps = rounds.search, rounds.search.machine, dict[int, list[Course]]()
+    search, machine, steps = rounds.search, rounds.search.machine, dict[int, list[ToldRun]]()
     machine.run.allowance = math.inf
 
-    def one_step(here: int) -> list[Course]:
+    def one_step(here: int) -> list[ToldRun]:
         if here not in steps:
             stops = itertools.islice(machine.runs(search.states[here], told=True), MOST_RUNS + 1)
-            steps[here] = [Course(tuple(machine.run.told), *rounds.move_for(*search.move_for(stop))) for stop in stops]
+            steps[here] = [ToldRun(tuple(machine.run.told), *rounds.move_for(*search.move_for(stop))) for stop in stops]
         return steps[here]
 
-    found, pending = list[Course](), one_step(number)[::-1]
+    found, pending = list[ToldRun](), one_step(number)[::-1]
     while pending and len(found) + len(pending) <= MOST_RUNS:
         run = pending.pop()
         if run.end in rounds.moves or run.end in rounds.endings:
             found.append(run)
         else:
-            pending += [Course(run.draws + on.draws, on.end, run.amount + on.amount) for on in one_step(run.end)[::-1]]
+            pending += [ToldRun(run.draws + on.draws, on.end, run.amount + on.amount) for on in one_step(run.end)[::-1]]
     return None if pending else found
 
 
@@ -70,7 +70,7 @@ class DrawChance(Shorthand):
         return to_sympy(total(fmpq(lot.weight(place), lot.total) for _, lot, place in self.ways))
 
 
-def _open_draws(run: Course) -> list[Drawn]:
+def _open_draws(run: ToldRun) -> list[Drawn]:
     return [each for each in run.draws if len(each.lot.values) > 1]
 
 
@@ -93,13 +93,13 @@ class Writing:
             return decimal_form(value)
         return Ratio(top, bottom) if 0 < top < bottom < 10**9 else value
 
-    def factors(self, run: Course) -> Form:
+    def factors(self, run: ToldRun) -> Form:
         shares = [self.share(lot.weight(place), lot.total) for _, lot, place in _open_draws(run)]
         return product_of(shares) if shares else sp.S.One
 
-    def table(self, runs: Sequence[Course]) -> list[Form]:
+    def table(self, runs: Sequence[ToldRun]) -> list[Form]:
         """Runs as rows, with a column for each draw, and a second route to their chances."""
-        said = [[(drawn_by(each.operation), text) for each in run.draws if (text := stated(each))] for run in runs]
+        said = [[(drawn_by(each.instruction), text) for each in run.draws if (text := stated(each))] for run in runs]
         width = max(map(len, said))
         names = [{row[place][0] for row in said if place < len(row)} for place in range(width)]
         heads = [min(each) if len(each) == 1 else f"draw {place + 1}" for place, each in enumerate(names)]
@@ -117,12 +117,12 @@ class Writing:
         again = Recomputed(lambda _: sp.ImmutableMatrix([to_sympy(run.chance) for run in runs]))
         return [again, RunTable([str(place + 1) for place in range(len(runs))], [*heads, "chance"], rows)]
 
-    def chance(self, run: Course) -> Form:
+    def chance(self, run: ToldRun) -> Form:
         """A run's chance, not reduced."""
         top = math.prod(lot.weight(place) for _, lot, place in run.draws)
         return self.share(top, math.prod(each.lot.total for each in run.draws))
 
-    def sum(self, runs: Sequence[Course]) -> Form:
+    def sum(self, runs: Sequence[ToldRun]) -> Form:
         """Runs with the same chance are counted."""
         if len(runs) <= _SPELLED_OUT or len({run.chance for run in runs}) * 2 > len(runs) <= TERMS_SHOWN // 2:
             return sum_over(runs, self.chance)
@@ -132,10 +132,10 @@ class Writing:
             lambda p: Factors(counts[p], self.chance(first[p])) if counts[p] > 1 else self.chance(first[p]),
         )
 
-    def forms(self, runs: Sequence[Course]) -> list[Form]:
+    def forms(self, runs: Sequence[ToldRun]) -> list[Form]:
         """The chance of some runs, from what they draw."""
         draws = list(map(_open_draws, runs))
-        if all(len(each) == 1 and each[0].operation is draws[0][0].operation for each in draws):
+        if all(len(each) == 1 and each[0].instruction is draws[0][0].instruction for each in draws):
             return [DrawChance(*(each[0] for each in draws)), self.sum(runs)]
         if len(runs) > _SPELLED_OUT:
             return [self.sum(runs)]
@@ -143,7 +143,7 @@ class Writing:
         return [*named * (all(draws) and sum(map(len, draws)) <= _COLUMNS), sum_over(runs, self.factors)]
 
 
-def derived_lots(runs: Sequence[Course]) -> list[Drawn]:
+def derived_lots(runs: Sequence[ToldRun]) -> list[Drawn]:
     """Of the draws whose chances need working of their own, one of each."""
     return list(
         {id(each.lot.source): each for run in runs for each in run.draws if each.lot.source is not None}.values()

@@ -9,7 +9,7 @@ import sympy as sp
 
 from exactodds._notation.exhibits import Label
 from exactodds._notation.phrase import listed, say
-from exactodds._programs.run import Run
+from exactodds._programs.run import ProgramRun
 from exactodds._programs.standins.counters import grouping
 from exactodds._programs.working.situations import Situations
 from exactodds._programs.working.values import either, written
@@ -17,7 +17,7 @@ from exactodds._programs.working.values import either, written
 _FLOATS_SAID = 3
 
 
-def about_floats(run: Run) -> list[str]:
+def about_floats(run: ProgramRun) -> list[str]:
     # Those that have been rounded come first, since their meaning is the least plain.
     floats = sorted((x for x in run.floats if run.floats[x] != x), key=lambda x: Fraction(repr(x)) == run.floats[x])
     pairs = [say("{} as {}", Label(repr(number)), sp.Rational(run.floats[number])) for number in floats[:_FLOATS_SAID]]
@@ -28,7 +28,7 @@ def about_floats(run: Run) -> list[str]:
     )
 
 
-def about_draws(run: Run) -> list[str]:
+def about_draws(run: ProgramRun) -> list[str]:
     used: list[Any] = sorted(
         (key for key in run.used if type(key) is tuple), key=lambda key: (str(key[0]), getattr(key[1], "line", 0))
     )

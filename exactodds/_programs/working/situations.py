@@ -10,13 +10,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from exactodds._programs.compiling.routines import Operation
-from exactodds._programs.running.frames import Box, Frame, Generator
+from exactodds._programs.compiling.routines import Instruction
+from exactodds._programs.running.frames import Box, CallFrame, Generator
 from exactodds._programs.running.machine import Machine
 from exactodds._programs.search import Search
-from exactodds._programs.standins.base import Abstract, Unread
-from exactodds._programs.standins.cards import Card
-from exactodds._programs.standins.counters import Count, grouping
+from exactodds._programs.standins.base import Abstract, Forgotten
+from exactodds._programs.standins.cards import DealtCard
+from exactodds._programs.standins.counters import OpenCount, grouping
 from exactodds._programs.standins.histories import History, formula_of
 from exactodds._programs.working.values import show
 
@@ -25,20 +25,20 @@ _NAMED_UP_TO, _LONGEST = 16, 34  # characters in a variable with its value, and 
 
 
 @dataclass
-class Reading:
+class StateReading:
     """What one state knows. `values` has the text of each variable or formula, by its own text."""
 
     machine: Machine
-    place: tuple[Operation, ...] = ()
+    place: tuple[Instruction, ...] = ()
     values: dict[str, str] = field(default_factory=dict)
     counters: dict[Any, list[tuple[str, Any]]] = field(default_factory=dict)
     histories: dict[str, list[str]] = field(default_factory=dict)
     _names: dict[int, str] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, machine: Machine, state: Hashable) -> Reading:
+    def of(cls, machine: Machine, state: Hashable) -> StateReading:
         stack = [] if state is None else machine.stack_of(state)
-        reading = cls(machine, tuple(frame.operation for frame in stack))
+        reading = cls(machine, tuple(frame.instruction for frame in stack))
         for frame in stack:
             reading._frame(frame, is_top=frame is stack[-1])
         for key, value in machine.run.shared.items() if stack else ():
@@ -48,17 +48,17 @@ class Reading:
         return reading
 
     @property
-    def line(self) -> Operation | None:
+    def line(self) -> Instruction | None:
         return next((each for each in reversed(self.place) if not each.routine.is_ours), None)
 
-    def _frame(self, frame: Frame, *, is_top: bool) -> None:
-        operation = frame.operation
+    def _frame(self, frame: CallFrame, *, is_top: bool) -> None:
+        instruction = frame.instruction
         for slot, value in frame.variables.items():
-            words = operation.routine.variables[slot]
+            words = instruction.routine.variables[slot]
             if not words.startswith("for ") or type(value) is Generator:
                 self._add(words, value)
             else:
-                self._rounds(words[4:], value, is_next=is_top and operation.following.code == f"v['{slot}']")
+                self._rounds(words[4:], value, is_next=is_top and instruction.following.code == f"v['{slot}']")
 
     def _rounds(self, target: str, iterator: Any, *, is_next: bool) -> None:
         """How far a `for` has got. The state is a copy, so its iterator may be used up."""
@@ -86,12 +86,12 @@ class Reading:
             self._put(name, self._names[id(value)])
         elif kind is Box:
             self._add(name, getattr(value, "value", None) if _is_filled(value) else None)
-        elif kind is Count:
+        elif kind is OpenCount:
             self.counters.setdefault(value.bases[0][0], []).append((name, value.offset))
         elif kind is Generator:
             if value.frame is not None:
                 self._frame(value.frame, is_top=False)
-                self._put("turn", f"line {value.frame.operation.line}")
+                self._put("turn", f"line {value.frame.instruction.line}")
         elif (
             kind in self.machine.outside.classes
             and not isinstance(value, tuple)
@@ -109,14 +109,14 @@ class Reading:
             )
             for formula, each in facts:
                 self._add(formula.replace("(…)", " so far").replace("…", "the list"), each)
-        elif kind is list and Card in map(type, value):
+        elif kind is list and DealtCard in map(type, value):
             self._names[id(value)] = name
             self._cards(name or "the cards", value)
         elif (kind is list or isinstance(value, dict)) and self._has_parts(name, value):
             self._names[id(value)] = name
             for key, each in enumerate(value) if kind is list else value.items():
                 self._add(f"{name}[{show(key)}]", each)
-        elif kind not in (Unread, History):
+        elif kind not in (Forgotten, History):
             self._put(name or "so far", show(value))
             if kind is set:
                 self._put(f"len({name})", str(len(value)))
@@ -128,10 +128,10 @@ class Reading:
         has_objects = any(kind in outside.classes and not issubclass(kind, tuple) for kind in kinds)
         are_scores = isinstance(collection, dict) or {f"{last}[]", f".{last}[]"} & self.machine.plan.growing
         is_short = len(collection) <= _FEW_KINDS and id(collection) not in outside.names
-        return Count in kinds or (is_short and bool(has_objects or are_scores))
+        return OpenCount in kinds or (is_short and bool(has_objects or are_scores))
 
     def _cards(self, name: str, cards: list[Any]) -> None:
-        down = [card for card in cards if type(card) is Card and card.is_down]
+        down = [card for card in cards if type(card) is DealtCard and card.is_down]
         stock = down[0].stock if down else None
         if stock is not None and not stock.lasts:
             left = {
@@ -146,7 +146,9 @@ class Reading:
                     "cards left", " ".join(map(str, left.values())) if len(left) < 15 else str(sum(left.values()))
                 )
         self._put(f"unseen in {name}", str(len(down)))
-        seen = [card for card in cards if type(card) is not Unread and not (type(card) is Card and card.is_down)]
+        seen = [
+            card for card in cards if type(card) is not Forgotten and not (type(card) is DealtCard and card.is_down)
+        ]
         self._put(f"seen in {name}", show(seen))
 
     def _counters(self, group: Any, members: list[tuple[str, Any]]) -> None:
@@ -172,17 +174,17 @@ class Situations:
 
     def __init__(self, search: Search, numbers: Sequence[int]) -> None:
         self.search, self.numbers = search, numbers
-        self._readings: dict[int, Reading] = {}
+        self._readings: dict[int, StateReading] = {}
         self._texts: dict[int, str] = {}
         self._uses: Counter[str] = Counter()
 
-    def reading(self, number: int) -> Reading:
+    def reading(self, number: int) -> StateReading:
         if number not in self._readings:
-            self._readings[number] = Reading.of(self.search.machine, self.search.states[number])
+            self._readings[number] = StateReading.of(self.search.machine, self.search.states[number])
         return self._readings[number]
 
     @cached_property
-    def sample(self) -> list[Reading]:
+    def sample(self) -> list[StateReading]:
         return list(map(self.reading, self._chosen))
 
     @cached_property
@@ -192,9 +194,9 @@ class Situations:
         return list(filter(None, chosen))
 
     @cached_property
-    def places(self) -> dict[tuple[Operation, ...], list[str]]:
+    def places(self) -> dict[tuple[Instruction, ...], list[str]]:
         """For each place in the program, the variables that name its states."""
-        found: dict[tuple[Operation, ...], list[Reading]] = {}
+        found: dict[tuple[Instruction, ...], list[StateReading]] = {}
         for reading in self.sample:
             found.setdefault(reading.place, []).append(reading)
         return {place: _telling(readings) for place, readings in found.items()}
@@ -228,10 +230,10 @@ class Situations:
         return self._texts[number]
 
     @cached_property
-    def named(self) -> set[tuple[Operation, ...]]:
+    def named(self) -> set[tuple[Instruction, ...]]:
         return set(filter(self._is_named, self.places))
 
-    def _is_named(self, place: tuple[Operation, ...]) -> bool:
+    def _is_named(self, place: tuple[Instruction, ...]) -> bool:
         """Whether its states read "point = 4". If that would be long, they give just the values, in turn."""
         names = self.places.get(place, [])
         if len(names) != 1 or not names[0].replace(".", "").isidentifier():
@@ -262,7 +264,7 @@ class Situations:
         return list(self.places).index(reading.place) if number else -1, parts
 
 
-def _telling(readings: list[Reading]) -> list[str]:
+def _telling(readings: list[StateReading]) -> list[str]:
     """The variables that differ, without those whose values follow from the rest."""
     names = list(dict.fromkeys(name for reading in readings for name in reading.values))
 

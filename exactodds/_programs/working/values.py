@@ -12,12 +12,12 @@ from typing import Any
 
 from exactodds._distributions.runs import in_order
 from exactodds._kernels.digits import brief
-from exactodds._programs.compiling.routines import Does, Operation
+from exactodds._programs.compiling.routines import Does, Instruction
 from exactodds._programs.run import Drawn, is_numpy
 from exactodds._programs.running import library
 from exactodds._programs.standins.alike import Token
 from exactodds._programs.standins.base import Abstract
-from exactodds._programs.standins.cards import Card
+from exactodds._programs.standins.cards import DealtCard
 from exactodds._programs.standins.counters import is_count
 from exactodds._programs.standins.uniforms import Words
 
@@ -36,7 +36,7 @@ def _strung(parts: Sequence[Any], depth: int) -> str:
 
 def show(value: Any, depth: int = 0) -> str:
     """This calls none of the program's own methods. What is not known, or not kept, is a question mark."""
-    if type(value) is Card and not value.is_down:
+    if type(value) is DealtCard and not value.is_down:
         return show(value.value, depth)
     if isinstance(value, Abstract) or depth > 3:
         return Token.name(value.number) if type(value) is Token else "?"
@@ -73,18 +73,18 @@ def written(node: ast.AST | None) -> str:
     return "" if node is None else cut(ast.unparse(node))
 
 
-def drawn_by(operation: Operation) -> str:
+def drawn_by(instruction: Instruction) -> str:
     """What a draw is called: the variable that it goes to, or else what the program wrote for it."""
-    node, name = operation.node, operation.routine.variables.get(operation.target)
-    if operation.routine.is_ours or node is None:
-        return "the draw" if operation.routine.is_ours else name or "the draw"
+    node, name = instruction.node, instruction.routine.variables.get(instruction.target)
+    if instruction.routine.is_ours or node is None:
+        return "the draw" if instruction.routine.is_ours else name or "the draw"
     if (
         isinstance(node, ast.Call)
         and getattr(node.func, "attr", getattr(node.func, "id", "")) == "shuffle"
         and node.args
     ):
         return written(node.args[0])
-    text = ast.unparse(node.left if operation.does is Does.BRANCH and isinstance(node, ast.Compare) else node)
+    text = ast.unparse(node.left if instruction.does is Does.BRANCH and isinstance(node, ast.Compare) else node)
     text = _GENERATOR.sub("", text)
     return name or (text if len(text) <= _CALL else cut(text.partition("(")[0], _CALL) + "(…)" * ("(" in text))
 
@@ -102,8 +102,8 @@ def either(values: Sequence[Any]) -> str:
 
 def stated(*alike: Drawn) -> str:
     """That a draw went a certain way, or one of several, as in "roll = 4"."""
-    operation, lot, _ = alike[0]
-    name = drawn_by(operation)
+    instruction, lot, _ = alike[0]
+    name = drawn_by(instruction)
     if lot.say is not None:
         return " or ".join(lot.say(name, drawn.place) for drawn in alike)
     groups = [drawn.lot.groups[drawn.place] if drawn.lot.groups else [drawn.lot.values[drawn.place]] for drawn in alike]
