@@ -69,6 +69,7 @@ nav:
       - course/joint.md
       - course/chains.md
   - Model your own game: tutorial.md
+  - Make a simulation exact: simulations.md
   - Design with dice:
       - dice.md
       - pools.md

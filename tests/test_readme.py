@@ -16,7 +16,7 @@ def test_the_python_example_runs():
 
 def test_the_working_is_what_the_example_prints():
     text, names = README.read_text("utf-8"), {}
-    exec("\n".join(re.findall(r"^>>> (.*)", text, re.MULTILINE)), names)
+    exec("\n".join(re.findall(r"^>>> (.*)", text.partition("```text")[0], re.MULTILINE)), names)
     assert re.findall(r"```text\n(.*?)\n```", text, re.DOTALL) == [str(names["d"])]
 
 

@@ -2,6 +2,7 @@
 
 import html
 import io
+import linecache
 import re
 
 import matplotlib
@@ -16,6 +17,13 @@ matplotlib.rcParams.update(
     dict.fromkeys(["text.color", "axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color"], _INK)
     | {"svg.hashsalt": "exactodds", "savefig.transparent": True}
 )
+
+
+def run(code, names):
+    """Python is told the block's source, as a notebook tells it, since `exact` reads that."""
+    name = f"<block {hash(code)}>"
+    linecache.cache[name] = len(code), None, code.splitlines(keepends=True), name
+    exec(compile(code, name, "exec"), names)
 
 
 def working(result):
