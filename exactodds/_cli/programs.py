@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import ast
+import re
 import runpy
 import sys
 import traceback
 from contextlib import redirect_stdout
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +37,19 @@ def _loaded(path: Path) -> dict[str, Any]:
         ) from None
 
 
+def _call_in(game: str) -> tuple[str, str, list[Any], dict[str, Any]]:
+    """The file, the function and its arguments."""
+    found = re.fullmatch(r"(.+?):(\w+)(\(.*\))?", game, re.DOTALL)
+    if found is None:
+        raise click.UsageError(f"{game} names no function. Give the file and the function, as in craps.py:play.")
+    try:
+        call: Any = ast.parse(f"f{found[3] or '()'}", mode="eval").body
+        keywords = {each.arg: ast.literal_eval(each.value) for each in call.keywords}
+        return found[1], found[2], list(map(ast.literal_eval, call.args)), dict(**keywords)
+    except (SyntaxError, TypeError, ValueError):
+        raise click.UsageError(f"Cannot read {found[3]}. Give plain values, as in 'game.py:play(10, p=0.4)'.") from None
+
+
 def _outcome(text: str, law: exactodds.Distribution) -> Any:
     """An outcome that is no number, such as True or win."""
     try:
@@ -52,18 +67,16 @@ def exact(game: str, output_format: str | None, **questions: Any) -> None:
     """Derive the exact odds of a Python function that simulates one game. This runs FILE.
 
     With no question it works out the chance of True or 1 for a game that is won or lost, and otherwise
-    tabulates what the function returns.
+    tabulates what the function returns. Arguments go in brackets, as in 'game.py:play(10, p=0.4)'.
     """
-    file, _, name = game.rpartition(":")
-    if not file or not name.removesuffix("()").isidentifier():
-        raise click.UsageError(f"{game} names no function. Give the file and the function, as in craps.py:play.")
+    file, name, arguments, keywords = _call_in(game)
     if not Path(file).is_file():
         raise InputError(f"There is no file {file}. Check its name and folder.")
-    names, name = _loaded(Path(file)), name.removesuffix("()")
+    names = _loaded(Path(file))
     if name not in names:
         functions = [key for key, value in names.items() if getattr(value, "__module__", "") == "game"]
         raise unknown("function", name, functions) if functions else InputError(f"{file} has no function. Define one.")
-    law = exactodds.exact(names[name])
+    law = exactodds.exact(partial(names[name], *arguments, **keywords) if arguments or keywords else names[name])
     has_labels = not all(is_number(outcome) and type(outcome) is not bool for outcome in law._law.known)
     if has_labels and given_flags(questions) == ["--exactly"]:
         return show(law.probability({_outcome(text, law) for text in questions["exactly"]}), output_format)
