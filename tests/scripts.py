@@ -85,6 +85,9 @@ DECKS = """
     xs = [DRAW for _ in range(3)]
     xs = rng.choices([0, 1], k=3)
     rng.shuffle(xs)
+    hand = rng.sample(["AS", "KS", "QS", "AH", "KH"], 2); N = sum(card[I % 2] in "AS" for card in hand)
+    hand = rng.sample(range(7), 2); N = len(set(hand) & {1, 2}) + (I in hand); N += TABLE.get(hand[0], 0)
+    deck = list(range(5)); rng.shuffle(deck); N = deck.pop() // 2; LIST.append(deck.pop()); N += deck[0] < 2
 """
 PARTS = {
     "DRAW": "rng.randint(0, 1); rng.randint(1, 3); rng.randint(1, 3); rng.choice([0, 8, 8]); die(rng); die(rng, 2); "

@@ -33,6 +33,7 @@ class Rounds:
         """For each state, how many times each of its bases goes into the result."""
         if self.counts:
             self._find_worths()
+            self._require_a_use()
         self.all_moves = [self._onward(moves) for moves in search.moves]
         self.moves = self._between_rounds({0, *(search.shown - search.idle)})
         if self._is_short():
@@ -61,6 +62,11 @@ class Rounds:
                 known = self.worths.setdefault(here, worth)
                 if known != worth:
                     count_in_full(plan, *(group for group in known | worth if known.get(group) != worth.get(group)))
+
+    def _require_a_use(self) -> None:
+        """If no draw is made once a number has become a counter, it is bounded, and reads better in full."""
+        if all(here in self.search.idle for here, worth in self.worths.items() if worth):
+            count_in_full(self.search.machine.plan, *(group for worth in self.worths.values() for group in worth))
 
     def _before(self, there: int, carry: Carry) -> dict[Any, Any]:
         worth: dict[Any, Any] = {}

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from exactodds._expressions.reader import computed_float
 from exactodds._kernels import limits
@@ -19,6 +19,7 @@ from exactodds._programs.signals import Declined, Exhausted, Refused
 
 BARE = frozenset({int, str, type(None)})
 """The types whose values equal no value of another."""
+DERIVED = "a draw that has a law of its own"
 _SCALARS = BARE | {bool, float, Fraction, Decimal, range, bytes, complex}
 
 
@@ -59,6 +60,10 @@ class Lot:
     total: int = 0
     say: Callable[[str, int], str] | None = None
     """How the working states a result, given what the draw is called, if not as "roll = 4"."""
+    of_cards: Literal["", "card", "hand"] = ""
+    """What it turns up, if it is from a stock of cards."""
+    form: Any = None
+    """How the working writes the chance of its first value, if not as a fraction."""
     groups: Sequence[Sequence[Any]] | None = None
     """For each value, all that it stands for, since the program treats them alike."""
     whole: Lot | None = None
@@ -121,6 +126,8 @@ class ProgramRun:
     def begin(self) -> None:
         self.depth, self.top, self.bottom, self.ways = 0, 1, 1, 1
         self.told: list[Drawn] = []
+        self.latest: dict[type, Any] = {}
+        """The last stand-in of each kind that has been made."""
         self.shared: dict[tuple[int, str], Any] = {}
         self.scratch: dict[Hashable, Any] = {}
 

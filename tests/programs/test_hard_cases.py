@@ -406,6 +406,26 @@ def a_card_that_is_also_held_elsewhere(rng):
 
 
 @hard
+def cards_that_are_told_apart_late(rng):
+    deck = ["2S", "2H", "3S", "3H", "KS"]
+    rng.shuffle(deck)
+    first, second = deck.pop(), deck.pop()
+    try:
+        worth = int(first[0])
+    except ValueError as error:
+        worth = str(error)[-3:]
+    return worth, second.endswith("S"), first < second, PRICES.get(deck[0], 0)
+
+
+@hard
+def a_draw_against_a_ticket(rng):
+    drawn = set(rng.sample(range(9), 3))
+    for _ in range(2):
+        rng.randint(0, 1)
+    return tuple(drawn & RED), 5 in drawn
+
+
+@hard
 def neighbours_in_a_deck(rng):
     deck = list("aabbcc")
     rng.shuffle(deck)

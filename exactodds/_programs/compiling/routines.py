@@ -97,6 +97,8 @@ class Routine:
     """The names that it adds to, and those that it takes from: wins, .wins for an attribute or a global, wins[]."""
     stores: set[str] = field(default_factory=set)
     """The attributes and globals that it sets after they are first made, as =name."""
+    unread: set[str] = field(default_factory=set)
+    """The iterators whose items are never read."""
     assigns: set[str] = field(default_factory=set)
     """The global names that it gives values."""
     bind: Any = None
@@ -136,6 +138,8 @@ class Routine:
         for instruction in self.instructions:
             instruction.live = tuple(sorted(live[instruction], key=order))
             instruction.kept = tuple(sorted(kept(instruction), key=order))
+            if instruction.does is Does.NEXT and instruction.target not in live[instruction.following]:
+                self.unread |= instruction.reads
 
 
 def _landing(instruction: Instruction | None) -> Instruction | None:

@@ -170,20 +170,27 @@ class _Statements(Expressions):
         if isinstance(value, ast.BinOp) and ast.unparse(first) in map(ast.unparse, (value.left, value.right)):
             self._note_change(first, value.op)
         code = self.value(value)
-        if isinstance(first, ast.Tuple) and isinstance(value, ast.Tuple):
-            # In a, b = roll(), roll() each draw is called by its variable.
-            names: dict[Any, str] = dict(zip(value.elts, map(ast.unparse, first.elts), strict=False))
-            self.routine.variables |= {
-                each.target: names[each.node]
-                for each in self.routine.instructions
-                if each.does is Does.CALL and each.node in names
-            }
         if len(node.targets) == 1:
             self.store_result(first, code)
+            self._name_the_draws(first, value)
             return
         code = self.kept_in(Does.SET, code)
         for target in node.targets:
             self.store(target, code)
+
+    def _name_the_draws(self, target: ast.expr, value: ast.expr) -> None:
+        """Have the working call a draw by the variable that it is for."""
+        last, names = self.routine.instructions[-1], dict[Any, str]()
+        if isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple):
+            names = dict(zip(value.elts, map(ast.unparse, target.elts), strict=False))
+        elif isinstance(value, ast.Subscript):  # as in choices(...)[0], or in deck[randrange(52)]
+            names = {value.value: ast.unparse(target), value.slice: f"the place of {ast.unparse(target)}"}
+        elif isinstance(value, ast.Call) and getattr(value.func, "attr", "") == "pop":
+            names = dict.fromkeys(value.args, f"the place of {ast.unparse(target)}")
+        calls = [each for each in self.routine.instructions if each.does is Does.CALL and each.node in names]
+        self.routine.variables |= {each.target: names[each.node] for each in calls}
+        if last.does is Does.SET and last.node is None:
+            last.node = value
 
     def _AnnAssign(self, node: ast.AnnAssign) -> None:
         if node.value is not None:

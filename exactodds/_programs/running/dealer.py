@@ -17,6 +17,7 @@ from exactodds._programs.signals import Declined, Refused
 from exactodds._programs.standins import alike
 from exactodds._programs.standins.base import Abstract, Forgotten
 from exactodds._programs.standins.cards import CardStock, DealtCard, all_turned_up, turned_up
+from exactodds._programs.standins.lumps import lumped
 
 _FEW_ORDERS = 24  # a list with no more is shuffled there and then
 _DICE = 1_000  # outcomes of a draw that may be left face down
@@ -135,7 +136,7 @@ class DrawDealer:
             return self._at_once(kinds)
         if key in run.plan.ruled_out:
             return self._one_by_one(items, size)
-        return CardStock.of(run, key, [self._kind(self._blanked(item, key)) for item in items]).deal(size)
+        return CardStock.of(run, key, map(self._kind, self._blurred(items))).deal(size)
 
     def _kind(self, item: Any) -> Hashable:
         saver = Saver(self.host.outside, cuts=False)
@@ -179,24 +180,29 @@ class DrawDealer:
                 item.fail()
         return [*seen, *(card for stock in stocks for card in stock.contents())]
 
-    def _blanked(self, item: Any, key: Hashable) -> Any:
-        """A card without the parts that the program has not been seen to read, such as its suit."""
-
-        def part(name: Any, value: Any) -> Any:
-            own = "part", key, name
-            return value if own in self.run.plan.ruled_out or not is_plain(value) else Forgotten(self.run, own)
-
+    def _parts(self, item: Any) -> dict[Any, Any] | None:
         if isinstance(item, tuple):
-            return tuple.__new__(type(item), [part(place, value) for place, value in enumerate(item)])
+            return dict(enumerate(item))
         if id(item) in self.host.outside.names:
-            return item
-        if type(item) is dict:
-            return {name: part(name, value) for name, value in item.items()}
-        if type(item) in self.host.outside.classes:
-            twin = object.__new__(type(item))
-            vars(twin).update({name: part(name, value) for name, value in vars(item).items()})
-            return twin
-        return item
+            return None
+        return item if type(item) is dict else vars(item) if type(item) in self.host.outside.classes else None
+
+    def _blurred(self, items: list[Any]) -> list[Any]:
+        """The cards with no more detail than the program has been seen to need. Rank and suit are blurred apart."""
+        run, parts = self.run, list(map(self._parts, items))
+        if parts[0] is None or any(each is None or list(each) != list(parts[0]) for each in parts):
+            return lumped(run, ("lumps", run.instruction), items)
+        columns = [
+            lumped(run, ("lumps", run.instruction, name), [each[name] for each in parts if each]) for name in parts[0]
+        ]
+        cards: list[Any] = []
+        for item, *values in zip(items, *columns, strict=True):
+            if isinstance(item, tuple):
+                cards.append(tuple.__new__(type(item), values))
+            else:
+                cards.append({} if type(item) is dict else object.__new__(type(item)))
+                (cards[-1] if type(item) is dict else vars(cards[-1])).update(zip(parts[0], values, strict=True))
+        return cards
 
     def _at_once(self, kinds: list[Hashable]) -> list[Any]:
         orders: list[tuple[Hashable, ...]] = [()]

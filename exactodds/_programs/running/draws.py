@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import itertools
-import math
 import operator
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, NoReturn, Protocol
 
-from exactodds._programs.run import BARE, Lot, ProgramRun
+import sympy as sp
+
+from exactodds._distributions.binomial import successes
+from exactodds._notation.decimals import ends
+from exactodds._programs.run import BARE, DERIVED, Lot, ProgramRun
 from exactodds._programs.running import library
 from exactodds._programs.running.frames import Instead
 from exactodds._programs.signals import Refused
@@ -19,6 +22,7 @@ from exactodds._programs.standins.cards import DealtCard, all_turned_up, turned_
 from exactodds._programs.standins.histories import History
 from exactodds._programs.standins.uniforms import Uniform
 
+NOT_NUMPYS = "For NumPy's draws, make rng = np.random.default_rng() inside the function."
 _AT_ONCE = 2  # draws of `choices`; more are made in a loop, where runs can meet
 
 
@@ -35,14 +39,6 @@ class Dealing(Protocol):
     def sample(self, items: Sequence[Any], size: int) -> list[Any]: ...
 
     def instead(self, work: Instead) -> Any: ...
-
-
-def binomial_lot(trials: int, chance: Fraction, kind: Callable[[int], Any] = int) -> Lot:
-    if trials < 0 or not 0 <= chance <= 1:
-        raise ValueError("the number of trials must be 0 or more, and the chance from 0 to 1")
-    hits, misses = chance.numerator, chance.denominator - chance.numerator
-    ways = (math.comb(trials, k) * hits**k * misses ** (trials - k) for k in range(trials + 1))
-    return Lot.of(map(kind, range(trials + 1)), ways)
 
 
 class Drawing:
@@ -64,8 +60,24 @@ class Drawing:
 
     def unseeded(self, seed: Any = None) -> Drawing:
         if seed is not None:
-            raise library.unknown("seed")
+            raise library.unknown("A seed")
         return self
+
+    def binomial_lot(self, trials: Any, p: Any) -> Lot:
+        trials, chance = operator.index(trials), self.run.exactly(self.known(p))
+        if trials < 0 or not 0 <= chance <= 1:
+            raise ValueError("the number of trials must be 0 or more, and the chance from 0 to 1")
+        key, known = ("binomial", trials, chance), self.run.plan.treatments
+        if key not in known:
+            self.run.spend(20 * trials)
+            law = successes(
+                sp.Integer(trials), sp.Rational(chance), (), decimal=isinstance(p, float) and ends(chance.denominator)
+            )
+            table = law.tabled("A draw").table
+            counts = sorted(table.entries)
+            known[key] = Lot(counts, [int(table.weight(count).numerator) for count in counts], source=law)
+        self.run.used.add(DERIVED)
+        return known[key]
 
     def weights(self, weights: Any) -> list[Fraction]:
         exact = [self.run.exactly(self.known(weight)) for weight in weights]
@@ -81,6 +93,11 @@ class Drawing:
 
 class Chooser(Drawing):
     """`random.Random`."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name in ("integers", "permutation", "binomial", "geometric"):
+            raise Refused(f"A random.Random has no {name}. {NOT_NUMPYS}")
+        return super().__getattr__(name)
 
     def random(self) -> Uniform:
         return Uniform(self.run)
@@ -102,7 +119,7 @@ class Chooser(Drawing):
         return self.randrange(2**k)
 
     def binomialvariate(self, n: int = 1, p: Any = 0.5) -> Any:
-        return self.dealer.one(binomial_lot(operator.index(n), self.run.exactly(self.known(p))))
+        return self.dealer.one(self.binomial_lot(n, p))
 
     def _population(self, items: Any) -> Sequence[Any]:
         if type(items) is History:

@@ -21,13 +21,14 @@ from exactodds._programs.standins.alike import Token
 from exactodds._programs.standins.base import Abstract, Forgotten
 from exactodds._programs.standins.cards import DealtCard, in_any_order, turned_up
 from exactodds._programs.standins.histories import History
+from exactodds._programs.standins.lumps import OneOf
 
 _CONVERSIONS = {ord("s"): str, ord("r"): repr, ord("a"): ascii}
 _NAMES = "item same is_in is_sequence remainder formatted spread unpack iterate own changed concrete".split()
 _NAMES += ["close", "throw", "refuse"]
 
 
-RESERVED = frozenset(name for kind in (DealtCard, Token, Forgotten) for name in dir(kind))
+RESERVED = frozenset(name for kind in (DealtCard, Forgotten, OneOf, Token) for name in dir(kind))
 """The attributes of the stand-ins that may stand for any object."""
 
 
@@ -71,7 +72,7 @@ class Guards:
                     self.read_order(part, deep=isinstance(part, tuple))
 
     def suspect(self, values: list[Any]) -> None:
-        """An error of type may be a stand-in's doing. If one can be reached from these values, do without it."""
+        """If a stand-in can be reached from these values, do without it."""
         seen = set(self.outside.names)
         for value in values:
             if isinstance(value, Abstract):
@@ -81,6 +82,8 @@ class Guards:
                 values += gc.get_referents(value)
 
     def item(self, owner: Any, key: Any) -> Any:
+        if type(key) is OneOf:
+            return key.apply(lambda value: self.item(owner, value), owner)
         if type(owner) is defaultdict and owner.default_factory is not None and key not in owner:
             self.own(owner)  # looking it up adds it
         value = owner[key]
@@ -102,6 +105,8 @@ class Guards:
     def is_in(self, member: Any, collection: Any) -> bool:
         if type(collection) is list and DealtCard in self.run.scratch:
             collection = in_any_order(collection)
+        if type(member) is OneOf and not isinstance(collection, Iterator):
+            return bool(member.apply(lambda value: value in collection, collection))
         if self.run.is_peeking and isinstance(collection, Iterator):
             raise Declined
         return member in collection

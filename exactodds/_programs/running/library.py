@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import os
+import re
 import string
 import sys
 import sysconfig
@@ -87,7 +88,7 @@ def is_library(definition: Any) -> bool:
 
 def unknown(name: str, value: Any = None) -> Refused:
     """The refusal of something outside the program, by the name that the program uses for it."""
-    words = {*name.split("."), str(getattr(value, "__name__", "")), str(getattr(value, "__module__", ""))}
+    words = {*re.split(r"[. ]", name), str(getattr(value, "__name__", "")), str(getattr(value, "__module__", ""))}
     for signs, cause in _CAUSES.items():
         if words & set(signs):
             return Refused(f"{name} {cause}.")

@@ -14,7 +14,7 @@ from exactodds._programs.plan import Plan
 from exactodds._programs.run import Lot, ProgramRun
 from exactodds._programs.running import library, recursion
 from exactodds._programs.running.dealer import DrawDealer
-from exactodds._programs.running.draws import Chooser, Drawing
+from exactodds._programs.running.draws import NOT_NUMPYS, Chooser, Drawing
 from exactodds._programs.running.frames import CallFrame, Closure, Generator, Instead
 from exactodds._programs.running.guards import Guards
 from exactodds._programs.running.helpers import Helper, known_results
@@ -195,7 +195,12 @@ class Machine:
             result = method(*arguments, **keywords)
         except TypeError as error:
             if error.__traceback__ is None or error.__traceback__.tb_next is None:
-                raise Refused(f"{method.__name__} has arguments that are not read. Give just the usual ones.") from None
+                cure = (
+                    f"It is random.Random's. {NOT_NUMPYS}"
+                    if type(method.__self__) is Chooser
+                    else "Leave out the rarer ones."
+                )
+                raise Refused(f"{method.__name__} has arguments that are not read. {cure}") from None
             raise
         self.drawing = None
         return self.outside.substitute(result.name).frame(result.arguments, {}) if type(result) is Instead else result
@@ -222,15 +227,22 @@ class Machine:
             raise Exhausted(f"{limits.CALLS_DEEP} calls within calls")
         stack.append(frame)
 
+    def _suspect(self, error: Exception, frame: CallFrame, *, is_caught: bool) -> None:
+        """An error of type may be a stand-in's doing. One that the program would catch must never be."""
+        self.guards.suspect([*map(frame.variables.get, frame.instruction.reads), self.run.shared])
+        for kind, stand_in in self.run.latest.items():
+            if is_caught or kind.__name__ in str(error):
+                stand_in.fail()
+
     def _execute(self, stack: list[CallFrame], *, may_pause: bool) -> Pause | Return:
         depth = len(self.stacks)
         while True:
             try:
                 return self._go(stack, may_pause)
             except Exception as error:
-                if isinstance(error, TypeError | AttributeError) and len(self.stacks) == depth:
-                    self.guards.suspect([*map(stack[-1].variables.get, stack[-1].instruction.reads), self.run.shared])
                 catching = [place for place, frame in enumerate(stack) if frame.instruction.handler]
+                if isinstance(error, TypeError | AttributeError):
+                    self._suspect(error, stack[-1], is_caught=bool(catching))
                 if not catching:
                     raise
                 del stack[catching[-1] + 1 :], self.stacks[depth:]

@@ -19,6 +19,7 @@ from exactodds._programs.standins.alike import Distinct, Token
 from exactodds._programs.standins.base import Abstract
 from exactodds._programs.standins.cards import DealtCard, all_turned_up, in_any_order, turned_up
 from exactodds._programs.standins.histories import History
+from exactodds._programs.standins.lumps import HandSet, OneOf
 
 _CHANGING = frozenset(
     "append appendleft extend extendleft insert pop popleft popitem remove discard clear sort reverse rotate add "
@@ -40,6 +41,10 @@ _SEE_TYPES = (isinstance, type, callable, hasattr, getattr)
 
 def _is_a_function(value: Any) -> bool:
     return callable(value) and not isinstance(value, Abstract)
+
+
+def _is_a_hand(items: Any) -> bool:
+    return type(items) is list and DealtCard in map(type, items)
 
 
 def _require_concrete(value: Any) -> None:
@@ -100,6 +105,10 @@ class Natives:
             and getattr(run.instruction.node.func, "attr", "") == name
         ):
             return method(*arguments)  # a card that goes straight to another list stays face down
+        if name in ("get", "index") and arguments and type(arguments[0]) is OneOf:
+            return arguments[0].apply(lambda value: method(value, *arguments[1:]), *arguments[1:])
+        if name == "intersection" and type(owner) is set and len(arguments) == 1 and _is_a_hand(arguments[0]):
+            return owner & self._of_a_hand(set, arguments[0], {})
         is_set = isinstance(owner, set | frozenset)
         if is_set and name == "add" and type(arguments[0]) is Token and Distinct.KEY not in run.plan.notes:
             run.plan.note(Distinct.KEY, True)
@@ -129,10 +138,13 @@ class Natives:
             if function is list:
                 return History.unordered(run, key, first)
             is_orderless = isinstance(first, dict)
-        is_a_hand = (
-            type(first) is list and len(arguments) == 1 and DealtCard in run.scratch and DealtCard in map(type, first)
-        )
-        if is_a_hand and function not in _MOVERS and (is_orderless or function is Counter):
+        if (
+            len(arguments) == 1
+            and DealtCard in run.scratch
+            and _is_a_hand(first)
+            and function not in _MOVERS
+            and (is_orderless or function is Counter)
+        ):
             return self._of_a_hand(function, first, keywords)
         return self._special(function, list(arguments), keywords, reads_order=not is_orderless)
 
@@ -142,7 +154,10 @@ class Natives:
             return function(in_any_order(cards), **keywords)
         if order_of(function()) in self.run.plan.ruled_out:
             return function(all_turned_up(cards), **keywords)
-        return self.run.in_no_order(function(in_any_order(cards), **keywords), tuple)
+        items = in_any_order(cards)
+        if function is set and (lump := next((item for item in items if type(item) is OneOf), None)) is not None:
+            return HandSet(self.run, lump.key, items)
+        return self.run.in_no_order(function(items, **keywords), tuple)
 
     def _set_of_tokens(self, arguments: tuple[Any, ...]) -> Distinct | None:
         plan = self.run.plan

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -11,7 +10,7 @@ import numpy as np
 
 from exactodds._kernels import limits
 from exactodds._programs.run import Lot
-from exactodds._programs.running.draws import Drawing, binomial_lot
+from exactodds._programs.running.draws import Drawing
 from exactodds._programs.running.frames import Instead
 from exactodds._programs.signals import Exhausted, Refused
 from exactodds._programs.standins.batches import Batch
@@ -72,7 +71,7 @@ class _NumpyChooser(Drawing):
         return self.uniform(size=size)
 
     def binomial(self, n: Any, p: Any, size: Any = None) -> Any:
-        return self._draws(binomial_lot(operator.index(self._number(n)), self.run.exactly(self._number(p))), size)
+        return self._draws(self.binomial_lot(self._number(n), self._number(p)), size)
 
     def hypergeometric(self, ngood: int, nbad: int, nsample: int, size: Any = None) -> Any:
         ways = [math.comb(ngood, k) * math.comb(nbad, nsample - k) for k in range(nsample + 1)]

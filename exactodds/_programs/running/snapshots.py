@@ -24,6 +24,7 @@ from exactodds._programs.standins.histories import History
 VIEWS = {type({}.keys()): "keys", type({}.values()): "values", type({}.items()): "items"}
 _ITERATORS = {enumerate, zip, map, filter, reversed, type(reversed([]))}
 _ITERATORS |= {type(iter(items)) for items in ([0], (), range(0), "a", "é")}
+_RANGE_ITERATOR = type(iter(range(0)))
 _ABSENT = (None, "no value yet")
 
 
@@ -99,6 +100,8 @@ class Saver:
         special, self.size = self._special(routine, names), self.size + 2
         for name in names:
             value = variables.get(name, _ABSENT)
+            if type(value) is _RANGE_ITERATOR and name in routine.unread:
+                value = iter(range(operator.length_hint(value)))
             if name in special and (name in routine.growing or type(value) in _COLLECTIONS or type(value) is Box):
                 saved.append(self._growing(value, Slot(routine, name), name))
             else:

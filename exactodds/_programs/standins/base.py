@@ -54,6 +54,7 @@ class Abstract:
     def __init__(self, run: ProgramRun, key: Hashable) -> None:
         self.run, self.key = run, key
         run.used.add(key)
+        run.latest[type(self)] = self
 
     def fail(self, *_: Any) -> NoReturn:
         self.run.plan.rule_out(self.key)

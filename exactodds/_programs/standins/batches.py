@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import ast
 import operator
 from collections.abc import Callable, Hashable
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
+import sympy as sp
 
 from exactodds._distributions import arithmetic
+from exactodds._distributions.binomial import successes
 from exactodds._distributions.law import Finite, Law
 from exactodds._distributions.ranked import ranked
 from exactodds._distributions.stated import Stated
+from exactodds._kernels.field import to_sympy
 from exactodds._kernels.weights import Weights
-from exactodds._programs.run import Lot, ProgramRun, is_plain
+from exactodds._notation.exhibits import Label
+from exactodds._notation.phrase import say
+from exactodds._programs.run import DERIVED, Lot, ProgramRun, is_plain
 from exactodds._programs.standins.base import Abstract
 
 _TOTALS = {np.sum: "sum", np.any: "any", np.all: "all", np.mean: "mean", np.max: "max", np.min: "min"}
@@ -77,15 +83,26 @@ class Batch(Abstract):
         table = Weights(dict(zip(map(int, self.lot.values), self.weights, strict=True)), self.lot.total)
         key: Any = self.run.instruction, self.size, tuple(table.entries.items())
         if key not in self.run.plan.treatments:
-            meaning = f"one of the array's {self.size:,} items" + ", as 1 for True or 0 for False" * (
-                kind.name == "bool"
+            law = self._law(
+                law_of, table, counts=is_a_sum and set(table.entries) == {0, 1}, is_truth=kind.name == "bool"
             )
-            law = law_of(Stated("one item", meaning, table)).tabled("A total")
-            values = np.array(law.outcomes, dtype=np.int64 if is_a_sum else kind)
-            self.run.plan.treatments[key] = Lot(
-                list(values), [int(law.table.weight(x).numerator) for x in law.outcomes], source=law
-            )
+            chances = law.tabled("A total").table
+            values = np.array(sorted(chances.entries), dtype=np.int64 if is_a_sum else kind)
+            weights = [int(chances.weight(int(x)).numerator) for x in values]
+            self.run.plan.treatments[key] = Lot(list(values), weights, source=law)
+        self.run.used.add(DERIVED)
         return self.run.draw(self.run.plan.treatments[key])
+
+    def _law(self, law_of: Callable[[Finite], Law], table: Weights, *, counts: bool, is_truth: bool) -> Law:
+        node: Any = self.run.instruction.node
+        array = node and (
+            node.args[0] if getattr(node, "args", None) else getattr(getattr(node, "func", None), "value", None)
+        )
+        items = say("the {} items of {}", self.size, Label(ast.unparse(array) if array else "the array"))
+        if counts:
+            rules = say("Each of {} is a trial, which succeeds if it is {}.", items, "True" if is_truth else "1")
+            return successes(sp.Integer(self.size), to_sympy(table.value(1)), ()).reworded(rules=rules)
+        return law_of(Stated("one item", say("one of {}{}", items, ", with 1 for True" * is_truth), table))
 
     def sum(self) -> Any:
         return self._total(lambda single: arithmetic.repeat(single, self.size), is_a_sum=True)

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import operator
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
-from exactodds._programs.run import Lot, ProgramRun, is_plain
+from exactodds._expressions.written import Choose, Ratio, product_of
+from exactodds._programs.run import Drawn, Lot, ProgramRun, is_plain
 from exactodds._programs.standins.base import Abstract, Forgotten, Restoring, Saving
+from exactodds._programs.standins.lumps import OneOf
 
 _MEMORIES = {0: 1, 1: 2, 2: 6, 6: math.inf}  # how many seen cards a state keeps, and what to try if that is too few
 _FACE_DOWN = object()
@@ -45,7 +48,7 @@ class CardStock:
     def draw(self) -> Any:
         self.run.spend(10 + len(self.counts) // 2)
         left = [place for place, count in enumerate(self.counts) if count]
-        lot = Lot(left, [self.counts[place] for place in left])
+        lot = Lot(left, [self.counts[place] for place in left], of_cards="card")
         lot.say = lambda name, place: f"{name} = {self.run.show(self.run.restore(self.kinds[left[place]]))}"
         place = self.run.draw(lot)
         self.counts[place] -= not self.lasts
@@ -53,21 +56,21 @@ class CardStock:
 
     def split(self, cards: Sequence[DealtCard]) -> list[Any]:
         """Draw which kinds some cards are, in some order. Which is which stays open."""
-        wanted, rest, counts = len(cards), sum(self.counts), []
-        for kind, count in zip(self.kinds, self.counts, strict=True):
-            rest -= count
-            taken = 0
+        run, wanted, rest, counts = self.run, len(cards), sum(self.counts), list[int]()
+        told = len(run.told)
+        for count in self.counts:
+            rest, taken = rest - count, 0
             if count and wanted:
-                self.run.spend(20 + 8 * wanted)
-                ways = [self._ways(count, k) * self._ways(rest, wanted - k) for k in range(wanted + 1)]
-                orders = [math.comb(wanted, k) if self.lasts else 1 for k in range(wanted + 1)]
-                lot = Lot.of(range(wanted + 1), map(operator.mul, ways, orders))
-                lot.say = lambda _, place, kind=kind, numbers=lot.values: (
-                    f"{numbers[place]} of {len(cards)} are {self.run.show(self.run.restore(kind))}"
-                )
-                taken = self.run.draw(lot) if len(lot.values) > 1 else lot.values[0]
+                run.spend(20 + 8 * wanted)
+                ways = [
+                    self._ways(count, k, wanted) * self._ways(rest, wanted - k, wanted - k) for k in range(wanted + 1)
+                ]
+                lot = Lot.of(range(wanted + 1), ways)
+                taken = run.draw(lot) if len(lot.values) > 1 else lot.values[0]
             counts.append(taken)
             wanted -= taken
+        if len(run.told) > told:
+            run.told[told:] = [Drawn(run.instruction, self._as_one_draw(counts), 0)]
         if not self.lasts:
             self.counts = list(map(operator.sub, self.counts, counts))
         hand = CardStock(self.run, self.key, self.kinds, counts, lasts=False)
@@ -75,8 +78,24 @@ class CardStock:
             card.stock = hand
         return hand.contents()
 
-    def _ways(self, count: int, drawn: int) -> int:
-        return count**drawn if self.lasts else math.comb(count, drawn)
+    def _ways(self, count: int, drawn: int, places: int) -> int:
+        return count**drawn * math.comb(places, drawn) if self.lasts else math.comb(count, drawn)
+
+    def _as_one_draw(self, counts: list[int]) -> Lot:
+        """A hand as the working tells it, with its chance as a count of hands."""
+        size, whole, run = sum(counts), sum(self.counts), self.run
+        hand = [
+            (count, taken, kind) for count, taken, kind in zip(self.counts, counts, self.kinds, strict=True) if taken
+        ]
+        places = [size - before for before in itertools.accumulate((taken for _, taken, _ in hand), initial=0)]
+        ways = math.prod(self._ways(count, taken, left) for (count, taken, _), left in zip(hand, places, strict=False))
+        lot = Lot([0, 1], [ways, self._ways(whole, size, size) - ways], of_cards="hand")
+        texts = [f"{taken} × " * (taken > 1) + run.show(run.restore(kind)) for _, taken, kind in hand]
+        lot.say = lambda name, _: f"{name} = {', '.join(texts)}"
+        if not self.lasts:
+            factors = [Choose(count, taken) for count, taken, _ in hand if count > 1]
+            lot.form = Ratio(product_of(factors) if factors else 1, Choose(whole, size))
+        return lot
 
     def contents(self) -> list[Any]:
         return [
@@ -88,7 +107,7 @@ class CardStock:
         """Whether a copy of a card will do for the card."""
         cards = map(self.run.restore, self.kinds)
         parts = [part for card in cards for part in (card if isinstance(card, tuple) else [card])]
-        return all(is_plain(part) or type(part) is Forgotten for part in parts)
+        return all(is_plain(part) or type(part) is OneOf for part in parts)
 
     @property
     def memory(self) -> Any:

@@ -17,7 +17,9 @@ from typing import Any, NoReturn
 from exactodds._expressions.reader import computed_float
 from exactodds._programs.plan import Plan, Slot
 from exactodds._programs.run import ProgramRun, is_numpy
-from exactodds._programs.standins.base import Abstract, Restoring, Saving
+from exactodds._programs.standins.alike import Token
+from exactodds._programs.standins.base import Abstract, Forgotten, Restoring, Saving
+from exactodds._programs.standins.lumps import OneOf
 
 Bases = tuple[tuple[Slot, Any], ...]
 """A sum of multiples of bases, each named by its group's first slot."""
@@ -123,6 +125,7 @@ class OpenCount(Abstract):
 
     def __init__(self, run: ProgramRun, bases: Bases, offset: Any, kind: type = int) -> None:
         self.run, self.bases, self.offset, self.kind = run, bases, offset, kind
+        run.latest[OpenCount] = self
 
     def fail(self, *_: Any) -> NoReturn:
         count_in_full(self.run.plan, *(group for group, _ in self.bases))
@@ -136,6 +139,8 @@ class OpenCount(Abstract):
             return int(other), _numpy().int64 if self.kind is int else self.kind
         if kind is Fraction:
             return other, Fraction if self.kind is int else self.kind
+        if isinstance(other, OneOf | Token | Forgotten):
+            other.fail()
         meant = computed_float(other) if isinstance(other, float) else None
         return (Fraction(int(meant.p), int(meant.q)), float) if meant is not None else self.fail()
 

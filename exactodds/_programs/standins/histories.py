@@ -13,6 +13,7 @@ from exactodds._programs.standins.alike import Distinct, Token
 from exactodds._programs.standins.base import Abstract, Restoring, Saving
 from exactodds._programs.standins.cards import turned_up
 from exactodds._programs.standins.counters import OpenCount, counted_in, is_count
+from exactodds._programs.standins.lumps import OneOf
 
 Known = tuple[str, Any]
 """A kind of fact, and its detail: ("last", 3), or ("count", 6)."""
@@ -20,6 +21,7 @@ Known = tuple[str, Any]
 SORTED: Known = ("sorted", None)
 _ORDERLESS = {sum: "sum", max: "max", min: "min", any: "any", all: "all"}
 _EMPTY = {"len": 0, "sum": 0, "count": 0, "has": False, "spells": False, "any": False, "all": True, "set": frozenset()}
+_FOLDED = {(OpenCount, "sum"), (Token, "set"), (OneOf, "has"), (OneOf, "count")}
 _ORDERED = ("last", "first", "letters", "spells")
 _LONGEST_END, _MOST_OF_A_KIND = 24, 2
 _FORMULAS = {"last": "{}[-{}:]", "first": "{}[:{}]", "count": "{}.count({!r})", "has": "{1!r} in {0}"}
@@ -73,11 +75,11 @@ class History(Abstract):
         if kind in ("last", "first"):
             return (*value, item)[-detail:] if kind == "last" else (*value, item)[:detail]
         item = turned_up(item)
-        if isinstance(item, Abstract) and (type(item), kind) not in ((OpenCount, "sum"), (Token, "set")):
+        if isinstance(item, Abstract) and (type(item), kind) not in _FOLDED:
             item.fail()
         if kind == "sum":
             return value + item if _adds_exactly(item) else self.fail()
-        if not is_plain(item) and type(item) is not Token:
+        if not is_plain(item) and not isinstance(item, Abstract):
             self.fail()
         if kind in ("letters", "spells") and (type(item) is not str or len(item) != 1):
             self.fail()

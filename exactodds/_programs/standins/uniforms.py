@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import ast
 import math
 from collections.abc import Hashable
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NoReturn
 
@@ -15,11 +17,26 @@ _MOST_WHOLE_PARTS = 1_000_000
 
 
 class DrawInterval:
-    """Where one draw is known to lie. All the numbers that were worked out from the draw share it."""
+    """Where one draw is known to lie. All the numbers that were worked out from the draw share it.
 
-    def __init__(self, low: Fraction, high: Fraction) -> None:
-        self.low, self.high = low, high
+    Its `origin` is the instruction that drew it, with the scale and the shift that it had then.
+    """
+
+    def __init__(self, low: Fraction, high: Fraction, origin: tuple[Any, Any, Any]) -> None:
+        self.low, self.high, self.origin = low, high, origin
         self.told: Drawn | None = None
+
+    def tell(self, told: list[Drawn], share: Fraction) -> None:
+        """Put the latest cut, which has kept this share, as "u < 0.5". Several read as "0.2 ≤ u < 0.5"."""
+        instruction, scale, shift = self.origin
+        if self.told is not None:
+            share *= Fraction(self.told.lot.weight(0), self.told.lot.total)
+            told.remove(self.told)
+        ends = sorted((scale * end + shift, end in (0, 1)) for end in (self.low, self.high))
+        (low, is_least), (high, is_most) = ((_short(end), is_outer) for end, is_outer in ends)
+        lot = Lot([0, 1], [share.numerator, share.denominator - share.numerator])
+        lot.say = lambda name, _: f"{name} ≥ {low}" if is_most else f"{low} ≤ " * (not is_least) + f"{name} < {high}"
+        self.told = told[-1] = Drawn(instruction, lot, 0)
 
 
 def _short(number: Fraction) -> Any:
@@ -35,6 +52,7 @@ def _comparison(*, below: bool) -> Any:
             is_below = other > 0
         else:
             is_below = self.is_below(self._number(other))
+        self._tell_as_a_truth(is_below == below)
         return is_below == below if not is_numpy(other) else (other == other) == (is_below == below)
 
     return compare
@@ -47,12 +65,12 @@ class Uniform(Abstract):
 
     def __init__(self, run: ProgramRun, scale: Any = 1, shift: Any = 0, interval: DrawInterval | None = None) -> None:
         self.run, self.scale, self.shift = run, scale, shift
-        self.interval = interval or DrawInterval(Fraction(0), Fraction(1))
+        self.interval = interval or DrawInterval(Fraction(0), Fraction(1), (run.instruction, scale, shift))
 
     def fail(self, *_: Any) -> NoReturn:
         raise Refused(
-            "It calculates with a continuous random number. Such a number may be scaled, shifted, rounded to a whole "
-            "number and compared with a threshold. For more, use eo.Continuous or eo.point."
+            "It calculates with a continuous random number, or compares two. Such a number may be scaled, shifted, "
+            "rounded to a whole number and compared with a threshold. For more, use eo.Continuous or eo.point."
         )
 
     def _number(self, other: Any) -> Fraction:
@@ -103,19 +121,16 @@ class Uniform(Abstract):
             (cut - self.shift) / self.scale for cut in cuts[place : place + 2]
         )
         if self.run.is_told:
-            self._tell_as_one(Fraction(lot.weight(place), lot.total))
+            self.interval.tell(self.run.told, Fraction(lot.weight(place), lot.total))
         return place
 
-    def _tell_as_one(self, share: Fraction) -> None:
-        """Several comparisons of one draw read as "0.2 ≤ u < 0.5"."""
-        told, earlier = self.run.told, self.interval.told
-        if earlier is not None:
-            share *= Fraction(earlier.lot.weight(earlier.place), earlier.lot.total)
-            lot, (low, high) = Lot([0, 1], [share.numerator, share.denominator - share.numerator]), self.ends
-            lot.say = lambda name, _: f"{_short(low)} ≤ {name} < {_short(high)}"
-            told.remove(earlier)
-            told[-1] = Drawn(earlier.instruction, lot, 0)
-        self.interval.told = told[-1]
+    def _tell_as_a_truth(self, truth: bool) -> None:
+        """After sick = random() < 0.01 the program thinks of sick, and not of the number."""
+        instruction, told = self.run.instruction, self.run.told
+        is_named = isinstance(instruction.node, ast.Compare) and not instruction.target.startswith("$")
+        if told and is_named and told[-1] is self.interval.told and self.interval.origin[0].target.startswith("$"):
+            told[-1] = Drawn(instruction, replace(told[-1].lot, say=lambda name, _: f"{name} = {truth}"), 0)
+            self.interval.told = told[-1]
 
     def is_below(self, limit: Fraction) -> bool:
         low, high = self.ends
@@ -124,7 +139,6 @@ class Uniform(Abstract):
             return limit >= high
         share = (limit - low) / (high - low)
         lot = Lot([0, 1], [share.numerator, share.denominator - share.numerator])
-        lot.say = lambda name, place: f"{name} {'<≥'[place]} {_short(limit)}"
         return self._narrow([low, limit, high], lot) == 0
 
     __lt__ = __le__ = _comparison(below=True)
@@ -147,7 +161,6 @@ class Uniform(Abstract):
         first = math.floor(low)
         cuts = [low, *map(Fraction, range(first + 1, math.ceil(high))), high]
         lot = Lot.of(range(len(cuts) - 1), (cuts[place + 1] - cuts[place] for place in range(len(cuts) - 1)))
-        lot.say = lambda name, place: f"the draw is from {cuts[place]} to {cuts[place + 1]}"
         return first + self._narrow(cuts, lot)
 
     def __ceil__(self) -> int:
@@ -166,7 +179,12 @@ class Uniform(Abstract):
         return float(math.floor(self / other))
 
     def frozen(self, saving: Saving) -> Hashable:
-        interval = saving.again(self.interval) or (_thaw_interval, self.interval.low, self.interval.high)
+        interval = saving.again(self.interval) or (
+            _thaw_interval,
+            self.interval.low,
+            self.interval.high,
+            self.interval.origin,
+        )
         return _thaw_uniform, self.scale, self.shift, interval
 
     def facts(self, name: str) -> list[tuple[str, Any]]:
