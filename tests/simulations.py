@@ -174,3 +174,27 @@ def who_throws_the_six():
 
 def a_six_in_four():
     return bool((np.random.default_rng().integers(1, 7, size=4) == 6).any())
+
+
+def misses():
+    count = 0
+    while random.random() < 1 / 3:
+        count += 1
+    return count
+
+
+def heads():
+    count = 0
+    for _ in range(5):
+        count += random.random() < 0.6
+    return count
+
+
+def screening():
+    ill = random.random() < 0.01
+    reading = random.random()
+    return "ill" if ill and 0.2 <= reading < 0.9 else "unsure"
+
+
+def matches():
+    return len(set(random.sample(range(1, 50), 6)) & {3, 7, 12, 23, 31, 42})

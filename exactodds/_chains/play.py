@@ -13,7 +13,7 @@ from exactodds._distributions.transforms import Mapped
 from exactodds._expressions.assumptions import Assumptions
 from exactodds._kernels import graphs
 from exactodds._kernels.elimination import Row
-from exactodds._notation.phrase import counted, listed, say
+from exactodds._notation.phrase import counted, in_a_row, listed, say
 from exactodds._steps.draft import Draft
 
 
@@ -114,7 +114,7 @@ class Play:
             )
             stops = say(" and stops at {}", self.names(endings, "or")) if endings else ""
             sentences.append(say("It {}{}.", start, stops))
-        draft.add(say(" ".join(["{}"] * len(sentences)), *sentences))
+        draft.add(in_a_row(sentences))
 
 
 def start_in_words(moves: Moves, start: Row) -> str:

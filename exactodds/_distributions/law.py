@@ -58,6 +58,8 @@ class Law:
     """Whether its chances or parameters, and its outcomes, were given in decimals."""
     cautions: frozenset[sp.Basic] = frozenset()
     """Assumptions that only keep each chance in a table above 0. A chance or a mean holds without them."""
+    needs_introducing = False
+    """Whether a formula in its letter makes no sense until that letter has been explained."""
     is_continuous = False
     takes_symbols = False
     """Whether the outcome that is asked about may be a symbol."""

@@ -112,7 +112,7 @@ def restate(draft: Draft, law: Endless, stretches: Sequence[Stretch]) -> None:
     lattice = law.lattice
     if stretches and lattice.base.identity != law.identity:
         own, letter = letter_of(draft, law), letter_of(draft, lattice.base)
-        if any(part is lattice.base and part.parts for part in law.parts):
+        if any(part is lattice.base and (part.parts or part.needs_introducing) for part in law.parts):
             make_known(lattice.base, draft)
         formula = sum_of([times(law.amount(lattice.unit), letter), *[law.amount(lattice.shift)] * (lattice.shift != 0)])
         statement = statement_of(draft, lattice.base, as_event(stretches))

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import count
 
 from flint import fmpq_poly
@@ -11,6 +12,7 @@ from flint import fmpq_poly
 from exactodds._kernels import graphs, linear
 from exactodds._kernels.elimination import Row
 from exactodds._kernels.field import ONE, ZERO, Number, total
+from exactodds._kernels.weights import Weights
 
 END = -1
 Ways = Sequence[Sequence[tuple[int, int, Number]]]
@@ -60,10 +62,6 @@ def _in_order(ways: Ways) -> list[int] | None:
     return None if loops else [members[0] for members in order]
 
 
-def _then_zeros(polynomial: fmpq_poly) -> Iterator[Number]:
-    return (polynomial[power] for power in count())
-
-
 def _free_moves(ways: Ways) -> list[Row]:
     return [{j: p for j, amount, p in moves if not amount and j != END} for moves in ways]
 
@@ -76,7 +74,7 @@ def chances_of_totals(ways: Ways, start: int) -> Iterator[Number]:
             here = reached.pop(i, fmpq_poly())
             for j, amount, p in ways[i]:
                 reached[j] = (here * p).left_shift(amount) + reached.get(j, 0)
-        yield from _then_zeros(reached[END])
+        yield from (reached[END][power] for power in count())
     columns = list({(j, amount) for moves in ways for j, amount, _ in moves if amount or j == END})
     places = {column: place for place, column in enumerate(columns)}
     free, exits = _free_moves(ways), [{places[j, a]: p for j, a, p in moves if (j, a) in places} for moves in ways]
@@ -90,23 +88,28 @@ def chances_of_totals(ways: Ways, start: int) -> Iterator[Number]:
         yield arriving.pop(level, {}).get(END, ZERO)
 
 
-def chances_of_totals_again(ways: Ways, start: int) -> Iterator[Number]:
-    """The same from the other end: for each total, the chance from every state that it is what is still to come."""
-    if (order := _in_order(ways)) is not None:
+def chances_ahead(ways: Ways) -> Callable[[int, int], Number]:
+    """The chance, from any state, that a given total is still to come. This works back from the end."""
+    order, free, levels = _in_order(ways), _free_moves(ways), list[Weights]()
+
+    @cache
+    def polynomials() -> dict[int, fmpq_poly]:
         ahead = {END: fmpq_poly([1])}
-        for i in order:
+        for i in order or ():
             ahead[i] = sum((ahead[j].left_shift(amount) * p for j, amount, p in ways[i]), fmpq_poly())
-        yield from _then_zeros(ahead[start])
-    free, levels = _free_moves(ways), list[Row]()
-    for level in count():
-        constants = {
-            i: total(
-                p if j == END else p * levels[level - amount].get(j, ZERO)
-                for j, amount, p in moves
-                if (amount == level if j == END else 0 < amount <= level)
-            )
-            for i, moves in enumerate(ways)
-        }
-        solution = linear.solve(free, {i: constant for i, constant in constants.items() if constant != 0})
-        levels.append({i: solution.value(i) for i in solution.entries})
-        yield levels[level].get(start, ZERO)
+        return ahead
+
+    def direct(moves: Sequence[tuple[int, int, Number]], level: int) -> Number:
+        """The chance by a move that ends or adds, which needs only smaller totals."""
+        ended = total(p for j, amount, p in moves if j == END and amount == level)
+        return ended + total(p * levels[level - a].value(j) for j, a, p in moves if j != END and 0 < a <= level)
+
+    def chance(state: int, level: int) -> Number:
+        if level < 0 or order is not None:
+            return polynomials()[state][level] if level >= 0 else ZERO
+        while len(levels) <= level:
+            constants = {i: direct(moves, len(levels)) for i, moves in enumerate(ways)}
+            levels.append(linear.solve(free, {i: each for i, each in constants.items() if each != 0}))
+        return levels[level].value(state)
+
+    return chance

@@ -66,6 +66,11 @@ def clauses(items: Sequence[Any]) -> str:
     return say(", ".join(["{}"] * (len(items) - 1)) + ", and " * (len(items) > 1) + "{}", *items)
 
 
+def in_a_row(sentences: Sequence[str]) -> str:
+    """Some sentences as one passage."""
+    return say(" ".join(["{}"] * len(sentences)), *sentences)
+
+
 def labels(keys: Sequence[Hashable], conjunction: str = "and") -> str:
     ends = keys if len(keys) <= 8 else [*keys[:8], keys[-1]]
     return listed([Label(key) for key in ends], conjunction)

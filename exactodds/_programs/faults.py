@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import linecache
 import math
+import operator
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -18,6 +19,7 @@ from exactodds._programs.working.situations import Situations
 from exactodds._programs.working.values import course, cut
 from exactodds.errors import InputError, LimitError
 
+_MANY_GAMES = 500
 _PILED_UP = 3  # calls that wait at a place where another does
 
 
@@ -54,14 +56,14 @@ def failure(search: Search, error: Exception) -> InputError:
     machine, run = search.machine, search.machine.run
     if isinstance(error, TypeError) and "Chooser" in str(error):
         return InputError(
-            f"{_at(machine.where())} takes the generator for a number. A function with one required parameter is given "
-            "a generator for it. Give it another value with a lambda, as in exact(lambda: play(6))."
+            f"{_at(machine.where())} fails, since a function with one required parameter is given a random.Random for "
+            "it. To give it another value, write as in exact(lambda: play(6))."
         )
     where, kind = _at(machine.where()), type(error).__name__
     said = ", ".join(str(part) for part in error.args if isinstance(part, str | int))
     return InputError(
         f"The game can fail. {where} raises {kind}{f' ({cut(said, 120)})' * bool(said)} "
-        f"{_draws_to(search, search.in_hand, list(run.script[: run.depth]))}. Mend the function for that case."
+        f"{_draws_to(search, search.in_hand, list(run.script[: run.depth]))}. Mend the function."
     )
 
 
@@ -74,10 +76,8 @@ def require_an_end(search: Search) -> None:
     lost = min(set(range(len(graph))) - hopeful)
     loop = graphs.reachable(graph, [lost])[-1]
     where = Situations(search, [loop]).reading(loop).line
-    raise InputError(
-        f"The game may never end. {_at(where)} goes round for ever {_draws_to(search, lost)}. "
-        "Give the loop a way out of that case."
-    )
+    when = _draws_to(search, lost) if lost else "whatever is drawn"
+    raise InputError(f"The game may never end. {_at(where)} goes round for ever {when}. Give the loop a way out.")
 
 
 def _growing(search: Search) -> tuple[str, Instruction | None]:
@@ -95,10 +95,18 @@ def _growing(search: Search) -> tuple[str, Instruction | None]:
     if not names:
         return "", None
     name = max(
-        (name for name in names if 2 * len(values[name]) > len(values[names[0]])), key=lambda name: "left" not in name
+        (name for name in names if 2 * len(values[name]) > len(values[names[0]])),
+        key=lambda name: not name.startswith("the "),
     )
     last = next(reading for reading in reversed(sample) if name in reading.values)
-    return f"{name} keeps growing, or takes too many values: it has reached {cut(last.values[name])}", last.line
+    return f"{name} keeps growing, or takes too many values, such as {cut(last.values[name])}", last.line
+
+
+def _rounds_left(search: Search) -> int:
+    """The most that a loop of the outermost call has still to go, at the latest state."""
+    state = next((state for state in reversed(search.states) if state and type(state) is not Ending), None)
+    values = search.machine.stack_of(state)[0].variables.values() if state else ()
+    return max((operator.length_hint(each) for each in values if type(each).__name__ == "range_iterator"), default=0)
 
 
 def _cure(search: Search) -> str:
@@ -106,6 +114,8 @@ def _cure(search: Search) -> str:
     kinds = {key[0] for key in (*used, *plan.ruled_out) if type(key) is tuple}
     if search.machine.obstacle:
         return f"{search.machine.obstacle}, or estimate the answer with eo.simulate."
+    if _rounds_left(search) >= _MANY_GAMES:
+        return "If a loop plays the game again and again, give exact the function that plays it once."
     if "cards" in kinds:
         return (
             "For a hand of cards or a lottery draw, use eo.hand(deck, size), eo.draw or poker.probability, "

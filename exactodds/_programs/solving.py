@@ -12,14 +12,14 @@ from exactodds._notation.exhibits import Label, Notation
 from exactodds._notation.phrase import say
 from exactodds._programs import faults
 from exactodds._programs.rounds import Rounds
-from exactodds._programs.run import BARE, Lot, signature
+from exactodds._programs.run import BARE, DERIVED, Lot, signature
 from exactodds._programs.running.machine import Machine
 from exactodds._programs.search import Search
 from exactodds._programs.signals import Declined, Exhausted, Refused, Rethink
 from exactodds._programs.standins.counters import OpenCount
-from exactodds._programs.working.accrued import returned_count
 from exactodds._programs.working.chain import ProgramMoves
-from exactodds._programs.working.listed import of_one_move
+from exactodds._programs.working.counts import returned_count
+from exactodds._programs.working.listed import as_it_is_drawn, of_one_move
 from exactodds._programs.working.returned import Returned
 from exactodds._programs.working.runs import Writing
 from exactodds._programs.working.values import cut, show, written
@@ -66,7 +66,8 @@ def _of_its_kind(rounds: Rounds, subject: str) -> Law:
     floats = {number: meant for number, meant in rounds.search.machine.run.floats.items() if meant.denominator > 1}
     writing = Writing(in_decimals=bool(floats) and all(10**6 % meant.denominator == 0 for meant in floats.values()))
     if rounds.is_one_move:
-        return of_one_move(rounds, subject, writing)
+        law = of_one_move(rounds, subject, writing)
+        return (as_it_is_drawn(law) if DERIVED in rounds.search.machine.run.used else None) or law
     moves = ProgramMoves(rounds, subject, writing)
     return returned_count(moves) if rounds.counts else Returned(moves)
 
@@ -105,9 +106,13 @@ def _lot_of(outer: Machine, play: Any) -> Lot | None:
         return None
     finally:
         outer.run.work += machine.run.work
-    if table is None or (table.high - table.low if rounds.counts else len(table.table)) > _HELPERS_OUTCOMES:
+    if (
+        law is None
+        or table is None
+        or (table.high - table.low if rounds.counts else len(table.table)) > _HELPERS_OUTCOMES
+    ):
         return None
-    return Lot(table.outcomes, [int(table.table.weight(outcome).numerator) for outcome in table.outcomes], source=table)
+    return Lot(table.outcomes, [int(table.table.weight(outcome).numerator) for outcome in table.outcomes], source=law)
 
 
 def _machine_for(play: Any, *, takes_generator: bool = False) -> Machine:

@@ -21,6 +21,8 @@ QUESTIONS = {
     "program that walks": lambda: exact(games.ruin).probability(True),
     "program with labels": lambda: exact(labelled).probability(NASTY),
     "program with arrays": lambda: exact(games.a_six_in_four).probability(True),
+    "program with a hand": lambda: exact(games.matches).probability(3),
+    "program of trials": lambda: exact(games.heads).probability(3),
     "rounds of a program": lambda: exact(lambda: games.flips_until("HT")).mean(),
     "total of a program": lambda: exact(games.exploding).mean(),
     "spread of a total": lambda: exact(games.winnings).variance(),

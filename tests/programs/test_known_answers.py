@@ -16,6 +16,7 @@ import exactodds as eo
 from exactodds.errors import LimitError
 
 d6 = eo.die(6)
+TICKET, CARDS = {3, 7, 12, 23, 31, 42}, [rank + suit for rank in "A23456789TJQK" for suit in "SHDC"]
 
 
 def assert_is(derivation, expected):
@@ -36,6 +37,11 @@ def assert_is(derivation, expected):
         (games.a_six_in_four, True, "671/1296"),
         (games.duel, True, "804252432857764000354496129750974345/1190395984305714181649476308380418048"),
         (lambda: games.rolls_in_craps() > 2, True, "155/324"),
+        (games.matches, 3, "20*12341/13983816"),
+        (lambda: len(TICKET.intersection(random.sample(range(1, 50), 6))), 6, "1/13983816"),
+        (lambda: sum(ball in TICKET for ball in random.sample(range(1, 50), 6)), 0, "6096454/13983816"),
+        (lambda: len({card // 13 for card in random.sample(range(52), 5)}), 1, "5148/2598960"),
+        (lambda: sum(card.startswith("A") for card in random.sample(CARDS, 13)), 4, "11/4165"),
         (beginners.secret_santa, "ok", sp.subfactorial(8) / sp.factorial(8)),
     ],
 )
@@ -62,13 +68,6 @@ def test_means(play, mean):
     assert_is(eo.exact(play).mean(), mean)
 
 
-def misses():
-    count = 0
-    while random.random() < 1 / 3:
-        count += 1
-    return count
-
-
 def by_tail_calls(tries=1):
     return tries if random.randint(1, 6) == 6 else by_tail_calls(tries + 1)
 
@@ -86,11 +85,14 @@ def pay_to_play():
 waits = eo.Distribution.geometric
 SAME = {
     games.exploding: d6.explode(),
-    misses: waits("2/3", counting="failures"),
+    games.misses: waits("2/3", counting="failures"),
     by_tail_calls: waits("1/6"),
     games.total_before_a_one: waits("1/4", counting="failures") @ (eo.die(3) + 1),
     games.cost_of_a_six: 10 - waits("1/6") @ eo.Distribution.uniform([1, 3]) * "1/2",
     pay_to_play: waits("1/3") @ (eo.dice("2d2") - 1),
+    games.heads: eo.Distribution.binomial(5, 0.6),
+    (lambda: 1 + sum(random.choice([-2, 3]) for _ in range(6))): 1 + 6 @ eo.Distribution.uniform([-2, 3]),
+    (lambda: sum(random.randint(0, 3) for _ in range(4)) / 2): 4 @ (eo.die(4) - 1) * "1/2",
     (lambda: np.random.geometric(0.25) * 2 + 1): waits("1/4") * 2 + 1,
     (lambda: random.choices([0, 1], [0.7, 0.3], k=40).count(1)): eo.Distribution.binomial(40, 0.3),
     (lambda: np.random.randint(1, 7, 30).sum()): 30 @ d6,

@@ -21,19 +21,28 @@ from exactodds.errors import DerivationError
     [
         (games.craps, 1, ["craps() = 1", "depends only on point", "P(start → point = 4) = P(point = 4) = 3/36"]),
         (games.craps, 1, ["h(point = 4) = 27/36·h(point = 4) + 3/36·1 + 6/36·0", "what roll_dice() returns"]),
-        (games.rolls_in_craps, None, ["rolls is only a count", "That gives 6 states"]),
+        (games.rolls_in_craps, None, ["So no state needs rolls", "chain of 6 states"]),
         (games.coupon_collector, None, ["by symmetry", "only on len(owned)", "1 + 8/7 + 8/6"]),
-        (games.flips_until, None, ["'HTH' in flips", "flips[-2:]", "len(flips) is only a count"]),
-        (games.game_to, True, ["points['receiver'] and points['server'] are 4 or more", "0.6 as 3/5"]),
+        (games.flips_until, None, ["'HTH' in flips", "flips[-2:]", "So no state needs len(flips)"]),
+        (
+            games.game_to,
+            True,
+            ["points['receiver'] and points['server'] are 4 or more", "0.6 is taken to mean exactly that decimal"],
+        ),
         (games.exploding, None, ["P(call → call, +6) = P(roll = 6) = 1/6"]),
-        (beginners.farm_boss, None, ["P(0.07 ≤ r < 0.17) = 0.1", "p.kills is only a count"]),
+        (beginners.farm_boss, None, ["So no state needs p.kills", "what boss_drop() returns"]),
         (beginners.marbles, 1, ["numbered", "bag = ['red']*5 + ['blue']*7 + ['green']*3"]),
-        (games.ruin, True, ["0.47368421052631576 as 9/19", "the gambler's ruin"]),
-        (games.flush, True, ["first looks at it", "(?, 'S')"]),
-        (games.who_throws_the_six, "Ann", ["only on turn % 3", "That gives 3 states"]),
+        (games.heads, 3, ["It succeeds if it adds 1", "P(random() < 0.6) = 0.6", "C(5, 3)"]),
+        (games.misses, None, ["It succeeds if it ends the game", "failures before the first success"]),
+        (games.screening, "ill", ["P(ill = True)·P(0.2 ≤ reading < 0.9)"]),
+        (games.total_before_a_one, 4, ["f(loop, 4) = 1/4·f(loop, 2) + 1/4·f(loop, 0)"]),
+        (games.matches, 3, ["C(43, 3)/C(49, 6)"]),
+        (games.ruin, True, ["0.47368421052631576 to mean 9/19", "the gambler's ruin"]),
+        (games.flush, True, ["any not yet seen", "(?, 'S')"]),
+        (games.who_throws_the_six, "Ann", ["only on turn % 3", "chain of 3 states"]),
         (games.duel, True, ["hero.hp, orc.hp and attacker", "h(12, 15, hero)", "360 states"]),
-        (games.switching_doors, True, ["car pick opened chance", "can go 12 ways"]),
-        (games.set_of_games, True, ["what game_to(2) returns", "game_to(2) game_to(2) game_to(2) chance"]),
+        (games.switching_doors, True, ["car pick opened chance", "12 cases, which are not equally likely"]),
+        (games.set_of_games, True, ["what game_to(2) returns", "Each draw is game_to(2)"]),
         (partial(games.ruin, 2, goal=3), True, ["that ruin(2, goal=3) is True"]),
         (lambda: games.ruin(1, 3), True, ["games.ruin(1, 3) = True"]),
     ],
@@ -71,8 +80,8 @@ SCRIPT = """
 import random
 from rules import SIDES
 
-def play():
-    return random.randint(1, SIDES) > 4
+def play(above=4):
+    return random.randint(1, SIDES) > above
 
 def colour():
     return random.choice(["red", "red", "black"])
@@ -95,6 +104,8 @@ if __name__ == "__main__":
         ("game.py:total", 0, "2/4"),
         ("game.py:total() --mean", 0, "The mean of total()"),
         ("game.py:total --exactly 2 --exactly 4", 0, "1/2"),
+        ("game.py:play(above=5)", 0, "1/6"),
+        ("game.py:play(SIDES)", 2, "Give plain values"),
         ("game.py:paly", 2, "Did you mean 'play'"),
         ("game.py", 2, "names no function"),
         ("lost.py:play", 2, "no file lost.py"),

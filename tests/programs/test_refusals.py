@@ -260,7 +260,7 @@ def test_a_limit_names_the_variable_that_keeps_growing(monkeypatch):
         return max(Counter(random.randint(1, 365) for _ in range(30)).values()) >= 3
 
     def lottery():
-        return len(set(random.sample(range(1, 50), 6)) & {1, 2, 3, 4, 5, 6})
+        return len(set(random.sample(range(1, 50), 6)) & set(random.sample(range(1, 50), 6)))
 
     def family(size=1):
         return size + family() + family() if random.random() < 0.3 else size
@@ -285,7 +285,7 @@ def test_a_limit_names_the_variable_that_keeps_growing(monkeypatch):
         (lambda money, goal: 0, "needs values for money, goal"),
         (lambda: print(random.randint(1, 6)), "returns nothing"),
         (eval(compile("lambda: 1", "<stdin>", "eval")), "has not kept the source"),
-        (lambda sides: random.randint(1, sides), r"required parameter is given a gen[e]rator"),
+        (lambda sides: random.randint(1, sides), r"is given a random\.Random for it"),
     ],
 )
 def test_what_is_no_game(play, message):

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import itertools
-import math
 from collections.abc import Sequence
-from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -13,9 +11,6 @@ import sympy as sp
 
 from exactodds._chains.first_step import WRITTEN_OUT, FirstStep
 from exactodds._chains.system import System, verified
-from exactodds._chains.targets import Target
-from exactodds._chains.wait_chances import Wait
-from exactodds._distributions import arithmetic
 from exactodds._distributions.endless import Endless
 from exactodds._distributions.generating import generating_line, window_line
 from exactodds._distributions.law import Law
@@ -24,70 +19,15 @@ from exactodds._distributions.stretches import STRETCHES, first_outcomes
 from exactodds._expressions.written import Factors, Form, Power, Scope, Terms, minus, sum_over, times
 from exactodds._kernels import accruing, graphs, limits, linear, series
 from exactodds._kernels.accruing import END
-from exactodds._kernels.convolution import as_key
 from exactodds._kernels.elimination import Row
 from exactodds._kernels.field import ZERO, Number, to_sympy, total
 from exactodds._kernels.weights import Weights
-from exactodds._notation.exhibits import Label, Notation, Recomputed
-from exactodds._notation.phrase import counted, say
+from exactodds._notation.entries import Entries, KnownEntry, equated
+from exactodds._notation.exhibits import Label, Notation, Recomputed, in_numbers
+from exactodds._notation.phrase import Name, counted, say
 from exactodds._programs.working.chain import ProgramMoves
 from exactodds._steps.draft import Draft, Line
 from exactodds.errors import LimitError
-
-
-def _counters(moves: ProgramMoves) -> str:
-    """The names of what is returned."""
-    situations, names = moves.situations, dict[str, None]()
-    for number in situations.numbers[:50]:
-        counters = situations.reading(number).counters
-        names |= dict.fromkeys(counters[group][0][0] for group in moves.rounds.worths[number] if group in counters)
-    is_ours = all(reading.place[0].routine.name == "add_on" for reading in situations.sample[:1])
-    return (
-        "the total"
-        if is_ours or len(names) != 1 or "…" in str(names)
-        else say("{}", Label(next(iter(names)) or "the total"))
-    )
-
-
-class _RoundsPlayed(Wait):
-    is_memoryless = False
-
-
-def returned_count(moves: ProgramMoves) -> Law:
-    rounds = moves.rounds
-    amounts = [
-        {a for row in rounds.moves.values() for there, a in row if (there in rounds.endings) == last}
-        for last in (False, True)
-    ]
-    if len(amounts[0]) == len(amounts[1]) == 1 and amounts[0] != {0}:
-        (each,), (last,) = amounts
-        return _by_rounds(moves, as_key(Fraction(each)), as_key(Fraction(rounds.initial + last - each)))
-    every = [Fraction(amount) for amount in (*amounts[0], *amounts[1], rounds.initial)]
-    scale = math.lcm(*(amount.denominator for amount in every))
-    law = Accrued(moves, scale)
-    ends = [accruing.least_totals([[(j, side * a, p) for j, a, p in row] for row in law.ways]) for side in (1, -1)]
-    law = AccruedSeries(moves, scale, *ends) if any(ends) else law
-    return law if scale == 1 else arithmetic.stretch(law, Fraction(1, scale), 0)
-
-
-def _by_rounds(moves: ProgramMoves, each: Any, more: Any) -> Law:
-    """Every round adds the same, so the result follows from their number."""
-
-    def remark() -> str:
-        formula = "the number of rounds" if each == 1 else say("{} times the number of rounds", Label(each))
-        rest = say(", {} {}", "plus" if more > 0 else "less", Label(abs(more))) if more else ""
-        first = " The draws before the loop count as a round." * (0 in moves.rounds.moves)
-        return say(
-            "Here {} is only a count, so no state needs it: what is returned is {}{}.{}",
-            _counters(moves),
-            formula,
-            rest,
-            first,
-        )
-
-    moves.remark = remark
-    wait = _RoundsPlayed(moves.until(moves.endings), Target(moves, moves.endings), "the number of rounds")
-    return arithmetic.stretch(wait, each, more) if (each, more) != (1, 0) else wait
 
 
 class Accrued(Law):
@@ -104,8 +44,8 @@ class Accrued(Law):
             for state in self.play.live
         ]
         units = f", in units of 1/{scale:,}" * (scale > 1)
-        remark = "Here {} is only added to, so no state needs it: each move has its share of what is returned{}."
-        moves.scale, moves.remark = scale, lambda: say(remark, _counters(moves), units)
+        remark = "What is returned is a total{}, to which each move adds an amount.{}"
+        moves.scale, moves.remark = scale, lambda: say(remark, units, moves.what_no_state_needs())
 
     def refusal(self, purpose: str) -> LimitError:
         return LimitError(
@@ -184,7 +124,8 @@ def squares_still_to_come(law: Accrued) -> Answer:
 
         meaning = say("the mean square of what is still to be added from state {}", moves.any_state)
         why = say(
-            "If the round adds {} and {} follows, the square is {}.", *map(Notation, ("a", "R", "a² + 2·a·R + R²"))
+            "If that round adds {} and the later ones add {}, the square is {}.",
+            *map(Notation, ("a", "R", "a² + 2·a·R + R²")),
         )
         line = FirstStep(law.squares, "m", meaning, why=why, gain=gain).at_the_start(draft)
         square = line.forms[0].table(moves.states[moves.start], moves.figure(law.squares.value))
@@ -213,9 +154,11 @@ class AccruedSeries(Accrued, Endless):
             None if end is None else self.initial + side * end[self.first] for end, side in ((least, 1), (most, -1))
         ]
         ways = [[(j, self.side * amount, p) for j, amount, p in row] for row in self.ways]
-        self.rising = accruing.above_the_least(ways, least or most or {})
+        self._least = least or most or {}
+        rising = accruing.above_the_least(ways, self._least)
+        self._ahead = accruing.chances_ahead(rising)
         self._chances: list[Number] = []
-        self._source = accruing.chances_of_totals(self.rising, self.first)
+        self._source = accruing.chances_of_totals(rising, self.first)
 
     refusal = Endless.refusal
 
@@ -229,6 +172,10 @@ class AccruedSeries(Accrued, Endless):
 
     def level(self, outcome: int) -> int:
         return outcome - self._ends[0] if self.side > 0 else self._ends[1] - outcome  # type: ignore[operator]
+
+    def still_to_add(self, place: int, amount: int) -> Number:
+        """The chance that so much more is added from a state on, by another route than `chance`."""
+        return self._ahead(place, self.side * amount - self._least[place])
 
     def _first(self, count: int) -> list[Number]:
         count = max(count if None in self._ends else min(count, self.high - self.low + 1), 0)  # type: ignore[operator]
@@ -273,20 +220,52 @@ class AccruedSeries(Accrued, Endless):
 STRETCHES.tries(AccruedSeries, lambda law, stretches: first_outcomes(law, stretches, at_any_length=True))
 
 
+def _show_the_recurrence(law: AccruedSeries, draft: Draft, outcome: int) -> None:
+    moves, live = law.moves, law.play.live
+    letter = draft.fresh("f")
+
+    def look_up(key: Any) -> Number:
+        return law.still_to_add(law.play.places[key[0]], key[1])
+
+    def chance(place: int, rest: int) -> Form:
+        table = Entries(Name(letter))
+        key = moves.states[live[place]], rest
+        entry = KnownEntry(table, key, look_up)
+        entry.figure = moves.figure(law.still_to_add(place, rest))
+        return entry
+
+    def term(move: tuple[int, int, Number]) -> Form:
+        return times(moves.written(move[2]), 1 if move[0] == END else chance(move[0], rest - move[1]))
+
+    rest = outcome - law.initial
+    ways = [
+        (j, a, p) for j, a, p in law.ways[law.first] if (a == rest if j == END else law.still_to_add(j, rest - a) != 0)
+    ]
+    formula, whole = sum_over(ways, term), chance(law.first, rest)
+    reason = say(
+        "{} Let {} be the chance that just {} more is added from state {} on. Condition on the next move: if it adds "
+        "{}, the later ones must add {}. For example:",
+        law.opening(draft),
+        Notation("{}({}, {})", Name(letter).notation, moves.any_state, Notation("k")),
+        Notation("k"),
+        moves.any_state,
+        Notation("a"),
+        Notation("k - a"),
+    )
+    draft.add(reason, None, equated(whole, formula, in_numbers(formula), in_numbers(whole)))
+
+
 @window_line.register
 def _(law: AccruedSeries, draft: Draft, outcomes: Sequence[int]) -> Line:
     law.play.introduce(draft)
+    if draft.is_first((law.identity, "recurrence")):
+        _show_the_recurrence(law, draft, next((x for x in outcomes[::-1] if law.chance(x) != 0), outcomes[-1]))
 
     def again(_: Scope) -> Weights:
-        levels = {law.level(outcome): outcome for outcome in outcomes}
-        chances = zip(range(max(levels) + 1), accruing.chances_of_totals_again(law.rising, law.first), strict=False)
-        return Weights.of({levels[level]: chance for level, chance in chances if level in levels})
+        return Weights.of({x: law.still_to_add(law.first, x - law.initial) for x in outcomes})
 
-    reason = say(
-        "{} Carry the chance of each state and total forward, round by round, and note how much reaches the end with "
-        "each total.",
-        law.opening(draft),
-    )
+    begun = say(", where the total is already {}", Label(law.initial)) if law.initial else ""
+    reason = say("Work these out for each total in turn, and take those of the first state{}.", begun)
     return Line(reason, Recomputed(again))
 
 

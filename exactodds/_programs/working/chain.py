@@ -17,15 +17,16 @@ from exactodds._kernels.elimination import Row
 from exactodds._kernels.field import ONE, common_denominator, to_number, to_sympy, total
 from exactodds._notation.entries import equated
 from exactodds._notation.exhibits import Label, Notation
-from exactodds._notation.phrase import clauses, counted, listed, say
+from exactodds._notation.phrase import clauses, counted, in_a_row, listed, say
 from exactodds._programs.rounds import Rounds
 from exactodds._programs.working import short_cuts
 from exactodds._programs.working.listed import show_helpers
-from exactodds._programs.working.runs import ToldRun, Writing, courses_from
-from exactodds._programs.working.situations import Situation, Situations
+from exactodds._programs.working.runs import ToldRun, Writing, courses_from, open_draws
+from exactodds._programs.working.situations import ROUNDS, Situation, Situations
 from exactodds._steps.draft import Draft
 
 _MOVES_SHOWN, _SORTED_UP_TO, _PLAIN_SCALE = 8, 12, 1_296
+_LOOKED_AT = 50  # states
 
 
 class Returning(Again):
@@ -102,8 +103,8 @@ class ProgramMoves(Moves):
         return positions
 
     @cached_property
-    def _loops(self) -> str:
-        """As in "the loop at line 21"."""
+    def loops(self) -> str:
+        """As in "round of the loop at line 21"."""
         instructions = [reading.line for reading in self.situations.sample if reading.line is not None]
         calls = {each.routine.name for each in instructions if each.loops[-1:] == (each.routine.entry,)}
         lines = sorted({each.line for each in instructions if each.loops[-1:] != (each.routine.entry,)})
@@ -111,11 +112,34 @@ class ProgramMoves(Moves):
         loops = [f"round of the loop{s} at line{s} {listed(list(map(str, lines)))}"] if lines else []
         return listed(loops + [say("call of {}", Label(name)) for name in sorted(calls)])
 
+    def what_no_state_needs(self) -> str:
+        """A sentence about the program's own counters that are in no state, if it has any."""
+        situations, names = self.situations, dict[str, None]()
+        for number in situations.numbers[:_LOOKED_AT]:
+            reading = situations.reading(number)
+            groups = [reading.counters.get(group, []) for group in self.rounds.worths[number]]
+            names |= {name: None for group in groups for name, _ in group if name not in reading.values}
+        own = [Label(name) for name in names if name and " " not in name]
+        return say(" So no state needs {}.", listed(own, "or")) if own else ""
+
     def _what_a_state_is(self) -> str:
         situations, count = self.situations, len(self.rounds.moves) - (0 in self.rounds.moves)
         places = {place: names for place, names in situations.places.items() if names}
-        if not places:
-            return say("Every {} starts in the same state{}.", self._loops, ", one for each" * (count > 1))
+        if count == 1:
+            only = self.label(len(self.rounds.moves) - 1)
+            return say(
+                "Every {} starts afresh, so the game is a Markov chain with one such state, called {}.",
+                self.loops,
+                only,
+            )
+        if not places or not situations.are_told_apart:
+            rule = "What the program knows at the start of each {} is the state of a Markov chain. There are {}, {}."
+            return say(
+                rule,
+                self.loops,
+                count,
+                "numbered as they are met" if situations.are_numbered else "each named by its line",
+            )
         lists = {tuple(names): place for place, names in reversed(places.items())}
         needs = [listed(list(map(Label, names))) for names in reversed(lists)]
         if len(needs) > 1:
@@ -124,11 +148,11 @@ class ProgramMoves(Moves):
                 for place in reversed(lists.values())
             ]
             needs = [say("{} at line {}", need, str(line)) for need, line in zip(needs, lines, strict=True)]
-        how = "" if situations.named.issuperset(places) else ", each written as its value"
+        how = "" if situations.named.issuperset(places) or list(lists) == [(ROUNDS,)] else ", each written as its value"
         how += "s in that order" * (bool(how) and any(len(names) > 1 for names in lists))
         return say(
-            "At the start of each {}, what happens next depends only on {}. That gives {}{}.",
-            self._loops,
+            "At the start of each {}, what happens next depends only on {}. That makes a Markov chain of {}{}.",
+            self.loops,
             needs[0] if len(needs) == 1 else clauses([needs[0], *(say("on {}", need) for need in needs[1:4])]),
             counted(count, "state"),
             ", which are numbered as they are met" if situations.are_numbered else how,
@@ -140,11 +164,16 @@ class ProgramMoves(Moves):
         run = self.rounds.search.machine.run
         sentences = [*short_cuts.about_draws(run), *short_cuts.about_states(self.situations), self._what_a_state_is()]
         sentences += [*filter(None, [self.remark()]), *short_cuts.about_floats(run)]
-        draft.add(say(" ".join(["{}"] * len(sentences)), *sentences))
+        draft.add(in_a_row(sentences))
         numbers = [number for number in self.rounds.moves if number]
-        typical = next((number for number in numbers if len(self.rounds.moves[number]) > 1), numbers[0])
+        typical = max(numbers[:_LOOKED_AT], key=self._interest)
         for number in [0] * (0 in self.rounds.moves) + [typical]:
             self._show_moves(draft, number)
+
+    def _interest(self, number: int) -> tuple[bool, bool]:
+        """A state makes a good example if chance has a say there, and the game can go on."""
+        moves = self.rounds.moves
+        return len(moves[number]) > 1, any(there in moves for there, _ in moves[number])
 
     def _show_moves(self, draft: Draft, number: int) -> None:
         runs, here = courses_from(self.rounds, number), self.own[number]
@@ -162,9 +191,11 @@ class ProgramMoves(Moves):
             for key in shown
         ]
         sentences = [self._from(number)]
-        sentences += ["The chance of a draw is given those before it."] * any(len(run.draws) > 1 for run in runs)
+        sentences += ["Along each way, a draw's chance takes the earlier draws as given."] * any(
+            len(open_draws(run)) > 1 for run in runs
+        )
         sentences += [f"These are {len(lines)} of its {len(groups):,} moves:"] * (len(lines) < len(groups))
-        draft.add(say(" ".join(["{}"] * len(sentences)), *sentences), None, *lines)
+        draft.add(in_a_row(sentences), None, *lines)
 
     def _from(self, number: int) -> str:
         adds = ", each with what it adds" * bool(self.scale)

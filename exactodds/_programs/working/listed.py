@@ -7,7 +7,7 @@ from functools import cached_property
 
 from exactodds._arguments.events import OutcomeEvent
 from exactodds._distributions.addition import addition, complement, outcomes_of
-from exactodds._distributions.law import Finite
+from exactodds._distributions.law import Finite, Law
 from exactodds._distributions.methods import CHANCE, Answer, letter_of
 from exactodds._distributions.tables import example_line, has_table, shown_table, table_line
 from exactodds._expressions.written import minus
@@ -16,13 +16,13 @@ from exactodds._kernels.convolution import as_key
 from exactodds._kernels.field import ONE, Number, to_sympy
 from exactodds._kernels.weights import Weights
 from exactodds._notation.exhibits import Label, Recomputed
-from exactodds._notation.phrase import counted, say
+from exactodds._notation.phrase import counted, in_a_row, say
 from exactodds._programs.rounds import Rounds
 from exactodds._programs.run import Lot
 from exactodds._programs.running.helpers import Helper
 from exactodds._programs.working import short_cuts
-from exactodds._programs.working.runs import MOST_RUNS, ToldRun, Writing, courses_from, derived_lots
-from exactodds._programs.working.values import cut, drawn_by, show
+from exactodds._programs.working.runs import MOST_RUNS, ToldRun, Writing, courses_from, derived_lots, open_draws
+from exactodds._programs.working.values import course, cut, drawn_by, show
 from exactodds._steps.draft import Draft, Line
 
 _RUNS_LISTED, _EXAMPLES, _HELPERS_SHOWN = 12, 3, 2
@@ -42,7 +42,7 @@ class ByRuns(Finite):
     ) -> None:
         super().__init__(subject)
         self.table, self.find, self.again, self.writing, self.notes = Weights.of(chances), find, again, writing, notes
-        self.decimal_chances = writing.in_decimals
+        self.decimal_chances, self.meaning = writing.in_decimals, say("what {} returns", subject)
 
     @cached_property
     def runs(self) -> list[ToldRun] | None:
@@ -56,14 +56,15 @@ class ByRuns(Finite):
             ways = f"Its draws can go over {MOST_RUNS:,} ways, so take them in turn, and merge the runs that agree."
         elif len(runs) == 1:
             ways = "Nothing is left to chance."
+        elif len({run.chance for run in runs}) == 1:
+            ways = f"Its draws fall into {len(runs):,} equally likely cases."
         else:
-            even = "equally likely " * (len({run.chance for run in runs}) == 1)
-            ways = f"Its draws can go {len(runs):,} {even}ways."
-        sentences = [say("Let {} be what {} returns.", letter_of(draft, self), self.subject), *self.notes(), ways]
-        return say(" ".join(["{}"] * len(sentences)), *sentences)
+            ways = f"Its draws fall into {len(runs):,} cases, which are not equally likely."
+        sentences = [say("Let {} be {}.", letter_of(draft, self), self.meaning), *self.notes(), ways]
+        return in_a_row(sentences)
 
 
-def _added(pairs: Sequence[tuple[Hashable, Number]]) -> dict[Hashable, Number]:
+def added_up(pairs: Sequence[tuple[Hashable, Number]]) -> dict[Hashable, Number]:
     chances: dict[Hashable, Number] = {}
     for outcome, chance in pairs:
         chances[outcome] = chances.get(outcome, 0) + chance
@@ -87,9 +88,9 @@ def of_one_move(rounds: Rounds, subject: str, writing: Writing) -> ByRuns:
                 for (there, amount), share in rounds.all_moves[here].items():
                     totals = reached.setdefault(there, {})
                     totals[before + amount] = totals.get(before + amount, 0) + chance * share
-        return _added(ended)
+        return added_up(ended)
 
-    run, chances = rounds.search.machine.run, _added([(outcome(*move), p) for move, p in rounds.moves[0].items()])
+    run, chances = rounds.search.machine.run, added_up([(outcome(*move), p) for move, p in rounds.moves[0].items()])
     return ByRuns(
         subject, chances, find, again, writing, lambda: short_cuts.about_draws(run) + short_cuts.about_floats(run)
     )
@@ -108,29 +109,42 @@ def _of_a_helper(lot: Lot, writing: Writing) -> ByRuns:
     given = [names.get(id(value)) or show(value) for value in helper.arguments]
     given += [f"{name}={show(value)}" for name, value in helper.keywords.items()]
     subject = say("{}", Label(f"{helper.function.__name__}({cut(', '.join(given)).replace('the generator', 'rng')})"))
-    chances = _added([(key(value), ONE * lot.weight(place) / lot.total) for place, value in enumerate(lot.values)])
-    law = ByRuns(subject, chances, find, lambda: _added([(each.end, each.chance) for each in find()]), writing)
+    chances = added_up([(key(value), ONE * lot.weight(place) / lot.total) for place, value in enumerate(lot.values)])
+    law = ByRuns(subject, chances, find, lambda: added_up([(each.end, each.chance) for each in find()]), writing)
     law.identity, law.wish = helper, "DEFG"
     return law
 
 
 def show_helpers(draft: Draft, runs: Sequence[ToldRun], writing: Writing) -> None:
-    for instruction, lot, _ in derived_lots(runs)[:_HELPERS_SHOWN]:
-        if isinstance(lot.source, Helper):
-            if draft.is_first((lot.source.function, "helper")):
-                shown_table(draft, _of_a_helper(lot.whole or lot, writing))
-        elif lot.source.is_a_variable or getattr(getattr(lot.source, "whole", None), "is_a_variable", False):
-            if draft.is_first((instruction, "derived")):
-                shown_table(draft, lot.source)
-        elif draft.is_first((instruction, "derived")):
-            shown_table(draft, lot.source)
-            said = "That is the table of {}" + ", with 1 for True." * (show(lot.values[0]) in ("True", "False"))
-            draft.add(say(said.rstrip(".") + ".", Label(drawn_by(instruction))))
+    """Derive the chances of the draws that are not plain to see."""
+    for drawn in derived_lots(runs)[:_HELPERS_SHOWN]:
+        lot, source = drawn.lot, drawn.lot.source
+        if not draft.is_first((source.function if isinstance(source, Helper) else source, "derived")):
+            continue
+        if isinstance(source, Helper):
+            law = _of_a_helper(lot.whole or lot, writing)
+            if len(law.table) < len(law.runs or ()) or (lot.whole or lot).weights is not None:
+                shown_table(draft, law)
+            continue
+        table = shown_table(draft, source.finite)
+        if not source.is_a_variable:
+            truth = ", with 1 for True" * (show(lot.values[0]) in ("True", "False"))
+            draft.add(say("In the program, {} is {}{}.", table.letter, Label(drawn_by(drawn)), truth))
+
+
+def as_it_is_drawn(law: ByRuns) -> Law | None:
+    """The law of a program that returns its one draw, if that has working of its own."""
+    lots = [(run.end, each.lot, each.place) for run in law.runs or () for each in run.draws if len(run.draws) == 1]
+    source = lots[0][1].source if lots and len(lots) == len(law.runs or ()) else None
+    is_it = all(
+        type(end) is int and lot.source is source and show(lot.values[place]) == str(end) for end, lot, place in lots
+    )
+    return source.reworded() if isinstance(source, Law) and is_it else None
 
 
 @table_line.register
 def _(law: ByRuns, draft: Draft) -> Line:
-    how = " Add up the chances of those that return the same." * (
+    how = " Add the chances of the cases that give the same value." * (
         law.runs is not None and len(law.runs) > len(law.table)
     )
     return Line(say("{}{}", law.opening(draft), how), Recomputed(lambda _: Weights.of(law.again())))
@@ -138,11 +152,14 @@ def _(law: ByRuns, draft: Draft) -> Line:
 
 @example_line.register
 def _(law: ByRuns, draft: Draft, outcome: Hashable) -> tuple[Hashable, Line] | None:
-    if law.runs is None or len(law.runs) == 1:
+    if law.runs is None or all(
+        len(open_draws(run)) < 2 and not any(each.lot.form for each in run.draws) for run in law.runs
+    ):
         return None
     groups = [[run for run in law.runs if run.end == each] for each in (outcome, *law.outcomes[:20])]
     runs = next((group for group in groups if 1 < len(group) <= _EXAMPLES), groups[0])
-    reason = say("{} {} {}:", counted(len(runs), "way"), "gives" if len(runs) == 1 else "give", law.label(runs[0].end))
+    one = say(", such as {}", Label(course(runs[0].draws))) if len(runs) > _EXAMPLES else ""
+    reason = say("{} comes from {}{}:", law.label(runs[0].end), counted(len(runs), "case"), one)
     return runs[0].end, Line(reason, *law.writing.forms(runs))
 
 
@@ -158,22 +175,26 @@ def by_listing_runs(law: ByRuns, event: OutcomeEvent) -> Answer | None:
         listed = [run for run in runs if (run.end in members) != is_rest]
         shown = listed if len(listed) <= _RUNS_LISTED else [*listed[: _EXAMPLES - 1], listed[-1]]
         which = outcomes_of(law, [outcome for outcome in law.outcomes if (outcome in members) != is_rest], "or")
-        if len(listed) == 1 and not is_rest:
-            return Line(say("{} Only one returns {}.", law.opening(draft), which), *law.writing.forms(listed))
+        if len(listed) == 1:
+            forms, rest = law.writing.forms(listed), ", so take the complement" * is_rest
+            reason = say("{} Only one returns {}{}.", law.opening(draft), which, rest)
+            return Line(reason, *(minus(1, form) if is_rest else form for form in forms))
+        legend, table = law.writing.table(shown)
+        multiplies = any(len(open_draws(run)) > 1 for run in shown)
         reason = say(
-            "{} Of them, {} {} {}{}. Multiply the chances of the draws along {}.",
+            "{} Of them, {} return {}{}.{}{}",
             law.opening(draft),
             len(listed),
-            "returns" if len(listed) == 1 else "return",
             which,
             ", such as these" * (shown is not listed),
-            "it" if len(listed) == 1 else "each",
+            legend,
+            " The chance of a case is the product of those of its draws, each given the ones before." * multiplies,
         )
-        draft.add(reason, None, *law.writing.table(shown))
+        draft.add(reason, None, *table)
         terms = law.writing.sum(listed)
         if is_rest:
-            return Line("Add them up, and take the complement.", minus(1, terms))
-        return Line("Add them up.", terms)
+            return Line("Add the chances of those cases, and take the complement.", minus(1, terms))
+        return Line("Add the chances of those cases.", terms)
 
     return Answer(to_sympy(law.table.sum_over(members)), argue)
 

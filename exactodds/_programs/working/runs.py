@@ -15,6 +15,7 @@ from exactodds._expressions.written import Factors, Form, Ratio, Scope, evaluate
 from exactodds._kernels.field import product, to_sympy, total
 from exactodds._notation.decimals import decimal_form, ends
 from exactodds._notation.exhibits import TERMS_SHOWN, Label, LabelledMatrix, Notation, Recomputed, Shorthand
+from exactodds._notation.phrase import ordinal_ending, say
 from exactodds._programs.rounds import Rounds
 from exactodds._programs.run import Drawn
 from exactodds._programs.working.values import cut, drawn_by, stated
@@ -70,8 +71,9 @@ class DrawChance(Shorthand):
         return to_sympy(total(fmpq(lot.weight(place), lot.total) for _, lot, place in self.ways))
 
 
-def _open_draws(run: ToldRun) -> list[Drawn]:
-    return [each for each in run.draws if len(each.lot.values) > 1]
+def open_draws(run: ToldRun) -> list[Drawn]:
+    """All but the comparisons whose result was certain."""
+    return [each for each in run.draws if len(each.lot.values) > 1 or stated(each)]
 
 
 class RunTable(LabelledMatrix):
@@ -91,23 +93,34 @@ class Writing:
         value = sp.Rational(top, bottom)
         if self.in_decimals and ends(value.q):
             return decimal_form(value)
-        return Ratio(top, bottom) if 0 < top < bottom < 10**9 else value
+        return Ratio(top, bottom) if 1 < bottom < 10**9 else value
 
     def factors(self, run: ToldRun) -> Form:
-        shares = [self.share(lot.weight(place), lot.total) for _, lot, place in _open_draws(run)]
+        shares = [
+            self.share(lot.weight(place), lot.total) if lot.form is None else lot.form
+            for _, lot, place in open_draws(run)
+        ]
         return product_of(shares) if shares else sp.S.One
 
-    def table(self, runs: Sequence[ToldRun]) -> list[Form]:
-        """Runs as rows, with a column for each draw, and a second route to their chances."""
-        said = [[(drawn_by(each.instruction), text) for each in run.draws if (text := stated(each))] for run in runs]
+    def table(self, runs: Sequence[ToldRun]) -> tuple[str, list[Form]]:
+        """Runs as rows, with a column for each draw: what the columns are, if that needs saying, and the forms."""
+        said = [[(drawn_by(each), stated(each)) for each in open_draws(run)] for run in runs]
         width = max(map(len, said))
         names = [{row[place][0] for row in said if place < len(row)} for place in range(width)]
-        heads = [min(each) if len(each) == 1 else f"draw {place + 1}" for place, each in enumerate(names)]
+        heads = [min(each) if len(each) == 1 else "" for each in names]
         cells = [
             [text.removeprefix(head + " ").removeprefix("= ") for head, (_, text) in zip(heads, row, strict=False)]
             for row in said
         ]
-        cells = [row + ["–"] * (width - len(row)) for row in cells]
+        cells, legend = [row + ["–"] * (width - len(row)) for row in cells], ""
+        if width > 1 and len(set(heads)) == 1 and heads[0]:
+            legend = say(" Each draw is {}.", Label(heads[0]))
+        heads = [
+            head
+            if head and heads.count(head) == 1
+            else f"{place}{ordinal_ending(place)}" + f" {head}" * (bool(head) and not legend)
+            for place, head in enumerate(heads, 1)
+        ]
         if width > _COLUMNS:
             heads, cells = ["draws, in turn"], [[cut(", ".join(text for text in row if text != "–"))] for row in cells]
         rows = [
@@ -115,7 +128,7 @@ class Writing:
             for row, run in zip(cells, runs, strict=True)
         ]
         again = Recomputed(lambda _: sp.ImmutableMatrix([to_sympy(run.chance) for run in runs]))
-        return [again, RunTable([str(place + 1) for place in range(len(runs))], [*heads, "chance"], rows)]
+        return legend, [again, RunTable([str(place + 1) for place in range(len(runs))], [*heads, "chance"], rows)]
 
     def chance(self, run: ToldRun) -> Form:
         """A run's chance, not reduced."""
@@ -134,9 +147,14 @@ class Writing:
 
     def forms(self, runs: Sequence[ToldRun]) -> list[Form]:
         """The chance of some runs, from what they draw."""
-        draws = list(map(_open_draws, runs))
-        if all(len(each) == 1 and each[0].instruction is draws[0][0].instruction for each in draws):
-            return [DrawChance(*(each[0] for each in draws)), self.sum(runs)]
+        draws = list(map(open_draws, runs))
+        if all(len(each) == 1 and each[0].instruction is draws[0][0].instruction for each in draws) and (
+            len(runs) == 1 or draws[0][0].lot.say is None
+        ):
+            return [
+                DrawChance(*(each[0] for each in draws)),
+                self.factors(runs[0]) if len(runs) == 1 else self.sum(runs),
+            ]
         if len(runs) > _SPELLED_OUT:
             return [self.sum(runs)]
         named = [sum_over(draws, lambda each: product_of(map(DrawChance, each)))]

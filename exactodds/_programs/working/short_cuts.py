@@ -12,17 +12,23 @@ from exactodds._notation.phrase import listed, say
 from exactodds._programs.run import ProgramRun
 from exactodds._programs.standins.counters import grouping
 from exactodds._programs.working.situations import Situations
-from exactodds._programs.working.values import either, written
+from exactodds._programs.working.values import either
 
 _FLOATS_SAID = 3
 
 
 def about_floats(run: ProgramRun) -> list[str]:
-    # Those that have been rounded come first, since their meaning is the least plain.
-    floats = sorted((x for x in run.floats if run.floats[x] != x), key=lambda x: Fraction(repr(x)) == run.floats[x])
-    pairs = [say("{} as {}", Label(repr(number)), sp.Rational(run.floats[number])) for number in floats[:_FLOATS_SAID]]
-    pairs += ["so on"] * (len(floats) > _FLOATS_SAID)
-    sentences = [say("We read the float {}.", listed(pairs))] if pairs else []
+    floats = [number for number, meant in run.floats.items() if meant != number]
+    rounded = [number for number in floats if Fraction(repr(number)) != run.floats[number]]
+    pairs = [say("{} to mean {}", Label(repr(x)), sp.Rational(run.floats[x])) for x in rounded[:_FLOATS_SAID]]
+    sentences = (
+        [say("We take the float {}.", listed(pairs + ["so on"] * (len(rounded) > _FLOATS_SAID)))] if pairs else []
+    )
+    sentences += [
+        say("A float such as {} is taken to mean exactly that decimal.", Label(repr(x)))
+        for x in floats[:1]
+        if not rounded
+    ]
     return sentences + ["A float that is returned is read as the simple fraction that it stands for."] * (
         float in run.used
     )
@@ -40,18 +46,17 @@ def about_draws(run: ProgramRun) -> list[str]:
             )
             sentences.append(say(sentence, Label(either(detail))))
         elif kind == "cards":
-            sentence = "Each item of {} is drawn when the program first looks at it, from those not yet seen."
-            sentences.append(say(sentence, Label(written(detail.node))))
-        elif kind == "dice":
-            sentences.append(
-                say("Each {} is drawn when the program first looks at it.", Label(written(detail.node) or "item"))
-            )
+            sentences.append("In a random order, the next item to be seen is equally likely to be any not yet seen.")
         elif kind == "the order of text":
             sentence = "Line {} goes through a set, in the order that this run of Python has it."
             sentences.append(say(sentence, detail.line))
-    if any(key[0] == "part" for key in used):
-        sentences.append("A part of an item that is never read is left out, and written as a question mark.")
-    return sentences
+    if any(key[0] == "lumps" for key in used):
+        unread = any(key[0] == "lumps" and key not in run.plan.notes for key in used)
+        sentences += ["Values that the program never tells apart count as one kind."] * any(
+            key[0] == "lumps" and key in run.plan.notes for key in used
+        )
+        sentences += ["A question mark stands for a value that is never read."] * unread
+    return list(dict.fromkeys(sentences))
 
 
 def about_states(situations: Situations) -> list[str]:

@@ -20,6 +20,7 @@ from exactodds._programs.standins.counters import OpenCount, grouping
 from exactodds._programs.standins.histories import History, formula_of
 from exactodds._programs.working.values import show
 
+ROUNDS = "the rounds still to come"
 _SAMPLE, _FEW_KINDS = 400, 6
 _NAMED_UP_TO, _LONGEST = 16, 34  # characters in a variable with its value, and in a state's name
 
@@ -54,16 +55,23 @@ class StateReading:
     def _frame(self, frame: CallFrame, *, is_top: bool) -> None:
         instruction = frame.instruction
         for slot, value in frame.variables.items():
-            words = instruction.routine.variables[slot]
+            words = "" if instruction.routine.name == "add_on" else instruction.routine.variables[slot]
             if not words.startswith("for ") or type(value) is Generator:
                 self._add(words, value)
             else:
-                self._rounds(words[4:], value, is_next=is_top and instruction.following.code == f"v['{slot}']")
+                self._rounds(
+                    words[4:],
+                    value,
+                    is_next=is_top and instruction.following.code == f"v['{slot}']",
+                    is_unread=slot in instruction.routine.unread,
+                )
 
-    def _rounds(self, target: str, iterator: Any, *, is_next: bool) -> None:
+    def _rounds(self, target: str, iterator: Any, *, is_next: bool, is_unread: bool) -> None:
         """How far a `for` has got. The state is a copy, so its iterator may be used up."""
-        if type(iterator).__name__ == "range_iterator" and is_next and target != "_":
+        if type(iterator).__name__ == "range_iterator" and is_next and not is_unread:
+            left = operator.length_hint(iterator)
             self._put(target, show(next(iterator, None)))
+            self._put(ROUNDS, str(left))
             return
         while type(iterator) in (enumerate, zip):
             iterator = iterator.__reduce__()[1][0]
@@ -73,7 +81,7 @@ class StateReading:
             if id(items) not in self._names and id(items) not in self.machine.outside.names:
                 self._add("", items[sum(done) :])
         left = len(iterator.keys) if hasattr(iterator, "keys") else operator.length_hint(iterator)
-        self._put("rounds left" if target == "_" or is_next else f"rounds of {target} left", str(left))
+        self._put(ROUNDS if target == "_" or is_next else f"the rounds of {target} still to come", str(left))
 
     def _put(self, name: str, text: str) -> None:
         while name in self.values:
@@ -108,7 +116,12 @@ class StateReading:
                 else {}
             )
             for formula, each in facts:
-                self._add(formula.replace("(…)", " so far").replace("…", "the list"), each)
+                self._add(
+                    "the " + formula.replace("len(", "count(").replace("(…)", " so far")
+                    if formula.endswith("(…)")
+                    else formula.replace("…", "items"),
+                    each,
+                )
         elif kind is list and DealtCard in map(type, value):
             self._names[id(value)] = name
             self._cards(name or "the cards", value)
@@ -117,7 +130,7 @@ class StateReading:
             for key, each in enumerate(value) if kind is list else value.items():
                 self._add(f"{name}[{show(key)}]", each)
         elif kind not in (Forgotten, History):
-            self._put(name or "so far", show(value))
+            self._put(name or "the items so far", show(value))
             if kind is set:
                 self._put(f"len({name})", str(len(value)))
 
@@ -140,10 +153,11 @@ class StateReading:
             }
             if len(left) <= _FEW_KINDS:
                 for kind, count in left.items():
-                    self._put(f"{kind} left", str(count))
+                    self._put(f"the number left of {kind}", str(count))
             else:
                 self._put(
-                    "cards left", " ".join(map(str, left.values())) if len(left) < 15 else str(sum(left.values()))
+                    "the number left of each kind",
+                    " ".join(map(str, left.values())) if len(left) < 15 else str(sum(left.values())),
                 )
         self._put(f"unseen in {name}", str(len(down)))
         seen = [
@@ -202,9 +216,14 @@ class Situations:
         return {place: _telling(readings) for place, readings in found.items()}
 
     @cached_property
+    def are_told_apart(self) -> bool:
+        """Whether the variables that can be named are all that differs between states."""
+        return len({(reading.place, *reading.values.items()) for reading in self.sample}) == len(self.sample)
+
+    @cached_property
     def are_numbered(self) -> bool:
-        """Whether their values are too long to name them by."""
-        return any(len(self._described(number)) > _LONGEST for number in self._chosen)
+        """Whether their values cannot name them, or are too long to."""
+        return not self.are_told_apart or any(len(self._described(number)) > _LONGEST for number in self._chosen)
 
     @cached_property
     def _numbers(self) -> dict[int, int]:
@@ -236,7 +255,7 @@ class Situations:
     def _is_named(self, place: tuple[Instruction, ...]) -> bool:
         """Whether its states read "point = 4". If that would be long, they give just the values, in turn."""
         names = self.places.get(place, [])
-        if len(names) != 1 or not names[0].replace(".", "").isidentifier():
+        if len(names) != 1 or not re.fullmatch(r"[\w.]+|len\([\w.]+\)", names[0]):
             return False
         values = (reading.values.get(names[0], "") for reading in self.sample if reading.place == place)
         return len(names[0]) + max(map(len, values)) <= _NAMED_UP_TO
@@ -248,7 +267,7 @@ class Situations:
         if reading.place in self.named:
             text = f"{names[0]} = {values[0]}"
         else:
-            text = f"({', '.join(values)})" if len(values) > 1 else "".join(values)
+            text = f"({', '.join(values)})" if len(values) > 1 else "".join(values) + " to go" * (names == [ROUNDS])
         is_clear = len(self.places) == 1 or (
             reading.place in self.named and list(self.places.values()).count(names) == 1
         )

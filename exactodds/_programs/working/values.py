@@ -12,16 +12,18 @@ from typing import Any
 
 from exactodds._distributions.runs import in_order
 from exactodds._kernels.digits import brief
-from exactodds._programs.compiling.routines import Does, Instruction
+from exactodds._programs.compiling.routines import Does
 from exactodds._programs.run import Drawn, is_numpy
 from exactodds._programs.running import library
 from exactodds._programs.standins.alike import Token
 from exactodds._programs.standins.base import Abstract
 from exactodds._programs.standins.cards import DealtCard
 from exactodds._programs.standins.counters import is_count
+from exactodds._programs.standins.lumps import OneOf
 from exactodds._programs.standins.uniforms import Words
 
 _ITEMS, _LETTERS, _CALL = 8, 48, 26
+_OF_A_HAND = ("set", "sorted", "sum", "max", "min", "Counter")
 _GENERATOR = re.compile(r"^(np\.|numpy\.|self\.)?(random|rng)\.")
 
 
@@ -38,6 +40,8 @@ def show(value: Any, depth: int = 0) -> str:
     """This calls none of the program's own methods. What is not known, or not kept, is a question mark."""
     if type(value) is DealtCard and not value.is_down:
         return show(value.value, depth)
+    if type(value) is OneOf:
+        return value.called or "{" + _strung(list(dict.fromkeys(value.values)), depth) + "}"
     if isinstance(value, Abstract) or depth > 3:
         return Token.name(value.number) if type(value) is Token else "?"
     if isinstance(value, enum.Enum):
@@ -73,20 +77,34 @@ def written(node: ast.AST | None) -> str:
     return "" if node is None else cut(ast.unparse(node))
 
 
-def drawn_by(instruction: Instruction) -> str:
+def _briefly(node: ast.AST) -> str:
+    """An expression, without the generator's name, and without the arguments of a call if they are long."""
+    text = _GENERATOR.sub("", ast.unparse(node))
+    if len(text) <= _CALL or not isinstance(node, ast.Call):
+        return cut(text, _CALL)
+    callee = node.func
+    if isinstance(callee, ast.Attribute) and not isinstance(callee.value, ast.Name | ast.Attribute):
+        return f"the array's {callee.attr}"
+    return _GENERATOR.sub("", ast.unparse(callee)) + "(…)"
+
+
+def drawn_by(drawn: Drawn) -> str:
     """What a draw is called: the variable that it goes to, or else what the program wrote for it."""
-    node, name = instruction.node, instruction.routine.variables.get(instruction.target)
+    instruction, lot, _ = drawn
+    node: Any = instruction.node
+    name = "" if instruction.routine.is_ours else instruction.routine.variables.get(instruction.target)
     if instruction.routine.is_ours or node is None:
-        return "the draw" if instruction.routine.is_ours else name or "the draw"
-    if (
-        isinstance(node, ast.Call)
-        and getattr(node.func, "attr", getattr(node.func, "id", "")) == "shuffle"
-        and node.args
-    ):
+        return name or "the draw"
+    function = getattr(node.func, "attr", getattr(node.func, "id", "")) if isinstance(node, ast.Call) else ""
+    if function == "shuffle" and node.args:
         return written(node.args[0])
-    text = ast.unparse(node.left if instruction.does is Does.BRANCH and isinstance(node, ast.Compare) else node)
-    text = _GENERATOR.sub("", text)
-    return name or (text if len(text) <= _CALL else cut(text.partition("(")[0], _CALL) + "(…)" * ("(" in text))
+    if lot.of_cards == "hand":
+        hand = node.args[0] if function in _OF_A_HAND else node.func.value if function in ("count", "sort") else None
+        return hand.id if isinstance(hand, ast.Name) else "the hand"
+    if lot.of_cards and function not in ("pop", "popleft", "next") and instruction.does is not Does.NEXT:
+        looked_at = [each for each in ast.walk(node) if isinstance(each, ast.Subscript)]
+        return (name if looked_at == [node] else "") or (_briefly(looked_at[0]) if len(looked_at) == 1 else "the item")
+    return name or _briefly(node)
 
 
 def either(values: Sequence[Any]) -> str:
@@ -102,8 +120,7 @@ def either(values: Sequence[Any]) -> str:
 
 def stated(*alike: Drawn) -> str:
     """That a draw went a certain way, or one of several, as in "roll = 4"."""
-    instruction, lot, _ = alike[0]
-    name = drawn_by(instruction)
+    lot, name = alike[0].lot, drawn_by(alike[0])
     if lot.say is not None:
         return " or ".join(lot.say(name, drawn.place) for drawn in alike)
     groups = [drawn.lot.groups[drawn.place] if drawn.lot.groups else [drawn.lot.values[drawn.place]] for drawn in alike]
