@@ -8,8 +8,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from exactodds._programs.compiling.assembly import Assembly
+from exactodds._programs.compiling.printing import Printing
 from exactodds._programs.compiling.routines import Does, Instruction
-from exactodds._programs.compiling.scopes import Comprehension, names_in, own_nodes
+from exactodds._programs.compiling.scopes import Comprehension, names_in
 
 _SIGNS = dict(
     pair.split(":")
@@ -30,10 +31,18 @@ def _has_steps(node: ast.AST) -> bool:
     )
 
 
+def _is_constant(node: ast.Set) -> bool:
+    try:
+        return bool(ast.literal_eval(node))
+    except (TypeError, ValueError):
+        return False
+
+
 class Expressions(Assembly):
     """Gives the code for an expression's value, after laying down the instructions that it needs."""
 
     captured: set[str]
+    printing: Printing
 
     def store(self, target: ast.expr, code: str) -> None:
         raise NotImplementedError
@@ -110,8 +119,9 @@ class Expressions(Assembly):
 
     def _Set(self, node: ast.Set) -> str:
         # Python makes a set of constants in its own way, which decides their order.
-        is_constant = all(isinstance(part, ast.Constant) and type(part.value) is int for part in node.elts)
-        return ast.unparse(node) if is_constant else f"{{{self._listed(node.elts)}}}"
+        if not _is_constant(node):
+            return f"{{{self._listed(node.elts)}}}"
+        return f"{self.constant(eval(f'lambda: {ast.unparse(node)}', {}))}()"
 
     def _Dict(self, node: ast.Dict) -> str:
         codes = iter(self.values([part for pair in zip(node.keys, node.values, strict=True) for part in pair if part]))
@@ -198,13 +208,19 @@ class Expressions(Assembly):
             return False
         if isinstance(node.func, ast.Attribute) and isinstance(node.func.value, ast.Constant):
             return node.func.attr == "join"
-        return len(node.args) == 1 and any(self.outer(node.func) is function for function in _READ_AT_ONCE)
+        # A loop would run before the other arguments are worked out.
+        others = [*node.args[1:], *(keyword.value for keyword in node.keywords)]
+        if not all(isinstance(each, ast.Constant | ast.Lambda) for each in others):
+            return False
+        function = self.outer(node.func)
+        return function is next or (len(node.args) == 1 and any(function is each for each in _READ_AT_ONCE))
 
     def _Call(self, node: ast.Call) -> str:
         function, arguments = self.outer(node.func), list(node.args)
         if function is print:
             for part in (*arguments, *(keyword.value for keyword in node.keywords)):
-                self.for_effect(part)
+                for acting in self.printing.parts_that_act(part):
+                    self.do(self.value(acting))
             return self.constant(None)
         if function is super and not arguments:
             arguments = [ast.Name("__class__"), ast.Name(next(iter(self.slots), ""))]
@@ -217,30 +233,13 @@ class Expressions(Assembly):
             generator: Any = arguments[0]
             if function is any or function is all:
                 return self._first_to_decide(generator, wanted=function is any)
+            if function is next:
+                return self._first_of(generator, arguments[1:])
             arguments[0] = ast.ListComp(generator.elt, generator.generators)
         callee, *codes = self.values([node.func, *arguments, *(keyword.value for keyword in node.keywords)])
         named = zip(node.keywords, codes[len(arguments) :], strict=True)
         keywords = "".join((f"'{keyword.arg}': " if keyword.arg else "**") + f"{code}, " for keyword, code in named)
         return self.call(callee, self._listed(arguments, codes[: len(arguments)]), node, keywords)
-
-    def for_effect(self, node: ast.expr) -> None:
-        """What is printed is not worked out, since it would make variables matter. Calls in it may draw, and are."""
-        if not any(isinstance(part, ast.NamedExpr | ast.Yield) or self._may_act(part) for part in own_nodes([node])):
-            return
-        if self._may_act(node) or not isinstance(node, ast.JoinedStr | ast.FormattedValue | ast.BinOp | ast.Tuple):
-            self.do(self.value(node))
-            return
-        for part in ast.iter_child_nodes(node):
-            if isinstance(part, ast.expr):
-                self.for_effect(part)
-
-    def _may_act(self, node: ast.AST) -> bool:
-        if not isinstance(node, ast.Call):
-            return False
-        if isinstance(node.func, ast.Attribute) and isinstance(node.func.value, ast.Constant):
-            return False
-        is_plain = any(self.outer(node.func) is f for f in (str, repr, len, round, int, abs, sum, max, min, sorted))
-        return not is_plain or any(keyword.arg == "key" for keyword in node.keywords)
 
     def each(self, target: ast.expr, items: str, done: Instruction, body: Callable[[Instruction], None]) -> None:
         """A loop over some items. `body` is given the place that starts the next round."""
@@ -249,13 +248,16 @@ class Expressions(Assembly):
             self.store_result(target, self.kept_in(Does.NEXT, iterator, node=target, otherwise=done))
             body(head)
 
+    def items_of(self, node: ast.expr) -> str:
+        """The code for what a loop goes through."""
+        if isinstance(node, ast.Set) and _is_constant(node):
+            # Python keeps such a set frozen, in an order of its own.
+            return self.constant(eval(f"tuple(each for each in {ast.unparse(node)})", {}))
+        return self.value(node)
+
     def _comprehend(self, clauses: Sequence[ast.comprehension], body: Callable[[], None]) -> None:
-        if not clauses:
-            body()
-            return
-        clause, outer, done = clauses[0], dict(self.slots), self.label()
-        items = self.value(clause.iter)
-        for name in sorted(names_in(clause.target)):
+        outer, first = dict(self.slots), self.held(self.items_of(clauses[0].iter))
+        for name in sorted({name for clause in clauses for name in names_in(clause.target)}):
             slot = self.slots[name] = self.variable(name, name)
             if name in self.captured:
                 self.boxes.add(slot)
@@ -263,13 +265,18 @@ class Expressions(Assembly):
             else:
                 self.fixed(f"v['{slot}']")
 
-        def filtered(head: Instruction) -> None:
-            for condition in clause.ifs:
-                self.test(condition, head)
-            self._comprehend(clauses[1:], body)
+        def nest(depth: int) -> None:
+            clause, done = clauses[depth], self.label()
 
-        self.each(clause.target, items, done, filtered)
-        self.place(done)
+            def filtered(head: Instruction) -> None:
+                for condition in clause.ifs:
+                    self.test(condition, head)
+                body() if clause is clauses[-1] else nest(depth + 1)
+
+            self.each(clause.target, self.items_of(clause.iter) if depth else first, done, filtered)
+            self.place(done)
+
+        nest(0)
         self.slots = outer
 
     def _ListComp(self, node: ast.ListComp | ast.SetComp) -> str:
@@ -304,6 +311,18 @@ class Expressions(Assembly):
         self.place(done)
         return self.fixed(f"v['{slot}']")
 
+    def _first_of(self, node: ast.GeneratorExp, default: Sequence[ast.expr]) -> str:
+        slot, done = self.variable("", ""), self.label()
+
+        def take() -> None:
+            self.emit(Does.SET, self.value(node.elt), slot)
+            self.go_to(done)
+
+        self._comprehend(node.generators, take)
+        self.emit(Does.SET, self.value(default[0]) if default else "throw(StopIteration)", slot)
+        self.place(done)
+        return self.fixed(f"v['{slot}']")
+
     def _GeneratorExp(self, node: ast.GeneratorExp) -> str:
         if any(isinstance(part, ast.NamedExpr) for part in ast.walk(node)):
             return self.refusal("A generator assigns with :=. Write it as a loop.")
@@ -319,5 +338,5 @@ class Expressions(Assembly):
             )
         function: Any = ast.parse("def generator(items_): pass").body[0]
         function.body, function.lineno = [body], self.line
-        items = self.held(f"iterate({self.value(node.generators[0].iter)})")
+        items = self.held(f"iterate({self.items_of(node.generators[0].iter)})")
         return self.call(self.function(function), f"{items},")

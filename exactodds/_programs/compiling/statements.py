@@ -10,6 +10,7 @@ from typing import Any
 
 from exactodds._programs.compiling.assembly import Surroundings
 from exactodds._programs.compiling.expressions import Expressions
+from exactodds._programs.compiling.printing import Printing
 from exactodds._programs.compiling.routines import Does, Instruction, Loop, Routine
 from exactodds._programs.compiling.scopes import Bindings, body_of, names_in, parameters_of
 from exactodds._programs.compiling.source import Definition
@@ -57,7 +58,7 @@ class _Statements(Expressions):
 
     def declare(self, node: Definition, outer: Sequence[str]) -> None:
         routine, self.bindings = self.routine, Bindings(node)
-        own = self.bindings.locals
+        own, self.printing = self.bindings.locals, Printing(self, self.bindings.nodes)
         routine.free = [name for name in outer if name not in own and name not in self.bindings.globals]
         self.slots = {name: self.variable(name, name) for name in (*own, *routine.free)}
         self.captured = self.bindings.captured(self.is_read_at_once)
@@ -244,7 +245,7 @@ class _Statements(Expressions):
             vars(self)["exits"] = outer
 
         if isinstance(node, ast.For):
-            self.each(node.target, self.value(node.iter), finished, body)
+            self.each(node.target, self.items_of(node.iter), finished, body)
         else:
             with self.looping("while") as head:
                 self.test(node.test, finished)
