@@ -36,7 +36,9 @@ class Replay:
 
     def choices(self, items, weights=None, k=1):
         listed = [
-            item for item, weight in zip(items, weights or itertools.repeat(1), strict=False) for _ in range(weight)
+            item
+            for item, weight in zip(items, itertools.repeat(1) if weights is None else weights, strict=False)
+            for _ in range(weight)
         ]
         return [self.choice(listed) for _ in range(k)]
 

@@ -73,6 +73,8 @@ class Search:
 
     def _ending(self, value: Any) -> Ending:
         self.inspect(value)
+        if type(value) is OpenCount and value.kind is float:
+            self.machine.run.used.add(float)
         return (
             Ending(value.offset, value.bases) if type(value) is OpenCount else Ending(outcome_of(value, self.machine))
         )

@@ -11,7 +11,7 @@ import math
 import operator
 from collections import Counter, defaultdict, deque
 from fractions import Fraction
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import pytest
 from replay import replayed, table_of
@@ -599,6 +599,106 @@ def a_long_wait_before_the_first_draw(rng):
     for _ in range(4):
         start = (2 * start + rng.randint(0, 1)) % 5
     return start + total
+
+
+@dataclasses.dataclass
+class Chest:
+    cards: list
+    key: bool = False
+    LOCKS: ClassVar[int] = 2
+
+    @property
+    def top(self):
+        return self.cards.pop()
+
+
+@hard
+def a_keyword_that_happens_to_be_key(rng):
+    return Chest([], key=rng.random() < 0.3).key, dict(key=Chest.LOCKS)["key"]  # noqa: C408
+
+
+@hard
+def a_deck_handed_to_a_library(rng):
+    deck = [1, 2, 3, 4, 5]
+    rng.shuffle(deck)
+    chest, hands = Chest(deck), [deck[:1], deck[1:3]]
+    first = hands[0]
+    rng.shuffle(hands)
+    max(hands, key=sum).pop()
+    return chest.cards.pop() == deck.pop(), len(first), len(hands[0])
+
+
+@hard
+def a_dict_read_in_order_by_a_library(rng):
+    lists, shares, keys = {"z": [1], "a": [2]}, {"c": 0.3, "b": 0.2, "a": 0.1}, []
+    for _ in range(4):
+        rng.randint(0, 1)
+    keys[:] = lists
+    return sum(shares.values()) == 0.6, keys[0]
+
+
+@hard
+def a_dict_printed_from_deep_inside(rng):
+    lists = {"z": 1, "a": 2}
+    for _ in range(4):
+        rng.randint(0, 1)
+    return f"{[[Chest([lists])]]}"
+
+
+@hard
+def prints_with_effects(rng):
+    chest, counts = Chest([1, 2, 3, 4]), defaultdict(int)
+    hand = (chest.cards.pop() for _ in range(rng.randint(1, 2)))
+    counts[rng.randint(1, 2)] += 1
+    print("Burn", chest.top, counts[1], *hand)
+    try:
+        print(chest.cards[1])
+    except IndexError:
+        return "short", len(counts)
+    return len(chest.cards), len(counts)
+
+
+def dealing(count):
+    items = iter(range(2))
+    for _ in range(count):
+        yield next(items)
+    return "done"
+
+
+@hard
+def how_a_generator_ends(rng):
+    cards = dealing(rng.randint(2, 3))
+    try:
+        while True:
+            next(cards)
+    except StopIteration as stop:
+        return stop.value
+    except RuntimeError:
+        return "ran out"
+
+
+@hard
+def orders_of_working_out(rng):
+    deck = [1, 2, 3]
+    total = sum((deck.pop() for _ in range(2)), start=len(deck))
+    late = rng.choice([lambda: j for i in range(2) for j in range(i + 2)])()  # noqa: B023
+    return total, late, [x for x in {-1, 7, 15, 23, -9}][0], list({-1, 7, 15, 23, -9})[0]  # noqa: C416, RUF015
+
+
+@hard
+def an_enumeration_as_a_collection(rng):
+    pairs = list(itertools.product(Hand, Hand))
+    return rng.choices(pairs, (k for k in range(9)))[0][0].name, next(iter(Hand)).name, len(list(map(str, Hand)))
+
+
+def text_or_a_count(rng, left=4):
+    roll = rng.randint(1, 3)
+    if left == 4 and roll == 1:
+        return "bust"
+    return 0 if roll == 2 or not left else 1 + text_or_a_count(rng, left - 1)
+
+
+HARD.append(text_or_a_count)
 
 
 @hard

@@ -1,6 +1,7 @@
 """Endless programs against published values, the product's other models and simulation."""
 
 import functools
+import itertools
 import random
 import statistics
 from fractions import Fraction
@@ -72,6 +73,39 @@ def by_tail_calls(tries=1):
     return tries if random.randint(1, 6) == 6 else by_tail_calls(tries + 1)
 
 
+def throws():
+    while True:
+        yield random.randint(1, 6)
+
+
+def by_enumerating():
+    for number, roll in enumerate(throws(), 1):
+        if roll == 6:
+            return number
+    return None
+
+
+def in_halves():
+    paid = 0
+    while random.randint(1, 3) > 1:
+        paid += 0.5
+    return paid
+
+
+def with_a_bonus():
+    rolls = also = np.random.default_rng().integers(1, 3, size=2)
+    also += 1
+    return rolls.sum()
+
+
+def unlike_pairs():
+    rng, count = np.random.default_rng(), 0
+    for _ in range(2):
+        if ~(rng.integers(1, 4) == rng.integers(1, 4)):
+            count += 1
+    return count
+
+
 def pay_to_play():
     money = 0
     while True:
@@ -86,6 +120,13 @@ waits = eo.Distribution.geometric
 SAME = {
     games.exploding: d6.explode(),
     games.misses: waits("2/3", counting="failures"),
+    by_enumerating: waits("1/6"),
+    (lambda: next(n for n in itertools.count(1) if random.randint(1, 6) == 6)): waits("1/6"),
+    (lambda: by_tail_calls() + games.misses()): waits("1/6") + waits("2/3", counting="failures"),
+    (lambda: games.misses() + games.misses()): 2 @ waits("2/3", counting="failures"),
+    in_halves: waits("1/3", counting="failures") * "1/2",
+    with_a_bonus: eo.dice("2d2+2"),
+    unlike_pairs: eo.Distribution.binomial(2, "2/3"),
     by_tail_calls: waits("1/6"),
     games.total_before_a_one: waits("1/4", counting="failures") @ (eo.die(3) + 1),
     games.cost_of_a_six: 10 - waits("1/6") @ eo.Distribution.uniform([1, 3]) * "1/2",

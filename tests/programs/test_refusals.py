@@ -1,5 +1,6 @@
 """What cannot be modelled is refused with its line, before it has any effect."""
 
+import enum
 import functools
 import importlib
 import itertools
@@ -92,6 +93,28 @@ def compares_with_is():
     return first is second
 
 
+class Weapon(enum.Enum):
+    SWORD = 6
+
+    def roll(self):
+        return random.randint(1, self.value)
+
+    @property
+    def damage(self):
+        return self.roll() + 1
+
+
+class Team(enum.Enum):
+    RED = 1
+
+    def __init__(self, _):
+        self.members = LOG
+
+
+def marks_the_board():
+    GRID[:1][0] = 1
+
+
 @functools.cache
 def cached_roll():
     return random.randint(1, 6)
@@ -142,6 +165,11 @@ REFUSED = [
     (lambda: with_a_default.__globals__, "looks inside Python"),
     (lambda: next(iter({Casino(), Casino()})).bank, "a matter of memory"),
     (lambda: Casino(), "returns a Casino"),
+    (lambda: Weapon.SWORD.damage, "Weapon.roll does more than read"),
+    (lambda: Team.RED.members.append(1), "can be changed"),
+    (marks_the_board, "changes GRID"),
+    (lambda: (x for x in DECK).send(None), "steers a generator"),
+    (lambda: random.randint(1, 10 / 2), "Give whole numbers"),
     (defines_a_class, "Define it before the function"),
     (has_a_with_block, "with block"),
     (has_a_finally_block, "finally block"),
@@ -186,6 +214,13 @@ def test_a_global_that_each_game_sets_afresh_is_part_of_the_state():
         return WINS
 
     assert (eo.exact(play).at_least(5).value * 32, WINS) == (1, 0)
+
+
+def test_a_global_that_is_read_through_its_module(tmp_path, monkeypatch):
+    (tmp_path / "scoreboard.py").write_text("score = 0\ndef start(value):\n    global score\n    score = value\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    board = importlib.import_module("scoreboard")
+    assert list(eo.exact(lambda: board.start(random.randint(1, 3)) or board.score)) == [1, 2, 3] and board.score == 0
 
 
 def test_an_exception_comes_with_the_draws_that_lead_to_it():

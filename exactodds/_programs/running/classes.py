@@ -18,6 +18,7 @@ Admit = Callable[[Any, str], Any]
 _LEFT_OUT = {"__dict__", "__weakref__", "__slots__", "__abstractmethods__", "_abc_impl", "__orig_bases__"}
 _LEFT_OUT |= {"__dataclass_fields__", "__dataclass_params__", "__annotate_func__", "__annotations_cache__", "__del__"}
 _OF_A_DATACLASS = ("init", "repr", "eq", "order", "unsafe_hash", "frozen")
+_ACTING = {"STORE_ATTR", "STORE_SUBSCR", "STORE_GLOBAL", "LOAD_DEREF", "IMPORT_NAME", "MAKE_FUNCTION"}
 _HARMLESS = {"str", "len", "int", "repr", "isinstance", "NotImplemented", "min", "max", "abs"}
 
 
@@ -40,8 +41,8 @@ def _member(value: Any, name: str, admit: Admit) -> Any:
 def _as_a_dataclass(twin: type, original: Any, admit: Admit) -> None:
     """Write its methods again, since they hold on to the functions that make its defaults."""
     fields = {field.name: field for field in dataclasses.fields(original)}
-    if len(fields) < len(original.__dataclass_fields__):
-        raise Refused(f"{original.__name__} has a ClassVar or an InitVar, which is not read. Leave out the annotation.")
+    if any("InitVar" in str(field.type) for field in original.__dataclass_fields__.values()):
+        raise Refused(f"{original.__name__} has an InitVar, which is not read. Write its __init__ yourself.")
     twin.__annotations__ = dict.fromkeys(fields, object)
     for name, field in fields.items():
         given = {part: getattr(field, part) for part in ("default", "default_factory")}
@@ -87,18 +88,26 @@ def twin_of(original: type, admit: Admit, remember: Callable[[type], None]) -> t
     return twin
 
 
+def _is_harmless(instruction: dis.Instruction, function: FunctionType, is_constant: Callable[[Any], bool]) -> bool:
+    if instruction.opname == "LOAD_GLOBAL":
+        return instruction.argval in _HARMLESS or is_constant(function.__globals__.get(instruction.argval, print))
+    return instruction.opname not in _ACTING
+
+
 def require_harmless(kind: type[enum.Enum], is_constant: Callable[[Any], bool]) -> None:
     """An enumeration has no twin, so what Python calls by itself must read nothing but constants and change nothing."""
-    own = [(key, member) for base in kind.__mro__ if not library.is_library(base) for key, member in vars(base).items()]
-    for key, member in own:
-        function = getattr(member, "fget", member if key.startswith("__") and key != "__init__" else None)
-        if not isinstance(function, FunctionType) or library.is_library(function):
-            continue
-        for each in dis.get_instructions(function):
-            reads = each.opname == "LOAD_GLOBAL" and each.argval not in _HARMLESS
-            if (reads and not is_constant(function.__globals__.get(each.argval, print))) or each.opname in (
-                *("STORE_ATTR", "STORE_SUBSCR", "STORE_GLOBAL", "LOAD_DEREF", "IMPORT_NAME", "MAKE_FUNCTION"),
-            ):
-                raise Refused(f"{kind.__name__}.{key} does more than read its member. Make it an ordinary method.")
-    if not all(is_constant(member.value) for member in kind):
-        raise Refused(f"The values of {kind.__name__} can be changed. Use numbers, text or tuples.")
+    own = [pair for base in reversed(kind.__mro__) if not library.is_library(base) for pair in vars(base).items()]
+    found = {key: getattr(member, "fget", getattr(member, "__func__", member)) for key, member in own}
+    functions = {
+        key: each for key, each in found.items() if isinstance(each, FunctionType) and not library.is_library(each)
+    }
+    special = [key for key, member in own if hasattr(member, "fget") or (key.startswith("_") and key.endswith("_"))]
+    reached = [key for key in special if key in functions and key not in ("__init__", "_new_member_", "__new_member__")]
+    for key in reached:
+        if not all(_is_harmless(each, functions[key], is_constant) for each in dis.get_instructions(functions[key])):
+            raise Refused(f"{kind.__name__}.{key} does more than read its member. Call it as an ordinary method.")
+        reached += [name for name in functions[key].__code__.co_names if name in functions and name not in reached]
+    if not all(is_constant(value) for member in kind for value in vars(member).values()):
+        raise Refused(
+            f"The members of {kind.__name__} hold something that can be changed. Use numbers, text or tuples."
+        )

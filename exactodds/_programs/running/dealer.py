@@ -16,7 +16,7 @@ from exactodds._programs.running.snapshots import Saver
 from exactodds._programs.signals import Declined, Refused
 from exactodds._programs.standins import alike
 from exactodds._programs.standins.base import Abstract, Forgotten
-from exactodds._programs.standins.cards import CardStock, DealtCard, all_turned_up, turned_up
+from exactodds._programs.standins.cards import CardStock, DealtCard, turned_up
 from exactodds._programs.standins.lumps import lumped
 
 _FEW_ORDERS = 24  # a list with no more is shuffled there and then
@@ -128,7 +128,7 @@ class DrawDealer:
         run.spend(25 * len(items))
         if not all(map(is_plain, items)):
             unreached = self._unreached(items, replaced)
-            items = self._gathered(items) if unreached else list(map(all_turned_up, items))
+            items = self._gathered(items) if unreached else list(map(turned_up, items))
             if not unreached and not all(is_plain(item) or id(item) in self.host.outside.names for item in items):
                 return self._one_by_one(items, size)
         kinds = [self._kind(item) for item in items]

@@ -154,6 +154,7 @@ class Chooser(Drawing):
             totals = [Fraction(0), *self.weights(cum_weights)]
             weights = [after - before for before, after in itertools.pairwise(totals)]
         items = self._population(population if weights is None else self.known(population))
+        weights = None if weights is None else list(weights)
         if weights is not None and len(weights) != len(items):
             raise ValueError("The number of weights does not match the population")
         lot = Lot.of(items, self.weights([1] * len(items) if weights is None else weights))

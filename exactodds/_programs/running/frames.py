@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from types import FunctionType, MethodType
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, NoReturn, Protocol
 
 from exactodds._programs.compiling.routines import Instruction, Routine
 from exactodds._programs.signals import Refused
@@ -105,11 +105,19 @@ class Generator(Iterator[Any]):
 
     def __next__(self) -> Any:
         frame, self.frame = self.frame, None
-        has_yielded, value = (False, None) if frame is None else self.machine.nested(frame)
+        try:
+            has_yielded, value = (False, None) if frame is None else self.machine.nested(frame)
+        except StopIteration:
+            raise RuntimeError("generator raised StopIteration") from None
         if not has_yielded:
-            raise StopIteration
+            raise StopIteration(value)
         self.frame = frame
         return value
+
+    def send(self, *_: Any) -> NoReturn:
+        raise Refused("It steers a generator with send, throw or close, which is not read. Use a class for that.")
+
+    throw = close = send
 
 
 class Members(Iterator[Any]):

@@ -25,7 +25,7 @@ from exactodds._programs.standins.lumps import OneOf
 
 _CONVERSIONS = {ord("s"): str, ord("r"): repr, ord("a"): ascii}
 _NAMES = "item same is_in is_sequence remainder formatted spread unpack iterate own changed concrete".split()
-_NAMES += ["close", "throw", "refuse"]
+_NAMES += ["setitem", "close", "throw", "refuse"]
 
 
 RESERVED = frozenset(name for kind in (DealtCard, Forgotten, OneOf, Token) for name in dir(kind))
@@ -42,7 +42,6 @@ class Guards:
 
     def namespace(self) -> dict[str, Any]:
         plain = {
-            "setitem": operator.setitem,
             "delitem": operator.delitem,
             "Box": Box,
             "NO_KEYWORDS": {},
@@ -66,20 +65,33 @@ class Guards:
                 raise Refused("It goes through a set of objects, whose order is a matter of memory. Use a list.")
             if not all(isinstance(member, int | float) for member in value):
                 self.run.used.add(("the order of text", self.run.instruction))
-        if deep and isinstance(value, list | tuple | dict) and id(value) not in self.outside.names:
-            for part in value.values() if isinstance(value, dict) else value:
-                if is_hashed(part) or isinstance(part, list | tuple):
-                    self.read_order(part, deep=isinstance(part, tuple))
+        if deep and (order_of({}) in self.run.scratch or order_of(set()) in self.run.scratch):
+            for part in self._within([value]):
+                if key := self.doubt_of_order(part):
+                    self.run.plan.rule_out(key)
+
+    def _within(self, values: list[Any]) -> Iterator[Any]:
+        """Some values, and all that can be reached from them."""
+        seen = set[int]()
+        for value in values:
+            if id(value) not in seen and id(value) not in self.outside.names:
+                seen.add(id(value))
+                yield value
+                if type(value) in self.outside.classes and not isinstance(value, tuple):
+                    values += vars(value).values()
+                elif not isinstance(value, type | Abstract | Closure | Generator | FunctionType):
+                    values += gc.get_referents(value)
 
     def suspect(self, values: list[Any]) -> None:
         """If a stand-in can be reached from these values, do without it."""
-        seen = set(self.outside.names)
-        for value in values:
+        for value in self._within(values):
             if isinstance(value, Abstract):
                 value.fail()
-            if id(value) not in seen and not isinstance(value, type | Closure | Generator | FunctionType):
-                seen.add(id(value))
-                values += gc.get_referents(value)
+
+    def setitem(self, owner: Any, key: Any, value: Any) -> None:
+        if type(key) is slice:
+            self.read_order(value)
+        owner[key] = value
 
     def item(self, owner: Any, key: Any) -> Any:
         if type(key) is OneOf:
@@ -152,6 +164,8 @@ class Guards:
             raise Declined
         if id(thing) in self.outside.names and not isinstance(thing, tuple | frozenset):
             raise Refused(CHANGES.format(self.outside.names[id(thing)]))
+        if is_numpy(thing) and getattr(thing, "base", None) is not None:
+            self.own(thing.base)
         if isinstance(thing, enum.Enum | type | Closure):
             raise Refused(CHANGES.format("a class or a function"))
         return thing.fail() if isinstance(thing, Abstract) else thing

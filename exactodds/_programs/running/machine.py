@@ -194,14 +194,13 @@ class Machine:
         try:
             result = method(*arguments, **keywords)
         except TypeError as error:
-            if error.__traceback__ is None or error.__traceback__.tb_next is None:
-                cure = (
-                    f"It is random.Random's. {NOT_NUMPYS}"
-                    if type(method.__self__) is Chooser
-                    else "Leave out the rarer ones."
-                )
-                raise Refused(f"{method.__name__} has arguments that are not read. {cure}") from None
-            raise
+            # The real function may take more than ours does, so this need not be the program's error.
+            if "Chooser'" in str(error):
+                raise
+            self.guards.suspect([*arguments, *keywords.values()])
+            is_for_numpy = type(method.__self__) is Chooser and "argument" in str(error)
+            cure = f"It is random.Random's. {NOT_NUMPYS}" if is_for_numpy else "Give whole numbers, lists and weights."
+            raise Refused(f"{method.__name__} has arguments that are not read. {cure}") from None
         self.drawing = None
         return self.outside.substitute(result.name).frame(result.arguments, {}) if type(result) is Instead else result
 
@@ -229,6 +228,8 @@ class Machine:
 
     def _suspect(self, error: Exception, frame: CallFrame, *, is_caught: bool) -> None:
         """An error of type may be a stand-in's doing. One that the program would catch must never be."""
+        if frame.instruction.routine.is_ours and frame.instruction.routine.name == "add_on":
+            recursion.add_less(self.plan)
         self.guards.suspect([*map(frame.variables.get, frame.instruction.reads), self.run.shared])
         for kind, stand_in in self.run.latest.items():
             if is_caught or kind.__name__ in str(error):

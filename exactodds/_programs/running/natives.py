@@ -10,15 +10,16 @@ from collections.abc import Callable
 from types import BuiltinMethodType, FunctionType, MethodDescriptorType, MethodType, ModuleType
 from typing import Any
 
-from exactodds._programs.run import is_numpy, order_of
+from exactodds._programs.run import is_numpy, is_plain, order_of
 from exactodds._programs.running import library
-from exactodds._programs.running.frames import Closure
-from exactodds._programs.running.guards import Guards
+from exactodds._programs.running.frames import Closure, Generator
+from exactodds._programs.running.guards import Guards, is_hashed
 from exactodds._programs.signals import Refused
 from exactodds._programs.standins.alike import Distinct, Token
 from exactodds._programs.standins.base import Abstract
 from exactodds._programs.standins.cards import DealtCard, all_turned_up, in_any_order, turned_up
-from exactodds._programs.standins.histories import History
+from exactodds._programs.standins.counters import OpenCount
+from exactodds._programs.standins.histories import History, adds_exactly
 from exactodds._programs.standins.lumps import HandSet, OneOf
 
 _CHANGING = frozenset(
@@ -32,15 +33,26 @@ _CHANGE_THEIR_FIRST = frozenset(
 _MOVING = frozenset(
     "append appendleft extend extendleft insert pop popleft copy reverse clear rotate get setdefault".split()
 )
-_MOVERS = (len, list, deque, iter, next, reversed, enumerate, zip, bool, isinstance, copy.copy)
+_MOVERS = (len, list, deque, iter, next, reversed, enumerate, zip, bool, isinstance, copy.copy, functools.partial)
 _ORDERLESS = (len, sum, any, all, min, max, sorted, set, frozenset, bool, isinstance, copy.copy)
-_CALLERS = (map, filter, iter, functools.reduce)
+_CALLS_BACK = dict.fromkeys("map filter reduce starmap takewhile dropwhile filterfalse defaultdict".split(), 0)
+_CALLS_BACK |= {"accumulate": 1, "groupby": 1}
+"""The place of the function among the arguments."""
+_SORTING = frozenset(
+    "sort sorted min max nlargest nsmallest groupby bisect_left bisect_right insort_left insort_right".split()
+)
 _LISTED = (itertools.product, itertools.combinations, itertools.combinations_with_replacement, itertools.permutations)
 _SEE_TYPES = (isinstance, type, callable, hasattr, getattr)
 
 
-def _is_a_function(value: Any) -> bool:
-    return callable(value) and not isinstance(value, Abstract)
+def _is_alike_in_any_order(function: Any, items: Any) -> bool:
+    """Floats round as they are added, and of equal items such as 1 and True the first is the least."""
+    if function is sum:
+        return all(type(item) is OneOf or adds_exactly(item) for item in items)
+    if function not in (min, max, sorted):
+        return True
+    kinds = set(map(type, items)) - {OneOf, OpenCount}
+    return len(kinds) <= 1 and all(is_plain(item) or isinstance(item, tuple | Abstract) for item in items)
 
 
 def _is_a_hand(items: Any) -> bool:
@@ -81,7 +93,7 @@ class Natives:
                 self.guards.read_order(argument, deep=True)
         if not moves and DealtCard in self.run.scratch:
             arguments = all_turned_up(tuple(arguments))
-        if "key" in keywords:
+        if "key" in keywords and getattr(function, "__name__", "") in _SORTING:
             keywords = {**keywords, "key": self._guarded(keywords["key"])}
         result = function(*arguments, **keywords)
         return turned_up(result) if type(result) is DealtCard else result
@@ -117,7 +129,7 @@ class Natives:
         if type(owner) is list and DealtCard in run.scratch and name in ("count", "sort"):
             if name == "count":
                 return in_any_order(owner).count(*all_turned_up(arguments))
-            owner[:] = all_turned_up(owner) if "key" in keywords else in_any_order(owner)
+            owner[:] = map(turned_up, owner) if "key" in keywords else in_any_order(owner)
         moves = name in _MOVING
         reads_order = not is_set and (not moves or name.startswith("extend"))
         return self._finish(method, arguments, keywords, reads_order=reads_order, moves=moves)
@@ -133,9 +145,17 @@ class Natives:
             return len(*arguments)
         if function is set and (answer := self._set_of_tokens(arguments)) is not None:
             return answer
+        if function is enumerate and type(first) is Generator:
+            return self.call(self.outside.substitute("numbered"), *arguments, **keywords)
         is_orderless = function in _ORDERLESS and "key" not in keywords
-        if function in (list, dict, Counter) and len(arguments) == 1 and (key := self.guards.doubt_of_order(first)):
-            if function is list:
+        if is_orderless and is_hashed(first):
+            is_orderless = _is_alike_in_any_order(function, first)
+        if (
+            function in (list, tuple, dict, Counter)
+            and len(arguments) == 1
+            and (key := self.guards.doubt_of_order(first))
+        ):
+            if function in (list, tuple):
                 return History.unordered(run, key, first)
             is_orderless = isinstance(first, dict)
         if (
@@ -151,7 +171,8 @@ class Natives:
     def _of_a_hand(self, function: Any, cards: list[Any], keywords: dict[str, Any]) -> Any:
         """A function that takes no notice of order needs only to know which cards there are."""
         if function not in (set, frozenset, Counter):
-            return function(in_any_order(cards), **keywords)
+            items = in_any_order(cards)
+            return function(items if _is_alike_in_any_order(function, items) else map(turned_up, cards), **keywords)
         if order_of(function()) in self.run.plan.ruled_out:
             return function(all_turned_up(cards), **keywords)
         items = in_any_order(cards)
@@ -174,15 +195,23 @@ class Natives:
         if function in (getattr, setattr, hasattr) and arguments[1].startswith("__"):
             raise Refused(f"{arguments[1]} looks inside Python itself. Use the object's ordinary attributes.")
         changes = name in (_CHANGING if type(function) is FunctionType else _CHANGE_THEIR_FIRST)
-        if changes and type(self.guards.own(arguments[0])) is list:
-            arguments[0][:] = all_turned_up(arguments[0])
-        if function in _CALLERS or getattr(function, "__module__", "") == "itertools":
-            arguments = [self._guarded(each) if _is_a_function(each) else each for each in arguments]
-        if function is defaultdict and arguments and not isinstance(arguments[0], type):
-            arguments[0] = self._guarded(arguments[0])
+        if changes:
+            self.guards.own(arguments[0])
+        is_own = function in self.outside.classes
+        place = 0 if function is iter and len(arguments) == 2 else None if is_own else _CALLS_BACK.get(name)
+        if (
+            place is not None
+            and place < len(arguments)
+            and not (function is defaultdict and isinstance(arguments[0], type))
+        ):
+            arguments[place] = self._guarded(arguments[place])
+        if function is isinstance and getattr(arguments[1], "__name__", "") == "unseeded":
+            return arguments[0] is arguments[1].__self__
         if str(getattr(function, "__module__", type(function).__module__)).startswith("numpy"):
             _require_concrete(all_turned_up((*arguments, *keywords.values())))
-        result = self._finish(function, arguments, keywords, reads_order=reads_order, moves=function in _MOVERS)
+        result = self._finish(
+            function, arguments, keywords, reads_order=reads_order and not is_own, moves=is_own or function in _MOVERS
+        )
         if function in _LISTED:
             # These read all their input at once anyway, and a list's iterator can be saved.
             return iter(list(self._counted(result)))

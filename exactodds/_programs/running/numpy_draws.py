@@ -122,7 +122,11 @@ class _NumpyChooser(Drawing):
 class _NumpyGenerator(_NumpyChooser):
     whole = np.int64
 
-    def integers(self, low: Any, high: Any = None, size: Any = None, *, endpoint: bool = False) -> Any:
+    def integers(
+        self, low: Any, high: Any = None, size: Any = None, dtype: Any = np.int64, endpoint: bool = False
+    ) -> Any:
+        if dtype is not np.int64 and (dtype is not int or size is None):
+            raise TypeError
         return self._integers(low, high, size, int(endpoint))
 
 

@@ -41,12 +41,16 @@ def _ignored(*arguments: Any, **keywords: Any) -> None:
 class ModuleView:
     """A module, whose names are admitted one by one as they are used."""
 
-    def __init__(self, module: ModuleType, admit: classes.Admit) -> None:
-        self.__module, self.__admit = module, admit
+    def __init__(self, module: ModuleType, outside: Outside) -> None:
+        self.__module, self.__outside = module, outside
 
     def __getattr__(self, name: str) -> Any:
-        value = self.__admit(getattr(self.__module, name), f"{self.__module.__name__}.{name}")
-        return vars(self).setdefault(name, value)
+        module, outside = self.__module, self.__outside
+        if (id(vars(module)), name) in outside.run.plan.assigned:
+            return outside.shared(id(vars(module)), name)
+        value = outside.admit(getattr(module, name), f"{module.__name__}.{name}")
+        # Only the user's own modules can turn out to have names that the game assigns.
+        return vars(self).setdefault(name, value) if library.is_library_file(vars(module).get("__file__")) else value
 
 
 class OuterNames(dict[str, Any]):
@@ -62,12 +66,7 @@ class OuterNames(dict[str, Any]):
     def __missing__(self, name: str) -> Any:
         run = self.outside.run
         if (self.home, name) in run.plan.assigned and name not in self.real.maps[0]:
-            if (self.home, name) not in run.shared:
-                raise Refused(
-                    f"It reads {name}, which the game also changes, so one game could affect the next. "
-                    "Give it its first value inside the function."
-                )
-            return run.shared[self.home, name]
+            return self.outside.shared(self.home, name)
         if name not in self.real:
             raise NameError(f"name {name!r} is not defined")
         return self.setdefault(name, self.outside.admit(self.real[name], name))
@@ -97,6 +96,15 @@ class Outside:
         self.names.setdefault(id(copy), name)
         self.constants[id(copy)] = copy
         return copy
+
+    def shared(self, home: int, name: str) -> Any:
+        """A global that the game assigns, by the `id` of its module's names."""
+        if (home, name) not in self.run.shared:
+            raise Refused(
+                f"It reads {name}, which the game also changes, so one game could affect the next. "
+                "Give it its first value inside the function."
+            )
+        return self.run.shared[home, name]
 
     def original(self, value: Any) -> Any:
         if value is self.chooser:
@@ -176,7 +184,7 @@ class Outside:
     def _data(self, value: Any, name: str) -> Any:
         kind = type(value)
         if kind is ModuleType:
-            return ModuleView(value, self.admit)
+            return ModuleView(value, self)
         if kind in (random.Random, random.SystemRandom):
             return self.chooser
         if kind.__module__.startswith("numpy.random") and kind.__name__ in ("Generator", "RandomState"):

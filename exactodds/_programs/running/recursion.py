@@ -6,13 +6,14 @@ import copy
 from typing import Any
 
 from exactodds._programs.compiling.routines import Does, Routine
-from exactodds._programs.plan import Slot
+from exactodds._programs.plan import Plan, Slot
 from exactodds._programs.run import is_plain
 from exactodds._programs.running.frames import CallFrame, Locals
 from exactodds._programs.running.outside import Outside
 from exactodds._programs.signals import Declined, Refused
 from exactodds._programs.standins.counters import OpenCount
 
+_FROM_THE_FIRST = "adding from the first call"
 _RESULT = ((Slot(None, "the result"), 1),)
 
 
@@ -55,6 +56,12 @@ def _rest(outside: Outside, frame: CallFrame, probe: _Awaited) -> Any:
         run.shared.clear()
 
 
+def add_less(plan: Plan) -> None:
+    """The first call may return what cannot be added to, so it gets no frame that adds."""
+    if _FROM_THE_FIRST not in plan.ruled_out:
+        plan.rule_out(_FROM_THE_FIRST)
+
+
 def shorten(outside: Outside, stack: list[CallFrame], called: Routine) -> None:
     """Before a recursive call, put one frame that adds, or none, in place of the waiting frames on top."""
     plan, total, adding = outside.run.plan, None, ("adds", called)
@@ -72,6 +79,6 @@ def shorten(outside: Outside, stack: list[CallFrame], called: Routine) -> None:
             total = result.offset if total is None else total + result.offset
         stack.pop()
     # The first call gets such a frame too, so that it is in the same state as the later ones.
-    if total is not None or (not stack and adding in plan.notes):
+    if total is not None or (not stack and adding in plan.notes and _FROM_THE_FIRST not in plan.ruled_out):
         call = next(each for each in outside.substitute("add_on").routine.instructions if each.does is Does.CALL)
         stack.append(CallFrame(call, Locals(total=0 if total is None else total)))

@@ -11,6 +11,7 @@ from functools import partial
 from types import BuiltinMethodType, MethodType, ModuleType
 from typing import Any
 
+from exactodds._expressions.reader import computed_float
 from exactodds._programs.plan import Slot
 from exactodds._programs.run import BARE, is_numpy, is_plain, order_of, signature
 from exactodds._programs.running.frames import Box, CallFrame, Closure, Generator, Locals, Members
@@ -105,8 +106,14 @@ class Saver:
             if name in special and (name in routine.growing or type(value) in _COLLECTIONS or type(value) is Box):
                 saved.append(self._growing(value, Slot(routine, name), name))
             else:
-                saved.append(value if type(value) in BARE else self.frozen(value))
+                saved.append(value if type(value) in BARE else self._alone(value, routine, name))
         return instruction, waits, *saved
+
+    def _alone(self, value: Any, routine: Any, name: str) -> Any:
+        """A finished count gets a base of its own if it can, so that the next count may start afresh beside it."""
+        if type(value) is OpenCount and self.cuts and value.is_free and Slot(routine, name) not in self.plan.ruled_out:
+            return counted_in(self, Slot(routine, name), value)
+        return self.frozen(value)
 
     def _attributes(self, names: tuple[str, ...], values: Iterable[Any], owner: int | None) -> tuple[Hashable, ...]:
         special = self._special(None, names)
@@ -127,7 +134,7 @@ class Saver:
     def _growing(self, value: Any, slot: Slot, name: str) -> Any:
         """A value under a name that the program adds to."""
         kind, ruled_out = type(value), self.plan.ruled_out
-        if kind is OpenCount or is_count(value):
+        if kind is OpenCount or is_count(value) or (kind is float and computed_float(value) is not None):
             if slot.whole not in ruled_out:
                 return counted_in(self, slot, value)
         elif id(value) in self.outside.names or id(value) in self.numbers:
@@ -216,7 +223,9 @@ class Saver:
             return _thaw_generator, thing.frame and self._frame(thing.frame, waits=False)
         if kind is Closure:
             return _thaw_closure, thing.routine, self.frozen(thing.defaults()), self.all(thing.boxes)
-        is_an_array = is_numpy(thing) and kind.__name__ == "ndarray" and not thing.dtype.hasobject
+        is_an_array = (
+            is_numpy(thing) and kind.__name__ == "ndarray" and not thing.dtype.hasobject and thing.flags.c_contiguous
+        )
         # Two views of one array would come apart.
         if is_an_array and self.scratch.setdefault(id(thing if thing.base is None else thing.base), thing) is thing:
             self.size += thing.size

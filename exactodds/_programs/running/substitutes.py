@@ -38,6 +38,12 @@ def count(start: Any = 0, step: Any = 1) -> Iterator[Any]:
         counter += step
 
 
+def numbered(iterable: Iterable[Any], start: Any = 0) -> Iterator[tuple[Any, Any]]:
+    for item in iterable:
+        yield start, item
+        start += 1
+
+
 def cycle(items: Iterable[Any]) -> Iterator[Any]:
     turns = list(items)
     while turns:

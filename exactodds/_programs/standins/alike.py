@@ -66,13 +66,18 @@ class Token(Abstract):
     def name(number: int) -> str:
         return f"value {chr(ord('A') + number) if number < 26 else number + 1}"
 
-    def __eq__(self, other: Any) -> bool:
+    def _like(self, other: Any) -> Any:
+        """A value that compares with the first of all the values as the other does with this one."""
         if type(other) is Token and other.spread is self.spread:
-            return self.number == other.number
-        return False if is_plain(other) and other not in self.spread.values else self.fail()
+            return self.spread.values[self.number != other.number]
+        return other if is_plain(other) and other not in self.spread.values else self.fail()
 
-    def __ne__(self, other: Any) -> bool:
-        return not self == other
+    # The answer may be one of NumPy's booleans, which behave otherwise.
+    def __eq__(self, other: Any) -> Any:
+        return self.spread.values[0] == self._like(other)
+
+    def __ne__(self, other: Any) -> Any:
+        return self.spread.values[0] != self._like(other)
 
     __hash__ = Abstract.__hash__
 

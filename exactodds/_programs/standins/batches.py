@@ -60,6 +60,8 @@ class Batch(Abstract):
     )
     __radd__, __rmul__, __hash__ = __add__, __mul__, Abstract.__hash__
 
+    __iadd__ = __isub__ = __imul__ = __imod__ = Abstract.fail
+
     def __len__(self) -> int:
         return self.size
 

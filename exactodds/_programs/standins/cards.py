@@ -184,13 +184,18 @@ def turned_up(value: Any) -> Any:
     return value
 
 
-def all_turned_up(value: Any) -> Any:
-    """The same for the cards inside lists and tuples too. Those that hold any are copied."""
+def all_turned_up(value: Any, within: tuple[int, ...] = ()) -> Any:
+    """The same for the cards inside lists and tuples too. A list stays the very list that it was."""
     value = turned_up(value)
-    if type(value) not in (list, tuple):
+    if type(value) not in (list, tuple) or id(value) in within:
         return value
-    parts = list(map(all_turned_up, value))
-    return value if all(map(operator.is_, parts, value)) else type(value)(parts)
+    parts = [all_turned_up(part, (*within, id(value))) for part in value]
+    if all(map(operator.is_, parts, value)):
+        return value
+    if type(value) is tuple:
+        return tuple(parts)
+    value[:] = parts
+    return value
 
 
 def in_any_order(items: list[Any]) -> list[Any]:
@@ -198,8 +203,8 @@ def in_any_order(items: list[Any]) -> list[Any]:
     down = [item for item in items if type(item) is DealtCard and item.is_down]
     stocks = dict.fromkeys(card.stock for card in down)
     if len(down) < 2 or len(set(map(id, down))) < len(down) or not all(stock.has_values for stock in stocks):
-        return all_turned_up(items)
-    found = [all_turned_up(item) for item in items if type(item) is not DealtCard or not item.is_down]
+        return list(map(turned_up, items))
+    found = [turned_up(item) for item in items if type(item) is not DealtCard or not item.is_down]
     for stock, cards in [(stock, [card for card in down if card.stock is stock]) for stock in stocks]:
         found += stock.split(cards)
     return found

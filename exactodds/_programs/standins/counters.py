@@ -16,7 +16,7 @@ from typing import Any, NoReturn
 
 from exactodds._expressions.reader import computed_float
 from exactodds._programs.plan import Plan, Slot
-from exactodds._programs.run import ProgramRun, is_numpy
+from exactodds._programs.run import ProgramRun, fraction_for, is_numpy
 from exactodds._programs.standins.alike import Token
 from exactodds._programs.standins.base import Abstract, Forgotten, Restoring, Saving
 from exactodds._programs.standins.lumps import OneOf
@@ -216,6 +216,11 @@ class OpenCount(Abstract):
     __gt__, __ge__ = _comparison(operator.gt), _comparison(operator.ge)
     __hash__ = Abstract.__hash__
 
+    @property
+    def is_free(self) -> bool:
+        """Whether nothing has been asked of its size."""
+        return all(grouping(self.run.plan, group) is _FREE for group, _ in self.bases)
+
     def answer(self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         if function is int and not arguments and self.kind not in (float, Fraction):
             return OpenCount(self.run, self.bases, self.offset)
@@ -227,20 +232,30 @@ class OpenCount(Abstract):
         return counted_in(saving, self.bases[0][0], self)
 
 
+def _meant(number: Any) -> Any:
+    return fraction_for(number) if type(number) is float else int(number)
+
+
 class _SharedBase:
     """The numbers in one state that share a base."""
 
     def __init__(self, run: ProgramRun, slot: Slot) -> None:
         self.run, self.slot, self.numbers = run, slot, list[Any]()
-        self.shift: int | None = None
+        self.shift: Any = None
         self.bases: Bases = ()
 
     def settle(self) -> None:
         plan, own = self.run.plan, grouping(self.run.plan, self.slot)
         counts = [number for number in self.numbers if type(number) is OpenCount]
+        is_whole = all(
+            (number.kind if type(number) is OpenCount else type(number)) not in (float, Fraction)
+            for number in self.numbers
+        )
+        if not is_whole and own is not _FREE:
+            count_in_full(plan, self.slot)
         if counts:
             self.bases = counts[0].bases
-            if any(count.bases != self.bases or count.kind in (float, Fraction) for count in counts):
+            if any(count.bases != self.bases for count in counts):
                 count_in_full(plan, self.slot)
             for group, times in self.bases if own is not _FREE else ():
                 other = grouping(plan, group)
@@ -248,9 +263,9 @@ class _SharedBase:
                     own.floor is not None and (times < 0 or other.floor is None)
                 ):
                     count_in_full(plan, self.slot)
-        above = (min(count.offset for count in counts) if counts else int(min(self.numbers))) - (own.floor or 0)
+        above = (min(count.offset for count in counts) if counts else min(map(_meant, self.numbers))) - (own.floor or 0)
         if above >= 0 or own.floor is None:
-            self.shift = above - above % own.modulus
+            self.shift = above - above % own.modulus if is_whole else above
         elif counts:
             count_in_full(plan, self.slot)
 
@@ -260,7 +275,7 @@ class _SharedBase:
         # A number that has been set afresh is no longer on the base of the others.
         if self.shift is None or self.bases:
             return saving.frozen(number)
-        return _thaw_count, self.slot, int(number) - self.shift, type(number)
+        return _thaw_count, self.slot, _meant(number) - self.shift, type(number)
 
 
 def counted_in(saving: Saving, slot: Slot, number: Any) -> Hashable:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
+from fractions import Fraction
 from functools import partial
 from typing import Any, NoReturn
 
@@ -28,11 +29,13 @@ _FORMULAS = {"last": "{}[-{}:]", "first": "{}[:{}]", "count": "{}.count({!r})", 
 _FORMULAS |= {"spells": "{1!r} in {0}"}
 
 
-def _adds_exactly(number: Any) -> bool:
+def adds_exactly(number: Any) -> bool:
     """Whether sums of such numbers are the same however they are added up."""
     if isinstance(number, float):
         return abs(number) < 2**30 and (number * 1024).is_integer()
-    return isinstance(number, int | OpenCount) or is_numpy(number) or type(number).__name__ == "Fraction"
+    return isinstance(number, int | Fraction | OpenCount) or (
+        is_numpy(number) and number.dtype.kind in "biu" and not number.ndim
+    )
 
 
 class History(Abstract):
@@ -78,7 +81,7 @@ class History(Abstract):
         if isinstance(item, Abstract) and (type(item), kind) not in _FOLDED:
             item.fail()
         if kind == "sum":
-            return value + item if _adds_exactly(item) else self.fail()
+            return value + item if adds_exactly(item) else self.fail()
         if not is_plain(item) and not isinstance(item, Abstract):
             self.fail()
         if kind in ("letters", "spells") and (type(item) is not str or len(item) != 1):

@@ -128,7 +128,7 @@ class HandSet(Abstract):
     def __and__(self, other: Any) -> set[Any]:
         return self.intersection(other) if type(other) is set else self.fail()
 
-    __rand__ = __and__
+    __rand__, __iand__ = __and__, Abstract.fail
 
     def frozen(self, saving: Saving) -> Hashable:
         return _thaw_hand_set, self.key, saving.frozen(tuple(self.cards))
