@@ -198,3 +198,20 @@ def screening():
 
 def matches():
     return len(set(random.sample(range(1, 50), 6)) & {3, 7, 12, 23, 31, 42})
+
+
+def rolls_to_win():
+    point, rolls = roll_dice(), 1
+    if point in (2, 3, 7, 11, 12):
+        return 1 if point in (7, 11) else "lost"
+    while True:
+        roll, rolls = roll_dice(), rolls + 1
+        if roll in (point, 7):
+            return rolls if roll == point else "lost"
+
+
+def paid_for_heads():
+    heads = 0
+    while (roll := random.randint(1, 4)) > 2:
+        heads += 1
+    return heads if roll == 1 else 0

@@ -66,6 +66,10 @@ def components(graph: Graph) -> list[list[int]]:
     return found
 
 
+def is_acyclic(graph: Graph) -> bool:
+    return len(components(graph)) == len(graph) and not any(node in graph[node] for node in range(len(graph)))
+
+
 def breadth(graph: Graph, nodes: Sequence[int]) -> float:
     """How many of `nodes` lie at each distance from the first, on average: 1 or 2 for a line."""
     unseen = set(nodes[1:])

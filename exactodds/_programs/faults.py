@@ -124,7 +124,7 @@ def _cure(search: Search) -> str:
     is_a_pool = any(facts == (SORTED,) for key, facts in plan.notes.items() if key[0] == "facts")  # type: ignore[index]
     if is_a_pool or kinds & {"dice", "batch"}:
         return "For many dice or birthdays at once, use a pool, as in eo.pool([eo.die(365)] * 23).largest_set()."
-    return "Give it a bound, or if it is a counter, return it by itself on every path. eo.simulate estimates any game."
+    return "Give it a bound, or if it is a counter, return it by itself. eo.simulate estimates any game."
 
 
 def too_large(search: Search, limit: Exhausted) -> LimitError:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from fractions import Fraction
 from typing import Any
 
@@ -22,7 +22,8 @@ _WIDEST = 200  # moves; a state inside a round that has more is shown too, since
 class Rounds:
     """`moves` has the states that are shown, by their numbers in the search, and `endings` the outcomes.
 
-    If a counter is returned the program `counts`: the result is `initial` plus the amounts, and there is one ending.
+    If a counter is returned the program `counts`: the result is `initial` plus the amounts, and there is one ending
+    but for any that are `fixed`.
     """
 
     def __init__(self, search: Search) -> None:
@@ -31,8 +32,10 @@ class Rounds:
         self.counts = any(states[number].bases for number in self.endings)
         self.worths: dict[int, dict[Any, Any]] = {}
         """For each state, how many times each of its bases goes into the result."""
+        self.fixed: dict[int, Hashable] = {}
+        """The other endings, if the counter is returned at only some."""
         if self.counts:
-            self._find_worths()
+            self._weigh_the_counters()
             self._require_a_use()
         self.all_moves = [self._onward(moves) for moves in search.moves]
         self.moves = self._between_rounds({0, *(search.shown - search.idle)})
@@ -43,25 +46,39 @@ class Rounds:
             self.start, self.initial = first
             del self.moves[0]
 
-    def _find_worths(self) -> None:
+    def _weigh_the_counters(self) -> None:
         search, plan = self.search, self.search.machine.plan
-        groups = {group for number in self.endings for group, _ in search.states[number].bases}
-        if not all(isinstance(outcome, int | Fraction) for outcome in self.endings.values()):
+        counted = [number for number in self.endings if search.states[number].bases]
+        groups = {group for number in counted for group, _ in search.states[number].bases}
+        self.counted_ending = counted[0]
+        if all(isinstance(outcome, int | Fraction) for outcome in self.endings.values()) and not self._clash(
+            self.endings
+        ):
+            return
+        self.fixed = {number: outcome for number, outcome in self.endings.items() if number not in counted}
+        # A game with no loop has a table, which is plainer than a mixture.
+        if graphs.is_acyclic([[there for there, _ in moves] for moves in search.moves]):
             count_in_full(plan, *groups)
+        if clash := self._clash(counted):
+            count_in_full(plan, *clash)
+
+    def _clash(self, endings: Iterable[int]) -> list[Any]:
+        """Find the worths on the way to some endings. This gives the groups whose worth is left to chance, if any."""
+        search, self.worths = self.search, {}
         sources: list[list[tuple[int, Carry]]] = [[] for _ in search.states]
         for here, moves in enumerate(search.moves):
             for there, carry in moves:
                 sources[there].append((here, carry))
-        pending = list(self.endings)
+        pending = list(endings)
         for there in pending:
             for here, carry in sources[there]:
                 worth = dict(search.states[there].bases) if there in self.endings else self._before(there, carry)
                 if here not in self.worths:
                     pending.append(here)
-                # Whether a counter is returned must not be left to chance.
                 known = self.worths.setdefault(here, worth)
                 if known != worth:
-                    count_in_full(plan, *(group for group in known | worth if known.get(group) != worth.get(group)))
+                    return [group for group in known | worth if known.get(group) != worth.get(group)]
+        return []
 
     def _require_a_use(self) -> None:
         """If no draw is made once a number has become a counter, it is bounded, and reads better in full."""
@@ -76,10 +93,10 @@ class Rounds:
         return {group: times for group, times in worth.items() if times}
 
     def move_for(self, there: int, carry: Carry) -> tuple[int, Any]:
-        if not self.counts:
+        if not self.counts or there in self.fixed or (there not in self.worths and there not in self.endings):
             return there, 0
         if there in self.endings:
-            return next(iter(self.endings)), self.endings[there]
+            return self.counted_ending, self.endings[there]
         return there, sum(self.worths[there].get(group, 0) * shift for group, _, shift in carry)
 
     def _onward(self, moves: dict[tuple[int, Carry], fmpq]) -> Onward:

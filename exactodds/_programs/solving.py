@@ -22,6 +22,7 @@ from exactodds._programs.working.counts import returned_count
 from exactodds._programs.working.listed import as_it_is_drawn, of_one_move
 from exactodds._programs.working.returned import Returned
 from exactodds._programs.working.runs import Writing
+from exactodds._programs.working.sometimes import sometimes_a_count
 from exactodds._programs.working.values import cut, show, written
 from exactodds.errors import ExactOddsError, InputError
 
@@ -65,6 +66,8 @@ def _called(play: Any, machine: Machine) -> str:
 def _of_its_kind(rounds: Rounds, subject: str) -> Law:
     floats = {number: meant for number, meant in rounds.search.machine.run.floats.items() if meant.denominator > 1}
     writing = Writing(in_decimals=bool(floats) and all(10**6 % meant.denominator == 0 for meant in floats.values()))
+    if rounds.fixed:
+        return sometimes_a_count(rounds, subject, writing)
     if rounds.is_one_move:
         law = of_one_move(rounds, subject, writing)
         return (as_it_is_drawn(law) if DERIVED in rounds.search.machine.run.used else None) or law
@@ -98,7 +101,7 @@ def _lot_of(outer: Machine, play: Any) -> Lot | None:
         rounds = _rounds(machine, require_plain)
         law = (
             None
-            if machine.plan.assigned or (rounds.counts and bool in map(type, spellings))
+            if machine.plan.assigned or rounds.fixed or (rounds.counts and bool in map(type, spellings))
             else _law(play, machine, rounds)
         )
         table = None if law is None else law.finite

@@ -25,6 +25,7 @@ QUESTIONS = {
     "program of trials": lambda: exact(games.heads).probability(3),
     "rounds of a program": lambda: exact(lambda: games.flips_until("HT")).mean(),
     "total of a program": lambda: exact(games.exploding).mean(),
+    "total on some paths": lambda: exact(games.paid_for_heads).mean(),
     "spread of a total": lambda: exact(games.winnings).variance(),
     "chance of a total": lambda: exact(games.total_before_a_one).at_most(5),
 }

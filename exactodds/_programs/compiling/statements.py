@@ -168,8 +168,11 @@ class _Statements(Expressions):
 
     def _Assign(self, node: ast.Assign) -> None:
         first, value = node.targets[0], node.value
-        if isinstance(value, ast.BinOp) and ast.unparse(first) in map(ast.unparse, (value.left, value.right)):
-            self._note_change(first, value.op)
+        are_tuples = isinstance(first, ast.Tuple) and isinstance(value, ast.Tuple)
+        for target, given in zip(first.elts, value.elts, strict=False) if are_tuples else [(first, value)]:  # type: ignore[attr-defined]
+            for part in (given.body, given.orelse) if isinstance(given, ast.IfExp) else [given]:
+                if isinstance(part, ast.BinOp) and ast.unparse(target) in map(ast.unparse, (part.left, part.right)):
+                    self._note_change(target, part.op)
         code = self.value(value)
         if len(node.targets) == 1:
             self.store_result(first, code)

@@ -36,7 +36,7 @@ class Accrued(Law):
     def __init__(self, moves: ProgramMoves, scale: int) -> None:
         super().__init__(moves.subject)
         self.moves, self.play, self.initial = moves, moves.until(moves.endings), int(moves.rounds.initial * scale)
-        self.meaning = say("{}what {} returns", f"{scale:,} times " * (scale > 1), moves.subject)
+        self.meaning = say("{}{}", f"{scale:,} times " * (scale > 1), moves.meaning)
         self.wish, self.decimal_chances = "X" if scale == 1 else "Y", moves.in_decimals
         place, rows = self.play.place, list(moves.rounds.moves.values())
         self.ways = [

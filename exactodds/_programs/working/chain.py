@@ -49,12 +49,13 @@ class ProgramMoves(Moves):
     def __init__(self, rounds: Rounds, subject: str, writing: Writing) -> None:
         super().__init__(wording=Wording(move="round"), has_decimals=writing.in_decimals)
         self.rounds, self.subject, self.writing = rounds, subject, writing
+        self.meaning = say("what {} returns", subject)
         self.situations = Situations(rounds.search, list(rounds.moves))
         self.remark: Callable[[], str] = str
         """What becomes of a counter that is returned."""
         self.scale = 0
         """If the working shows what each move adds, the factor that makes every amount whole."""
-        endings = dict([next(iter(rounds.endings.items()))]) if rounds.counts else rounds.endings
+        endings = {rounds.counted_ending: None} if rounds.counts else rounds.endings
         self.own = own = {number: place for place, number in enumerate([*rounds.moves, *endings])}
         self.states = [Situation(self.situations, number) for number in rounds.moves]
         self.states += [_Finish() if rounds.counts else Returning(outcome) for outcome in endings.values()]
@@ -115,7 +116,7 @@ class ProgramMoves(Moves):
     def what_no_state_needs(self) -> str:
         """A sentence about the program's own counters that are in no state, if it has any."""
         situations, names = self.situations, dict[str, None]()
-        for number in situations.numbers[:_LOOKED_AT]:
+        for number in list(self.rounds.moves)[:_LOOKED_AT]:
             reading = situations.reading(number)
             groups = [reading.counters.get(group, []) for group in self.rounds.worths[number]]
             names |= {name: None for group in groups for name, _ in group if name not in reading.values}
@@ -166,11 +167,11 @@ class ProgramMoves(Moves):
         sentences += [*filter(None, [self.remark()]), *short_cuts.about_floats(run)]
         draft.add(in_a_row(sentences))
         numbers = [number for number in self.rounds.moves if number]
-        typical = max(numbers[:_LOOKED_AT], key=self._interest)
+        typical = max(numbers[:_LOOKED_AT], key=self.interest)
         for number in [0] * (0 in self.rounds.moves) + [typical]:
             self._show_moves(draft, number)
 
-    def _interest(self, number: int) -> tuple[bool, bool]:
+    def interest(self, number: int) -> tuple[bool, bool]:
         """A state makes a good example if chance has a say there, and the game can go on."""
         moves = self.rounds.moves
         return len(moves[number]) > 1, any(there in moves for there, _ in moves[number])
@@ -187,7 +188,7 @@ class ProgramMoves(Moves):
             groups.setdefault((run.end, run.amount if self.scale else 0), []).append(run)
         shown = list(groups)[: _MOVES_SHOWN if len(groups) <= _MOVES_SHOWN else _MOVES_SHOWN // 2]
         lines = [
-            equated(move := self._move(number, *key), *self.writing.forms(groups[key]), self._figure(move))
+            equated(move := self.move(number, *key), *self.writing.forms(groups[key]), self.chance_of(move))
             for key in shown
         ]
         sentences = [self._from(number)]
@@ -212,11 +213,11 @@ class ProgramMoves(Moves):
             adds,
         )
 
-    def _move(self, number: int, there: int, amount: Any) -> MoveChance:
+    def move(self, number: int, there: int, amount: Any) -> MoveChance:
         ends = self.states[self.own[number]], self.states[self.own[there]]
         return _AddingChance(self, *ends, int(amount * self.scale)) if self.scale else MoveChance(self, *ends)
 
-    def _figure(self, move: MoveChance) -> Form:
+    def chance_of(self, move: MoveChance) -> Form:
         return self.written(to_number(move.worth(Scope({}))))
 
 

@@ -29,8 +29,10 @@ make_known.register(_RoundsPlayed, lambda wait, draft: introduce(draft, wait))
 
 
 def returned_count(moves: ProgramMoves) -> Law:
-    if (known := familiar.a_wait(moves) or familiar.a_sum(moves)) is not None:
-        return known
+    return familiar.a_wait(moves) or familiar.a_sum(moves) or by_its_chain(moves)
+
+
+def by_its_chain(moves: ProgramMoves) -> Law:
     rounds = moves.rounds
     amounts = [
         {a for row in rounds.moves.values() for there, a in row if (there in rounds.endings) == last}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from dataclasses import replace
 
 from exactodds._chains import questions
 from exactodds._chains.absorption import Absorption
@@ -32,13 +33,20 @@ class Returned(Absorption):
 
     def __init__(self, moves: ProgramMoves) -> None:
         super().__init__(moves.until(moves.endings), moves.subject)
-        self.meaning = say("what {} returns", moves.subject)
+        self.meaning, self._equations = moves.meaning, dict[frozenset[Hashable], FirstStep]()
+
+    def equations(self, outcomes: list[Hashable]) -> FirstStep:
+        """Those for the chance of some outcomes."""
+        moves, wanted = self.moves, frozenset(outcomes)
+        if wanted not in self._equations:
+            play = moves.until({state for state in moves.endings if moves.plain(state) in wanted})
+            which = outcomes_of(self, [outcome for outcome in self.outcomes if outcome in wanted], "or", spelled=3)
+            meaning = say("the chance, from state {}, that it returns {}", moves.any_state, which)
+            self._equations[wanted] = _Endings(questions.reaching(play), "h", meaning)
+        return self._equations[wanted]
 
     def reaching(self, draft: Draft, outcomes: list[Hashable]) -> Line:
-        moves, wanted = self.moves, set(outcomes)
-        play = moves.until({state for state in moves.endings if moves.plain(state) in wanted})
         lead = say("Let {} be {}.", letter_of(draft, self), self.meaning) if draft.is_first((self, "lead")) else ""
-        which = outcomes_of(self, [outcome for outcome in self.outcomes if outcome in wanted], "or", spelled=3)
-        meaning = say("the chance, from state {}, that it returns {}", moves.any_state, which)
-        equations, walk = _Endings(questions.reaching(play), "h", meaning, lead), Walk.of(play)
+        equations = replace(self.equations(outcomes), lead=lead)
+        walk = Walk.of(equations.system.play)
         return equations.at_the_start(draft) if walk is None else walk.chance(draft, equations)
