@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections import defaultdict
+from contextlib import suppress
 from fractions import Fraction
 
 
@@ -10,13 +11,19 @@ class TooManyRuns(Exception):
     pass
 
 
+class TooManyDraws(BaseException):
+    pass
+
+
 class Replay:
     """Stands where `random` does. `random()` is the middle of one of ten equal parts, so thresholds must be tenths."""
 
-    def __init__(self):
-        self.script, self.widths = [], []
+    def __init__(self, deepest):
+        self.script, self.widths, self.deepest = [], [], deepest
 
     def pick(self, width):
+        if self.depth == self.deepest:
+            raise TooManyDraws
         if self.depth == len(self.script):
             self.script.append(0)
             self.widths.append(width)
@@ -62,13 +69,14 @@ class Replay:
         return bool(self.script)
 
 
-def replayed(play, most=200_000):
-    """The chance of each outcome of `play(rng)`."""
-    rng, chances = Replay(), defaultdict(Fraction)
+def replayed(play, most=200_000, deepest=None):
+    """The chance of each outcome of `play(rng)`, leaving out the runs with more draws than the `deepest`."""
+    rng, chances = Replay(deepest), defaultdict(Fraction)
     for _ in range(most):
         rng.depth = 0
-        outcome = play(rng)
-        chances[outcome] += Fraction(1, math.prod(rng.widths))
+        with suppress(TooManyDraws):
+            outcome = play(rng)
+            chances[outcome] += Fraction(1, math.prod(rng.widths))
         if not rng.advance():
             return dict(chances)
     raise TooManyRuns

@@ -1,6 +1,6 @@
-"""Random programs with bounded loops, each compared with a replay of all its draws.
+"""Random programs, each compared with a replay of its draws.
 
-python tests/scripts.py 600     # ten minutes of them
+python tests/scripts.py 600     # ten minutes of those with bounded loops
 """
 
 import linecache
@@ -13,7 +13,7 @@ from collections import Counter
 from replay import TooManyRuns, replayed, table_of
 
 import exactodds as eo
-from exactodds.errors import ExactOddsError
+from exactodds.errors import ExactOddsError, LimitError
 
 HEAD = """
 from collections import Counter, namedtuple
@@ -90,6 +90,7 @@ DECKS = """
     deck = list(range(5)); rng.shuffle(deck); N = deck.pop() // 2; LIST.append(deck.pop()); N += deck[0] < 2
 """
 PARTS = {
+    "COUNT": "N; N; SCORE; a + b; a - b; 3 - 2 * N; len(LIST); sum(LIST); len(text); TEST; N % 3; (N if TEST else I)",
     "DRAW": "rng.randint(0, 1); rng.randint(1, 3); rng.randint(1, 3); rng.choice([0, 8, 8]); die(rng); die(rng, 2); "
     "best(rng); again(rng, 2); until(rng, 2); next(stream); turn.throw(rng); rng.choices([0, 2], [1, 2])[0]; "
     "int(rng.randrange(3) > 0); rng.choice(xs or [0]); rng.choice(list(seen) or [1])",
@@ -147,10 +148,37 @@ def block(rng, depth, *, in_loop=False):
     return lines
 
 
-def program(seed):
+def endless_block(rng):
+    """A loop with no bound. Its lines mostly count, so that the states can be few."""
+    counts = [
+        "N += 1",
+        "N += rng.randint(0, 1)",
+        "N -= 1",
+        "SCORE += I",
+        "SCORE += 1",
+        "LIST.append(I)",
+        "N = 0",
+        "N += N",
+    ]
+    counts += ["text += rng.choice('HT')", "a, b = b, a", "N += 0.5"]
+    lines = ["while rng.choice([0, 0, 0, 1]):" if rng.random() < 0.7 else "while not TEST and rng.choice([0, 0, 1]):"]
+    for _ in range(rng.randint(1, 3)):
+        act = rng.choice([*counts, "return COUNT"])
+        lines += (
+            [f"    {act}"]
+            if rng.random() < 0.6 and "return" not in act
+            else [f"    if {rng.choice(['rng.randint(0, 1)', 'TEST'])}:", f"        {act}"]
+        )
+    return lines
+
+
+def program(seed, *, endless=False):
     """A function, and its source without the part that all share."""
     rng = random.Random(seed)
-    lines = [*block(rng, 0), *block(rng, 0), "return RESULT"]
+    if endless:
+        lines = [line for _ in range(rng.randint(1, 2)) for line in endless_block(rng)] + ["return COUNT"]
+    else:
+        lines = [*block(rng, 0), *block(rng, 0), "return RESULT"]
     body = "".join(f"    {expand(rng, line)}\n" for line in lines)
     source, name, names = HEAD + body, f"<program {seed}>", {"__name__": "game"}
     linecache.cache[name] = len(source), None, source.splitlines(keepends=True), name
@@ -181,6 +209,19 @@ def compare(seed, most=3_000):
         *[law.variance() for _ in [0] if all(isinstance(x, int) for x in expected)],
     ]:
         assert question.check() and str(question), f"{seed}\n{body}"
+    return "solved"
+
+
+def compare_endless(seed):
+    """The runs of up to twelve draws bound each chance from both sides."""
+    play, body = program(seed, endless=True)
+    try:
+        least, law = replayed(play, 4_000, 12), eo.exact(play)
+        questions = {x: law.probability(x) for x in list(least)[:5]}
+    except (TooManyRuns, LookupError, LimitError):
+        return "passed over"
+    for outcome, question in questions.items():
+        assert 0 <= question.value - least[outcome] <= 1 - sum(least.values()) and question.check(), f"{seed}\n{body}"
     return "solved"
 
 

@@ -11,9 +11,10 @@ import numpy as np
 import pytest
 import simulations as games
 import sympy as sp
-from scripts import compare
+from scripts import compare, compare_endless
 
 import exactodds as eo
+from exactodds._kernels import limits
 from exactodds.errors import LimitError
 
 d6 = eo.die(6)
@@ -106,6 +107,22 @@ def unlike_pairs():
     return count
 
 
+def banked_or_lost():
+    total = 0
+    while random.randint(1, 3) > 1:
+        total += random.randint(1, 2)
+    return total if random.randint(1, 4) > 1 else -2
+
+
+def before_a_one():
+    rolls = 0
+    while (roll := random.randint(1, 6)) != 1:
+        rolls += 1
+        if roll > 4:
+            return rolls
+    return 0
+
+
 def pay_to_play():
     money = 0
     while True:
@@ -125,6 +142,8 @@ SAME = {
     (lambda: by_tail_calls() + games.misses()): waits("1/6") + waits("2/3", counting="failures"),
     (lambda: games.misses() + games.misses()): 2 @ waits("2/3", counting="failures"),
     in_halves: waits("1/3", counting="failures") * "1/2",
+    banked_or_lost: eo.die(4).map(lambda x: waits("1/3", counting="failures") @ eo.die(2) if x > 1 else -2),
+    before_a_one: eo.die(3).map(lambda x: waits("1/2") if x > 1 else 0),
     with_a_bonus: eo.dice("2d2+2"),
     unlike_pairs: eo.Distribution.binomial(2, "2/3"),
     by_tail_calls: waits("1/6"),
@@ -172,6 +191,12 @@ def test_a_total_that_may_rise_or_fall_for_ever_has_only_its_moments():
         law.at_least(0)
 
 
+def test_a_count_beside_a_label():
+    law = eo.exact(games.rolls_to_win)
+    assert_is(law.probability("lost"), "251/495")
+    assert_is(law.probability(2), sum(sp.Rational(ways, 36) ** 2 for ways in (3, 4, 5)) * 2)
+
+
 def test_outcomes_keep_their_meaning():
     def play():
         roll = np.random.default_rng().integers(1, 3)
@@ -201,3 +226,9 @@ def test_beginners_programs_agree_with_their_runs(name):
 def test_random_programs(first):
     results = [compare(seed, most=600) for seed in range(first, first + 20)]
     assert results.count("solved") >= 10 and "refused" not in results
+
+
+@pytest.mark.parametrize("first", [0, 15])
+def test_random_programs_with_no_bound(first, monkeypatch):
+    monkeypatch.setattr(limits, "PROGRAM_STEPS", 200_000)
+    assert [compare_endless(seed) for seed in range(first, first + 15)].count("solved") >= 5
