@@ -702,6 +702,16 @@ HARD.append(text_or_a_count)
 
 
 @hard
+def an_iterator_inside_its_own_list(rng):
+    quizzes = [Quiz(k) for k in range(6)]
+    quizzes[0].rest = iter(quizzes)
+    for _ in range(5):
+        if rng.randint(0, 1):
+            next(quizzes[0].rest)
+    return next(quizzes[0].rest).answer
+
+
+@hard
 def other_collections(rng):
     order = collections.OrderedDict()
     for a, b in itertools.combinations(range(3), 2):

@@ -22,6 +22,14 @@ class Box:
     __slots__ = ("value",)
     value: Any
 
+    @property
+    def contents(self) -> list[Any]:
+        """Its value, if it has one."""
+        try:
+            return [self.value]
+        except NameError:
+            return []
+
     def __getattr__(self, name: str) -> Any:
         raise NameError("a variable of an outer function is used before it has a value")
 

@@ -20,7 +20,8 @@ from exactodds._programs.running.guards import Guards
 from exactodds._programs.running.helpers import Helper, known_results
 from exactodds._programs.running.natives import Natives
 from exactodds._programs.running.outside import Outside
-from exactodds._programs.running.snapshots import Restorer, Saver, restored
+from exactodds._programs.running.restoring import restored, restored_alone
+from exactodds._programs.running.snapshots import Saver
 from exactodds._programs.signals import Declined, Exhausted, Refused, Rethink
 from exactodds._programs.standins.cards import DealtCard, turned_up
 from exactodds._programs.standins.counters import Carry, carry_of
@@ -63,7 +64,7 @@ class Machine:
         self._game, self._solve, self._takes_generator = play, solve, takes_generator
         self._solved: Counter[Closure] = Counter()
         run.on_new_draw = self._note_the_loops
-        run.restore = lambda kind: Restorer(self.outside).thawed(kind)[0]
+        run.restore = lambda kind: restored_alone(self.outside, kind)[0]
 
     def begin_again(self) -> None:
         """Forget what followed from an earlier plan."""

@@ -1,4 +1,4 @@
-"""Saving what a run still needs as one hashable state, and restoring it. Runs that save the same state are alike."""
+"""Saving what a run still needs as one hashable state. Runs that save the same state are alike."""
 
 from __future__ import annotations
 
@@ -14,7 +14,8 @@ from typing import Any
 from exactodds._expressions.reader import computed_float
 from exactodds._programs.plan import Slot
 from exactodds._programs.run import BARE, is_numpy, is_plain, order_of, signature
-from exactodds._programs.running.frames import Box, CallFrame, Closure, Generator, Locals, Members
+from exactodds._programs.running import restoring
+from exactodds._programs.running.frames import Box, CallFrame, Closure, Generator, Members
 from exactodds._programs.running.outside import Outside
 from exactodds._programs.signals import Declined
 from exactodds._programs.standins.base import Abstract, Forgotten
@@ -63,7 +64,7 @@ class Saver:
 
     def again(self, thing: Any) -> Hashable | None:
         if id(thing) in self.numbers:
-            return _thaw_again, self.numbers[id(thing)]
+            return restoring.thaw_again, self.numbers[id(thing)]
         self.numbers[id(thing)] = len(self._kept)
         self._kept.append(thing)
         return None
@@ -141,7 +142,7 @@ class Saver:
             pass
         elif kind is Box:
             self.again(value)
-            return (_thaw_box, *(self._growing(each, slot, name) for each in _contents(value)))
+            return (restoring.thaw_box, *(self._growing(each, slot, name) for each in value.contents))
         elif name + "[]" in self.plan.growing and kind in _COLLECTIONS and slot.whole not in ruled_out:
             return _COLLECTIONS[kind](
                 self, value, lambda each, key: self._growing(each, slot._replace(part=(slot.part, key)), name)
@@ -164,11 +165,11 @@ class Saver:
         if kind in BARE:
             return value
         if id(value) in self.outside.names and not isinstance(value, tuple):
-            return _thaw_constant, id(value)
+            return restoring.thaw_constant, id(value)
         if kind in self.outside.classes and not isinstance(value, tuple | BaseException):
             names = tuple(attributes := vars(value))
             return self.again(value) or (
-                _thaw_instance,
+                restoring.thaw_instance,
                 kind,
                 names,
                 self._attributes(names, attributes.values(), len(self._kept)),
@@ -181,16 +182,16 @@ class Saver:
             return self.again(value) if id(value) in self.numbers else _COLLECTIONS[kind](self, value, self.frozen)
         if isinstance(value, tuple):
             self.size += len(value)
-            return _thaw_tuple, kind, self.all(value)
+            return restoring.thaw_tuple, kind, self.all(value)
         if is_plain(value) or isinstance(value, enum.EnumType):
-            return _thaw_same, _Same(value)
+            return restoring.thaw_same, _Same(value)
         return self.again(value) or self._object(value, kind)
 
     def _list(self, items: Any, save: Callable[[Any, Any], Any]) -> Any:
         self.again(items)
         self.size += 1 + len(items) // 8
         parts = self.all(items) if save == self.frozen else tuple(map(save, items, range(len(items))))
-        return _thaw_list, type(items), getattr(items, "maxlen", None), parts
+        return restoring.thaw_list, type(items), getattr(items, "maxlen", None), parts
 
     def _dict(self, entries: Any, save: Callable[[Any, Any], Any]) -> Any:
         self.again(entries)
@@ -201,7 +202,14 @@ class Saver:
         # Whatever made this dict may itself have been in no order.
         is_sorted = is_sorted or (len(keys) > 1 and order_of(entries) in self.run.scratch)
         factory, names = self.frozen(getattr(entries, "default_factory", None)), self.all(keys)
-        return _thaw_dict, type(entries), is_sorted, factory, names, tuple(map(save, map(entries.get, keys), names))
+        return (
+            restoring.thaw_dict,
+            type(entries),
+            is_sorted,
+            factory,
+            names,
+            tuple(map(save, map(entries.get, keys), names)),
+        )
 
     def _set(self, members: Any, save: Any) -> Any:
         if order_of(members) in self.plan.ruled_out:
@@ -214,26 +222,26 @@ class Saver:
             raise Declined("A set holds objects that can change. Use a list")
         self.again(members)
         self.size += len(members)
-        return _thaw_set, type(members), frozenset(self.all(members))
+        return restoring.thaw_set, type(members), frozenset(self.all(members))
 
     def _object(self, thing: Any, kind: type) -> Any:
         if kind is Box:
-            return _thaw_box, *self.all(_contents(thing))
+            return restoring.thaw_box, *self.all(thing.contents)
         if kind is Generator:
-            return _thaw_generator, thing.frame and self._frame(thing.frame, waits=False)
+            return restoring.thaw_generator, thing.frame and self._frame(thing.frame, waits=False)
         if kind is Closure:
-            return _thaw_closure, thing.routine, self.frozen(thing.defaults()), self.all(thing.boxes)
+            return restoring.thaw_closure, thing.routine, self.frozen(thing.defaults()), self.all(thing.boxes)
         is_an_array = (
             is_numpy(thing) and kind.__name__ == "ndarray" and not thing.dtype.hasobject and thing.flags.c_contiguous
         )
         # Two views of one array would come apart.
         if is_an_array and self.scratch.setdefault(id(thing if thing.base is None else thing.base), thing) is thing:
             self.size += thing.size
-            return _thaw_array, kind, thing.dtype, thing.shape, thing.tobytes()
+            return restoring.thaw_array, kind, thing.dtype, thing.shape, thing.tobytes()
         recipe = _recipe(thing, kind)
         if recipe is None:
             raise Declined(f"A state cannot hold a {kind.__name__}. Use a list or a number")
-        return _thaw_built, recipe[0], self.all(recipe[1]), self.all(recipe[2:])
+        return restoring.thaw_built, recipe[0], self.all(recipe[1]), self.all(recipe[2:])
 
 
 _COLLECTIONS: dict[type, Callable[[Saver, Any, Any], Hashable]] = {
@@ -241,13 +249,6 @@ _COLLECTIONS: dict[type, Callable[[Saver, Any, Any], Hashable]] = {
     **dict.fromkeys((dict, Counter, defaultdict, OrderedDict), Saver._dict),
     **dict.fromkeys((set, frozenset), Saver._set),
 }
-
-
-def _contents(box: Box) -> list[Any]:
-    try:
-        return [box.value]
-    except NameError:
-        return []
 
 
 def _partial(function: Any, arguments: Any, keywords: Any) -> Any:
@@ -273,117 +274,3 @@ def _recipe(thing: Any, kind: type) -> tuple[Any, ...] | None:
     if kind is slice:
         return slice, operator.attrgetter("start", "stop", "step")(thing)
     return (_view, (dict_of(thing), VIEWS[kind])) if kind in VIEWS else None
-
-
-class Restorer:
-    """Reads one state, in the order that it was written."""
-
-    def __init__(self, outside: Outside, later: Iterable[Any] = ()) -> None:
-        self.outside, self.run, self.things, self.later = outside, outside.run, list[Any](), iter(later).__next__
-
-    def numbered(self, thing: Any) -> Any:
-        self.things.append(thing)
-        return thing
-
-    def thawed(self, data: Any) -> Any:
-        return data[0](self, data) if type(data) is tuple else data
-
-    def all(self, parts: Iterable[Any]) -> list[Any]:
-        return [data[0](self, data) if type(data) is tuple else data for data in parts]
-
-    def frame(self, data: Any) -> CallFrame:
-        instruction, variables = data[0], Locals()
-        for name, part in zip(instruction.kept if data[1] else instruction.live, data[2:], strict=True):
-            if type(part) is not tuple:
-                variables[name] = part
-            elif part[0] is not None:
-                variables[name] = part[0](self, part)
-        return CallFrame(instruction, variables)
-
-
-def restored(outside: Outside, state: Any) -> list[CallFrame]:
-    restorer = Restorer(outside, state[2])
-    stack = [restorer.frame(data) for data in state[0]]
-    for key, data in state[1]:
-        outside.run.shared[key] = restorer.thawed(data)
-    return stack
-
-
-def _thaw_again(restorer: Restorer, data: Any) -> Any:
-    return restorer.things[data[1]]
-
-
-def _thaw_constant(restorer: Restorer, data: Any) -> Any:
-    return restorer.outside.constants[data[1]]
-
-
-def _thaw_same(restorer: Restorer, data: Any) -> Any:
-    return data[1].value
-
-
-def _thaw_tuple(restorer: Restorer, data: Any) -> Any:
-    return tuple.__new__(data[1], restorer.all(data[2]))
-
-
-def _thaw_list(restorer: Restorer, data: Any) -> Any:
-    items = restorer.numbered([] if data[1] is list else deque(maxlen=data[2]))
-    items.extend(restorer.all(data[3]))
-    return items
-
-
-def _thaw_dict(restorer: Restorer, data: Any) -> Any:
-    _, kind, is_sorted, factory, keys, values = data
-    entries = restorer.numbered(kind())
-    if kind is defaultdict:
-        entries.default_factory = restorer.thawed(factory)
-    for key, value in zip(restorer.all(keys), restorer.all(values), strict=True):
-        entries[key] = value
-    if is_sorted:
-        restorer.run.scratch[order_of(entries)] = True
-    return entries
-
-
-def _thaw_set(restorer: Restorer, data: Any) -> Any:
-    members = restorer.numbered(data[1](restorer.all(data[2])))
-    restorer.run.scratch[order_of(members)] = True
-    return members
-
-
-def _thaw_instance(restorer: Restorer, data: Any) -> Any:
-    thing = restorer.numbered(object.__new__(data[1]))
-    vars(thing).update(zip(data[2], restorer.all(data[3]), strict=True))
-    return thing
-
-
-def _thaw_box(restorer: Restorer, data: Any) -> Box:
-    box = restorer.numbered(Box())
-    for part in data[1:]:
-        box.value = restorer.thawed(part)
-    return box
-
-
-def _thaw_generator(restorer: Restorer, data: Any) -> Generator:
-    generator = restorer.numbered(Generator(restorer.outside.machine, None))
-    generator.frame = data[1] and restorer.frame(data[1])
-    return generator
-
-
-def _thaw_closure(restorer: Restorer, data: Any) -> Closure:
-    closure = restorer.numbered(Closure(restorer.outside.machine, data[1].name, lambda: data[1]))
-    defaults = restorer.thawed(data[2])
-    closure.defaults, closure.boxes = lambda: defaults, tuple(restorer.all(data[3]))
-    return closure
-
-
-def _thaw_array(restorer: Restorer, data: Any) -> Any:
-    _, kind, dtype, shape, content = data
-    return restorer.numbered(kind(shape, dtype, content).copy())
-
-
-def _thaw_built(restorer: Restorer, data: Any) -> Any:
-    place = len(restorer.things)
-    restorer.things.append(NotImplemented)
-    thing = restorer.things[place] = data[1](*restorer.all(data[2]))
-    for progress in restorer.all(data[3]):
-        thing.__setstate__(progress)
-    return thing

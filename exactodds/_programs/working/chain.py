@@ -21,8 +21,9 @@ from exactodds._notation.phrase import clauses, counted, in_a_row, listed, say
 from exactodds._programs.rounds import Rounds
 from exactodds._programs.working import short_cuts
 from exactodds._programs.working.listed import show_helpers
+from exactodds._programs.working.readings import ROUNDS
 from exactodds._programs.working.runs import ToldRun, Writing, courses_from, open_draws
-from exactodds._programs.working.situations import ROUNDS, Situation, Situations
+from exactodds._programs.working.situations import Situation, Situations
 from exactodds._steps.draft import Draft
 
 _MOVES_SHOWN, _SORTED_UP_TO, _PLAIN_SCALE = 8, 12, 1_296
