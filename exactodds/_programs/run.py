@@ -60,6 +60,8 @@ class Lot:
     total: int = 0
     say: Callable[[str, int], str] | None = None
     """How the working states a result, given what the draw is called, if not as "roll = 4"."""
+    called: str = ""
+    """What the draw is called, if it is not the value of the call that makes it."""
     of_cards: Literal["", "card", "hand"] = ""
     """What it turns up, if it is from a stock of cards."""
     form: Any = None

@@ -139,3 +139,8 @@ def test_in_a_notebook():
         f"from IPython import InteractiveShell\nfor cell in {cells}: InteractiveShell.instance().run_cell(cell, True)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["3"]
+
+
+def test_the_total_behind_a_mean_is_called_a_sum():
+    working = " ".join(str(eo.exact(beginners.guessing_on_exam).probability("pass")).split())
+    assert "In the program, Y is sum(answers == key)." in working and "np.mean" not in working

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import itertools
 import operator
 from collections.abc import Callable, Hashable
 from fractions import Fraction
@@ -29,6 +30,8 @@ _TOTALS |= {sum: "sum", max: "max", min: "min"}
 
 def _elementwise(operation: Callable[[Any, Any], Any]) -> Any:
     def apply(self: Batch, other: Any) -> Batch:
+        if operation in (operator.eq, operator.ne) and type(other) in (np.ndarray, list):
+            return self.against(other, operation)
         if not is_plain(other) or isinstance(other, tuple | range):
             self.fail()
         if self.lot is not None:
@@ -55,6 +58,16 @@ class Batch(Abstract):
         twin.totals = self.totals
         return twin
 
+    def against(self, key: Any, operation: Callable[[Any, Any], Any]) -> Batch:
+        """Each draw compared with its own item of a key, as in an exam, if every item is as likely to match."""
+        if self.lot is None or np.shape(key) != (self.size,) or not all(map(is_plain, key)):
+            self.fail()
+        self.run.spend(self.size * len(self.lot.values))
+        columns = operation(np.array(self.lot.values), np.array(key)[:, None])
+        if len({sum(itertools.compress(self.weights, column)) for column in columns}) != 1:
+            self.fail()
+        return self.like(Lot.of(columns[0], self.weights))
+
     __eq__, __ne__, __lt__, __le__, __gt__, __ge__, __add__, __sub__, __mul__, __mod__ = map(
         _elementwise, (getattr(operator, name) for name in "eq ne lt le gt ge add sub mul mod".split())
     )
@@ -73,7 +86,7 @@ class Batch(Abstract):
         assert self.lot is not None
         return [self.lot.weight(place) for place in range(len(self.lot.values))]
 
-    def _total(self, law_of: Callable[[Finite], Law], *, is_a_sum: bool = False) -> Any:
+    def _total(self, law_of: Callable[[Finite], Law], *, is_a_sum: bool = False, called: str = "") -> Any:
         """Draw the one total that may be taken, from its law for one item."""
         self.totals.append("")
         if (
@@ -91,26 +104,33 @@ class Batch(Abstract):
             chances = law.tabled("A total").table
             values = np.array(sorted(chances.entries), dtype=np.int64 if is_a_sum else kind)
             weights = [int(chances.weight(int(x)).numerator) for x in values]
-            self.run.plan.treatments[key] = Lot(list(values), weights, source=law)
+            self.run.plan.treatments[key] = Lot(list(values), weights, called=called, source=law)
         self.run.used.add(DERIVED)
         return self.run.draw(self.run.plan.treatments[key])
 
-    def _law(self, law_of: Callable[[Finite], Law], table: Weights, *, counts: bool, is_truth: bool) -> Law:
+    def _written(self) -> str:
+        """The array as the program writes it, in the call that takes its total."""
         node: Any = self.run.instruction.node
         array = node and (
             node.args[0] if getattr(node, "args", None) else getattr(getattr(node, "func", None), "value", None)
         )
-        items = say("the {} items of {}", self.size, Label(ast.unparse(array) if array else "the array"))
+        return ast.unparse(array) if array else "the array"
+
+    def _law(self, law_of: Callable[[Finite], Law], table: Weights, *, counts: bool, is_truth: bool) -> Law:
+        items = say("the {} items of {}", self.size, Label(self._written()))
         if counts:
             rules = say("Each of {} is a trial, which succeeds if it is {}.", items, "True" if is_truth else "1")
             return successes(sp.Integer(self.size), to_sympy(table.value(1)), ()).reworded(rules=rules)
         return law_of(Stated("one item", say("one of {}{}", items, ", with 1 for True" * is_truth), table))
 
     def sum(self) -> Any:
-        return self._total(lambda single: arithmetic.repeat(single, self.size), is_a_sum=True)
+        return self._total(self._sum_of, is_a_sum=True)
+
+    def _sum_of(self, single: Finite) -> Law:
+        return arithmetic.repeat(single, self.size)
 
     def mean(self) -> Any:
-        return self.sum() / self.size
+        return self._total(self._sum_of, is_a_sum=True, called=f"sum({self._written()})") / self.size
 
     def max(self) -> Any:
         return self._total(lambda single: ranked(single, self.size, 1, highest=True) if self.size > 1 else single)

@@ -91,6 +91,8 @@ def _briefly(node: ast.AST) -> str:
 def drawn_by(drawn: Drawn) -> str:
     """What a draw is called: the variable that it goes to, or else what the program wrote for it."""
     instruction, lot, _ = drawn
+    if lot.called:
+        return lot.called
     node: Any = instruction.node
     name = "" if instruction.routine.is_ours else instruction.routine.variables.get(instruction.target)
     if instruction.routine.is_ours or node is None:
