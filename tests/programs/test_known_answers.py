@@ -44,6 +44,7 @@ def assert_is(derivation, expected):
         (lambda: sum(ball in TICKET for ball in random.sample(range(1, 50), 6)), 0, "6096454/13983816"),
         (lambda: len({card // 13 for card in random.sample(range(52), 5)}), 1, "5148/2598960"),
         (lambda: sum(card.startswith("A") for card in random.sample(CARDS, 13)), 4, "11/4165"),
+        (beginners.lotto, 2, "15*123410/13983816"),
         (beginners.secret_santa, "ok", sp.subfactorial(8) / sp.factorial(8)),
     ],
 )

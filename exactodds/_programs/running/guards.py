@@ -17,7 +17,7 @@ from exactodds._programs.running.frames import Box, Closure, Generator, Members
 from exactodds._programs.running.outside import CHANGES, Outside
 from exactodds._programs.running.snapshots import VIEWS, dict_of
 from exactodds._programs.signals import Declined, Refused
-from exactodds._programs.standins.alike import Token
+from exactodds._programs.standins.alike import Distinct, Token
 from exactodds._programs.standins.base import Abstract, Forgotten
 from exactodds._programs.standins.cards import DealtCard, in_any_order, turned_up
 from exactodds._programs.standins.histories import History
@@ -177,6 +177,10 @@ class Guards:
                 self.own(value)
             if isinstance(value, list | deque):
                 self.read_order(amount)
+            # The plain operator would make a new set, and leave other names for this one behind.
+            for side in (amount, value):
+                if type(side) is Distinct:
+                    side.fail()
         return change(value, amount)
 
     def concrete(self, thing: Any) -> Any:

@@ -9,6 +9,7 @@ from exactodds._programs.run import Lot, ProgramRun, is_plain
 from exactodds._programs.standins.base import Abstract, Restoring, Saving
 
 FEWEST = 3  # values; fewer gain nothing
+_MOST_MARKED = 8  # each one doubles the states
 
 
 class Spread:
@@ -20,6 +21,10 @@ class Spread:
         self.unnamed = 0
         self.found: set[int] = set()
         """Those that have been named since the run began, and were among the unnamed."""
+        self.marked: tuple[Any, ...] = run.plan.notes.get(self.key, ())
+        """Values that the program looks for, as it does those of a ticket. They are always the first to be named."""
+        for _ in self.marked:
+            self.fresh()
 
     @classmethod
     def of(cls, run: ProgramRun, values: Any) -> Spread:
@@ -28,6 +33,28 @@ class Spread:
     def fresh(self) -> Token:
         self.named.append(Token(self, len(self.named)))
         return self.named[-1]
+
+    def name(self, number: int) -> str:
+        if number < len(self.marked):
+            return self.run.show(self.marked[number])
+        number -= len(self.marked)
+        return f"value {chr(ord('A') + number) if number < 26 else number + 1}"
+
+    def numbers_of(self, wanted: set[Any]) -> set[int]:
+        """The numbers of those plain values that can be drawn, which are marked from now on."""
+        if unmarked := wanted.difference(self.marked):
+            self.run.spend(len(self.values))
+            marked = tuple(value for value in self.values if value in unmarked or value in self.marked)
+            if len(marked) > min(_MOST_MARKED, len(self.values) - FEWEST):
+                self.run.plan.rule_out(self.key)
+            if len(marked) > len(self.marked):
+                self.run.plan.note(self.key, marked)
+        return {number for number, value in enumerate(self.marked) if value in wanted}
+
+    def renumbering(self, saving: Saving) -> dict[int, int]:
+        """The number under which each token is saved. They go in order of appearance, after the marked ones."""
+        numbers: dict[int, int] = saving.scratch.setdefault(self, dict(enumerate(range(len(self.marked)))))
+        return numbers
 
     def draw(self) -> Token:
         count = len(self.named)
@@ -38,7 +65,7 @@ class Spread:
         def say(name: str, place: int) -> str:
             which = places[place]
             if which < count:
-                return f"{name} = {Token.name(which)}"
+                return f"{name} = {self.name(which)}"
             return f"{name} is in the set" if which == count else f"{name} is new"
 
         lot.say = say
@@ -62,10 +89,6 @@ class Token(Abstract):
         super().__init__(spread.run, spread.key)
         self.spread, self.number = spread, number
 
-    @staticmethod
-    def name(number: int) -> str:
-        return f"value {chr(ord('A') + number) if number < 26 else number + 1}"
-
     def _like(self, other: Any) -> Any:
         """A value that compares with the first of all the values as the other does with this one."""
         if type(other) is Token and other.spread is self.spread:
@@ -82,7 +105,7 @@ class Token(Abstract):
     __hash__ = Abstract.__hash__
 
     def frozen(self, saving: Saving) -> Hashable:
-        numbers = saving.scratch.setdefault(self.spread, {})
+        numbers = self.spread.renumbering(saving)
         return _thaw_token, self.spread.values, numbers.setdefault(self.number, len(numbers))
 
 
@@ -131,7 +154,18 @@ class Distinct(Abstract):
         return twin
 
     def __contains__(self, token: Any) -> bool:
-        return self._number(token) in self._named()
+        return bool(self & {token}) if is_plain(token) else self._number(token) in self._named()
+
+    def __and__(self, values: Any) -> Distinct:
+        if type(values) is not set or not all(map(is_plain, values)):
+            self.fail()
+        self.run.spend(20 + 10 * len(values))
+        both = Distinct(self.run, key=self.key)
+        if self.spread is not None:
+            both.spread, both.members = self.spread, self.spread.numbers_of(values) & self._named()
+        return both
+
+    intersection = __rand__ = __and__
 
     def __len__(self) -> int:
         return len(self._named()) + (self.spread.unnamed if self.spread and self.lasting else 0)
@@ -144,21 +178,29 @@ class Distinct(Abstract):
             return again
         if not self:
             return _thaw_distinct, None, self.key
-        assert self.spread is not None
+        spread = self.spread
+        assert spread is not None
         # How two sets overlap would have to be kept too.
-        if saving.scratch.setdefault(self.spread.key, self) is not self:
+        if saving.scratch.setdefault(spread.key, self) is not self:
             self.fail()
 
         def write() -> Hashable:
-            numbers = saving.scratch.get(self.spread, {})
+            numbers = spread.renumbering(saving)
             named = tuple(sorted(numbers[number] for number in self._named() if number in numbers))
             return named, len(self) - len(named)
 
         saving.later(write)
-        return _thaw_distinct, self.spread.values, self.key
+        return _thaw_distinct, spread.values, self.key
 
     def facts(self, name: str) -> list[tuple[str, Any]]:
-        return [(f"len({name})", len(self))]
+        marked = [value for n, value in enumerate(self.spread.marked if self.spread else ()) if n in self.members]
+        return [(f"len({name})", len(self)), *marked_in(self.run, name, marked)]
+
+
+def marked_in(run: ProgramRun, name: str, marked: list[Any]) -> list[tuple[str, Any]]:
+    """The fact of which marked values a set has, if there are any to have. An empty set cannot tell by itself."""
+    are_any = any(run.plan.notes.get(key) for key in run.used if type(key) is tuple and key[0] == "alike")
+    return [(f"marked in {name}", marked)] * are_any
 
 
 def _thaw_distinct(restoring: Restoring, data: Any) -> Distinct:

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 from exactodds._programs.plan import Slot
 from exactodds._programs.run import ProgramRun, is_numpy, is_plain, signature
-from exactodds._programs.standins.alike import Distinct, Token
+from exactodds._programs.standins.alike import Distinct, Token, marked_in
 from exactodds._programs.standins.base import Abstract, Restoring, Saving
 from exactodds._programs.standins.cards import turned_up
 from exactodds._programs.standins.counters import OpenCount, counted_in, is_count
@@ -271,6 +271,7 @@ class History(Abstract):
                 shown = value if not is_items else "".join(value) if self.is_text else list(value)
                 found.append((formula_of(fact, name), shown))
                 found += [(f"len({found[-1][0]})", len(value))] if fact[0] == "set" else []
+                found += marked_in(self.run, formula_of(fact, name), []) if fact[0] == "set" and not value else []
         return found
 
 

@@ -40,7 +40,13 @@ def about_draws(run: ProgramRun) -> list[str]:
     )
     sentences = []
     for kind, detail, *_ in used:
-        if kind == "alike":
+        if marked := kind == "alike" and run.plan.notes.get((kind, detail)):
+            sentence = (
+                "Of the draws of {}, the program looks for {}, which we call marked. The others are only compared "
+                "with each other, so by symmetry it does not matter which is which."
+            )
+            sentences.append(say(sentence, Label(either(detail)), listed([Label(run.show(each)) for each in marked])))
+        elif kind == "alike":
             sentence = (
                 "Draws of {} are only compared with each other, so by symmetry it does not matter which is which."
             )

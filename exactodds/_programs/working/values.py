@@ -43,7 +43,7 @@ def show(value: Any, depth: int = 0) -> str:
     if type(value) is OneOf:
         return value.called or "{" + _strung(list(dict.fromkeys(value.values)), depth) + "}"
     if isinstance(value, Abstract) or depth > 3:
-        return Token.name(value.number) if type(value) is Token else "?"
+        return value.spread.name(value.number) if type(value) is Token else "?"
     if isinstance(value, enum.Enum):
         return value.name
     if is_numpy(value) and hasattr(value, "tolist"):
