@@ -31,6 +31,8 @@ class Replay:
         return self.script[self.depth - 1]
 
     def randrange(self, *ends):
+        if not range(*ends):
+            raise ValueError
         return self.choice(range(*ends))
 
     def randint(self, low, high):

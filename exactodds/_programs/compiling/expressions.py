@@ -103,7 +103,31 @@ class Expressions(Assembly):
         return f"concrete({owner}).{name}" if name in self.surroundings.namespace["RESERVED"] else f"{owner}.{name}"
 
     def _Subscript(self, node: ast.Subscript) -> str:
-        return f"item({self._listed([node.value, node.slice])})"
+        def looked_up() -> str:
+            return f"item({self._listed([node.value, node.slice])})"
+
+        draw: Any = node.slice
+        method = self._draw_of_any_place(node)
+        if method is None:
+            return looked_up()
+        # An item from any place is a choice, for which a list that grows need not keep its order.
+        items, slot, otherwise, done = self.value(node.value), self.variable("", ""), self.label(), self.label()
+        self.emit(Does.BRANCH, f"may_choose({items}, {self.value(draw.func)}, '{method}')", otherwise=otherwise)
+        self.emit(Does.SET, self.call("choice", f"{items},", node), slot)
+        self.go_to(done)
+        self.place(otherwise)
+        self.emit(Does.SET, looked_up(), slot)
+        self.place(done)
+        return self.fixed(f"v['{slot}']")
+
+    def _draw_of_any_place(self, node: ast.Subscript) -> str | None:
+        """For urn[randrange(len(urn))] and its like, the name of the draw."""
+        urn, draw = getattr(node.value, "id", ""), node.slice
+        if urn not in self.slots or not isinstance(draw, ast.Call) or _has_steps(draw.func):
+            return None
+        written = ast.unparse(draw).rpartition(".")[2]
+        forms = (f"randrange(len({urn}))", f"randrange(0, len({urn}))", f"randint(0, len({urn}) - 1)")
+        return written.partition("(")[0] if written in forms and self.outer(ast.Name("len")) is len else None
 
     def _Slice(self, node: ast.Slice) -> str:
         return f"slice({self._listed([part or ast.Constant(None) for part in (node.lower, node.upper, node.step)])})"

@@ -188,7 +188,8 @@ class _Statements(Expressions):
         if isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple):
             names = dict(zip(value.elts, map(ast.unparse, target.elts), strict=False))
         elif isinstance(value, ast.Subscript):  # as in choices(...)[0], or in deck[randrange(52)]
-            names = {value.value: ast.unparse(target), value.slice: f"the place of {ast.unparse(target)}"}
+            names = dict.fromkeys([value, value.value], ast.unparse(target))
+            names[value.slice] = f"the place of {ast.unparse(target)}"
         elif isinstance(value, ast.Call) and getattr(value.func, "attr", "") == "pop":
             names = dict.fromkeys(value.args, f"the place of {ast.unparse(target)}")
         calls = [each for each in self.routine.instructions if each.does is Does.CALL and each.node in names]

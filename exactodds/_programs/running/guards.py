@@ -25,7 +25,7 @@ from exactodds._programs.standins.lumps import OneOf
 
 _CONVERSIONS = {ord("s"): str, ord("r"): repr, ord("a"): ascii}
 _NAMES = "item same is_in is_sequence remainder formatted spread unpack iterate own changed concrete".split()
-_NAMES += ["setitem", "close", "throw", "refuse"]
+_NAMES += ["setitem", "close", "throw", "refuse", "may_choose"]
 
 
 RESERVED = frozenset(name for kind in (DealtCard, Forgotten, OneOf, Token) for name in dir(kind))
@@ -43,6 +43,7 @@ class Guards:
     def namespace(self) -> dict[str, Any]:
         plain = {
             "delitem": operator.delitem,
+            "choice": self.outside.chooser.choice,
             "Box": Box,
             "NO_KEYWORDS": {},
             "RESERVED": RESERVED,
@@ -100,6 +101,10 @@ class Guards:
             self.own(owner)  # looking it up adds it
         value = owner[key]
         return turned_up(value) if type(value) is DealtCard else value
+
+    def may_choose(self, items: Any, draw: Any, method: str) -> bool:
+        """Whether a list is a history with something in it, and `draw` is truly that method of `random`."""
+        return type(items) is History and draw == getattr(self.outside.chooser, method) and bool(items.items())
 
     def same(self, first: Any, second: Any) -> bool:
         first, second = turned_up(first), turned_up(second)
