@@ -719,6 +719,78 @@ def other_collections(rng):
     return tuple(order.items())
 
 
+@hard
+def an_item_from_any_place(rng):
+    urn, seen = ["red", "blue", "blue"], 0
+    for _ in range(3):
+        ball = urn[rng.randint(0, len(urn) - 1)]
+        urn.append(ball)
+        seen += urn[rng.randrange(len(urn))] == "red"
+    return seen, urn.count("blue")
+
+
+@hard
+def an_item_from_any_place_of_an_empty_list(rng):
+    urn, errors = [], 0
+    for _ in range(5):
+        if rng.randint(0, 1):
+            urn.append(rng.randint(1, 2))
+        try:
+            errors += 10 * urn[rng.randrange(0, len(urn))]
+        except ValueError:
+            errors += 1
+    return errors
+
+
+class Oldest:
+    def randrange(self, stop):
+        return 0
+
+
+@hard
+def a_place_that_only_looks_random(rng):
+    rolls, picker, total = [rng.randint(1, 3)], Oldest(), 0
+    for _ in range(4):
+        rolls.append(rng.randint(1, 3))
+        total += rolls[picker.randrange(len(rolls))]
+    return total
+
+
+@hard
+def looking_for_marked_values(rng):
+    seen, last, repeats = set(), None, 0
+    for _ in range(4):
+        ball = rng.randint(1, 7)
+        repeats += (ball == last) + 10 * (2.0 in seen)
+        seen.add(ball)
+        last = ball
+    return repeats, len({2, 5, 9} & seen), 5 in seen.intersection({5, 6}), len(seen)
+
+
+@hard
+def marked_values_kept_for_later(rng):
+    seen = set()
+    for _ in range(2):
+        seen.add(rng.randint(1, 7))
+    seen = seen & {1, 2}
+    for _ in range(2):
+        seen.add(rng.randint(1, 7))
+    return len(seen), 1 in seen
+
+
+@hard
+def an_intersection_in_place(rng, ours):
+    seen, ticket = set(), {1, 2}
+    for _ in range(4):
+        seen.add(rng.randint(1, 7))
+    first, second = (seen, ticket) if ours else (ticket, seen)
+    first &= second
+    return len(seen), len(ticket)
+
+
+HARD[-1:] = [functools.partial(an_intersection_in_place, ours=ours) for ours in (True, False)]
+
+
 @pytest.mark.parametrize("play", HARD, ids=lambda play: getattr(play, "func", play).__name__)
 def test_the_table_is_that_of_a_replay(play):
     law, expected = eo.exact(play), replayed(play)

@@ -134,6 +134,21 @@ def pay_to_play():
             return money
 
 
+def polyas_urn():
+    urn = ["red", "blue"]
+    for _ in range(20):
+        ball = urn[random.randrange(len(urn))]
+        urn.append(ball)
+    return urn.count("red")
+
+
+def drawn_until_different():
+    drawn = set()
+    while len(drawn) < 6:
+        drawn.add(random.randint(1, 49))
+    return len(TICKET & drawn)
+
+
 waits = eo.Distribution.geometric
 SAME = {
     games.exploding: d6.explode(),
@@ -156,6 +171,10 @@ SAME = {
     (lambda: sum(random.randint(0, 3) for _ in range(4)) / 2): 4 @ (eo.die(4) - 1) * "1/2",
     (lambda: np.random.geometric(0.25) * 2 + 1): waits("1/4") * 2 + 1,
     (lambda: random.choices([0, 1], [0.7, 0.3], k=40).count(1)): eo.Distribution.binomial(40, 0.3),
+    polyas_urn: eo.die(21),
+    drawn_until_different: eo.Distribution.hypergeometric(good=6, bad=43, drawn=6),
+    (lambda: np.sum(np.array([0, 3, 1] * 7) != np.random.randint(0, 4, 21))): eo.Distribution.binomial(21, "3/4"),
+    (lambda: np.sum(np.random.randint(0, 2, 4) == [0, 1, 2, 2])): eo.Distribution.binomial(2, "1/2"),
     (lambda: np.random.randint(1, 7, 30).sum()): 30 @ d6,
     (lambda: np.sum(np.random.rand(9) < 0.1 + 0.2)): eo.Distribution.binomial(9, 0.3),
     (lambda: np.random.default_rng().binomial(9, 1 / 3)): eo.Distribution.binomial(9, "1/3"),
