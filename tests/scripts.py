@@ -187,7 +187,7 @@ def program(seed, *, endless=False):
 
 
 def compare(seed, most=3_000):
-    """Whether the program was "solved", was "refused", "fails" as it should, or was "too long" to replay."""
+    """One of "solved", "refused", "past a limit", "fails" as it should, and "too long" to replay."""
     play, body = program(seed)
     play.__globals__["print"] = lambda *_: None
     try:
@@ -199,6 +199,8 @@ def compare(seed, most=3_000):
     del play.__globals__["print"]
     try:
         law = eo.exact(play)
+    except LimitError:
+        return "past a limit"
     except ExactOddsError as error:
         assert (expected is None) == ("can fail" in str(error)), f"{seed}: {error}\n{body}"
         return "fails" if expected is None else "refused"

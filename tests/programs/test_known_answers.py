@@ -245,7 +245,7 @@ def test_beginners_programs_agree_with_their_runs(name):
 @pytest.mark.parametrize("first", range(0, 120, 20))
 def test_random_programs(first):
     results = [compare(seed, most=600) for seed in range(first, first + 20)]
-    assert results.count("solved") >= 10 and "refused" not in results
+    assert results.count("solved") >= 10 and not {"refused", "past a limit"} & set(results)
 
 
 @pytest.mark.parametrize("first", [0, 15])
