@@ -28,9 +28,13 @@ WORDS = {
 }
 WILD_HANDS = list(WORDS)
 HANDS = WILD_HANDS[1:]
+HIGH_PAIR, LOW_PAIR = "jacks_or_better", "low_pair"
+WORDS |= {HIGH_PAIR: "a pair of jacks or better", LOW_PAIR: "a pair below jacks"}
+VIDEO_HANDS = [*HANDS[: HANDS.index("one_pair")], HIGH_PAIR, LOW_PAIR, "high_card"]
+"""The hands of video poker, which tells two kinds of pair apart."""
 NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 RANKS, SUITS, PIPS = "23456789TJQKA", "shdc", "♠♥♦♣"
-ACE = len(RANKS) - 1
+ACE, JACK = len(RANKS) - 1, RANKS.index("J")
 
 
 def straights_among(ranks: int) -> list[frozenset[int]]:
@@ -41,9 +45,9 @@ def straights_among(ranks: int) -> list[frozenset[int]]:
 RUNS = straights_among(len(RANKS))
 """The ranks of each straight, from the one in which the ace is low up to the royal one."""
 
-_ALIASES = {"pair": "one_pair", "two pairs": "two_pair", "trips": "three_of_a_kind", "quads": "four_of_a_kind"}
-_ALIASES |= {"royal": "royal_flush", "3 of a kind": "three_of_a_kind", "4 of a kind": "four_of_a_kind"}
-_ALIASES |= {"5 of a kind": FIVE}
+ALIASES = {"pair": "one_pair", "two pairs": "two_pair", "trips": "three_of_a_kind", "quads": "four_of_a_kind"}
+ALIASES |= {"royal": "royal_flush", "3 of a kind": "three_of_a_kind", "4 of a kind": "four_of_a_kind"}
+ALIASES |= {"5 of a kind": FIVE}
 _AS_LETTERS = str.maketrans(PIPS + "♤♡♢♧", SUITS * 2, "\ufe0e\ufe0f")
 _CARD = re.compile(r"[\s,;]*(?:(10|[2-9tjqka])([shdc])|$)")
 
@@ -68,7 +72,7 @@ def spelled(cards: Iterable[Card]) -> str:
 
 
 def read_hand(category: str, hands: Sequence[str] = HANDS) -> str:
-    hand = Arguments().choice(category, WILD_HANDS, "hand", _ALIASES)
+    hand = Arguments().choice(category, WILD_HANDS, "hand", ALIASES)
     if hand not in hands:
         raise InputError("Five of a kind is a hand only with jokers or several decks. Give jokers=1 or decks=2.")
     return hand
@@ -81,11 +85,19 @@ def refuse_repeats(cards: Sequence[Card]) -> None:
             raise InputError(f"The card {typed} ({card}) is given twice, but a deck has one. Change one of them.")
 
 
-def read_cards(cards: str | Iterable[str]) -> list[Card]:
+def _as_text(cards: str | Iterable[str]) -> str:
     parts = [cards] if isinstance(cards, str) or not isinstance(cards, Iterable) else list(islice(cards, len(DECK) + 1))
     if not all(isinstance(part, str) for part in parts):
         raise InputError(f"Cards are text, not {Arguments.quote(cards)}. Write them as in 'Ah 10d K♠'.")
-    text = unicodedata.normalize("NFKC", " ".join(parts)).translate(_AS_LETTERS).lower()
+    return " ".join(parts)
+
+
+def _in_letters(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).translate(_AS_LETTERS).lower()
+
+
+def read_cards(cards: str | Iterable[str]) -> list[Card]:
+    text = _in_letters(_as_text(cards))
     held: list[Card] = []
     position = 0
     while position < len(text) and len(held) <= len(DECK):
@@ -99,6 +111,16 @@ def read_cards(cards: str | Iterable[str]) -> list[Card]:
         position = card.end()
     refuse_repeats(held)
     return held
+
+
+def read_spellings(cards: str | Iterable[str]) -> dict[Card, str]:
+    """The cards in order, each with the text that it was typed as."""
+    typed = _as_text(cards)
+    held, letters = read_cards(typed), list(map(_in_letters, typed))
+    # A typed sign may stand for no letter, or for several.
+    source = [*(place for place, some in enumerate(letters) for _ in some), len(typed)]
+    found = (card for card in _CARD.finditer("".join(letters)) if card[1])
+    return dict(zip(held, (typed[source[card.start(1)] : source[card.end()]] for card in found), strict=True))
 
 
 def by_repeats(shape: Sequence[int]) -> str:
@@ -115,3 +137,12 @@ def hand_of(five: Sequence[Card]) -> str:
     if frozenset(ranks) in RUNS:
         return "straight" if not suited else "royal_flush" if frozenset(ranks) == RUNS[-1] else "straight_flush"
     return "flush" if suited else by_repeats(sorted(ranks.values(), reverse=True))
+
+
+def pair_of(rank: int) -> str:
+    return HIGH_PAIR if rank >= JACK else LOW_PAIR
+
+
+def video_hand_of(five: Sequence[Card]) -> str:
+    hand, ranks = hand_of(five), [card.rank for card in five]
+    return pair_of(max(ranks, key=ranks.count)) if hand == "one_pair" else hand

@@ -14,6 +14,8 @@ from sympy.utilities.iterables import partitions
 from exactodds import Derivation, Work
 from exactodds.authoring import Exact, Quantity, choose, counted, derive, listed
 from exactodds.games.poker._cards import (
+    HIGH_PAIR,
+    LOW_PAIR,
     NUMBERS,
     PIPS,
     RANKS,
@@ -22,19 +24,22 @@ from exactodds.games.poker._cards import (
     Card,
     by_repeats,
     hand_of,
+    pair_of,
     rank_name,
     spelled,
+    video_hand_of,
 )
 
 RankKind = tuple[int, int]
 """Ranks that play alike: how many of each are held, and how many are still in the deck."""
 
 _SUITED_RUNS = ("royal_flush", "straight_flush")
-_OVERLAPS = {"flush": _SUITED_RUNS, "straight": _SUITED_RUNS, "high_card": (*_SUITED_RUNS, "flush", "straight")}
+OVERLAPS = {"flush": _SUITED_RUNS, "straight": _SUITED_RUNS, "high_card": (*_SUITED_RUNS, "flush", "straight")}
 """The better hands that are among the draws first counted for a hand."""
+_PAIRS = {HIGH_PAIR: "high", LOW_PAIR: "low"}
 
 
-class _Redraw:
+class Redraw:
     """Writes the count of the draws from `deck` that complete the `held` cards to each hand."""
 
     def __init__(self, w: Work, held: Sequence[Card], deck: Sequence[Card]) -> None:
@@ -50,21 +55,23 @@ class _Redraw:
     def count(self, hand: str) -> Quantity | None:
         """The draws that make the hand, written once however often they are asked for. None if there is no way."""
         if hand not in self.counts:
-            explain = self._list_outs if self.size == 1 else self._add_ways
+            explain = self._list_outs if self.size == 1 else self.add_ways
             self.counts[hand] = explain(f"n({hand.replace('_', ' ')})", hand)
         return self.counts[hand]
 
     def _list_outs(self, name: str, hand: str) -> Quantity | None:
-        outs = [card for card in self.deck if hand_of([*self.held, card]) == hand]
+        made = video_hand_of if hand in _PAIRS else hand_of
+        outs = [card for card in self.deck if made([*self.held, card]) == hand]
         return self.w.let(name, len(outs), f"These cards make {WORDS[hand]}: {spelled(outs)}.") if outs else None
 
-    def _add_ways(self, name: str, hand: str) -> Quantity | None:
+    def add_ways(self, name: str, hand: str) -> Quantity | None:
         steps = self.w.part(shown=4)
         ways = [steps.let(None, count, f"Draw {words}.") for words, count in self._ways(hand)]
-        if not ways:
-            return None
-        better = {WORDS[other]: count for other in _OVERLAPS.get(hand, ()) if (count := self.count(other))}
-        total, reason = Quantity(sum(ways)), f"Count the draws for {WORDS[hand]}."
+        return self._less_better(name, hand, sum(ways), f"Count the draws for {WORDS[hand]}.", steps) if ways else None
+
+    def _less_better(self, name: str, hand: str, ways: Exact, reason: str, steps: Work | None = None) -> Quantity:
+        better = {WORDS[other]: count for other in OVERLAPS.get(hand, ()) if (count := self.count(other))}
+        total = Quantity(ways)
         for count in better.values():
             total -= count
         if better:
@@ -91,19 +98,27 @@ class _Redraw:
             yield from self._by_ranks(hand)
 
     def _by_ranks(self, hand: str) -> Iterator[tuple[str, Exact]]:
+        # For one kind of pair, the rank that is paired must be among these.
+        pairing = {rank for rank in range(len(RANKS)) if hand not in _PAIRS or pair_of(rank) == hand}
+        if any(held == 2 and rank not in pairing for rank, held in self.holding.items()):
+            return
         for plan in self._plans(list(self.kinds), self.size):
             shape, words, factors = [], [], []
             for (held, left), parts in plan.items():
                 free = len(self.kinds[held, left])
                 for copies, count in sorted(parts.items(), reverse=True):
-                    words.append(self._in_words((held, left), copies, count, free))
-                    if count < free:
-                        factors.append(choose(free, count))
+                    ranks, choices, which = self.kinds[held, left], free, "ranks"
+                    if hand in _PAIRS and held + copies == 2:
+                        ranks = [rank for rank in ranks if rank in pairing]
+                        choices, which = len(ranks), f"{_PAIRS[hand]} ranks"
+                    words.append(_in_words(ranks, which, left, copies, count, choices) if count <= choices else "")
+                    if count < choices:
+                        factors.append(choose(choices, count))
                     factors.append(choose(left, copies) ** count)
                     shape += [held + copies] * count
                     free -= count
                 shape += [held] * free
-            if by_repeats(sorted(shape, reverse=True)) == hand:
+            if all(words) and by_repeats(sorted(shape, reverse=True)) == ("one_pair" if hand in _PAIRS else hand):
                 yield ", and ".join(words), math.prod(factors)
 
     def _plans(self, kinds: Sequence[RankKind], cards: int) -> Iterator[dict[RankKind, dict[int, int]]]:
@@ -116,27 +131,30 @@ class _Redraw:
                 if sum(copies * count for copies, count in parts.items()) == taken:  # sympy gives {} if none fits
                     yield from ({kinds[0]: parts, **rest} for rest in self._plans(kinds[1:], cards - taken))
 
-    def _in_words(self, kind: RankKind, copies: int, count: int, free: int) -> str:
-        ranks = [rank_name(rank) for rank in self.kinds[kind]]
-        cards = f"{NUMBERS[copies]} of the {counted(kind[1], 'card')} left in{' each of' if count > 1 else ''}"
-        if count == len(ranks):
-            return f"{cards} {'rank' if count == 1 else 'the ranks'} {listed(ranks)}"
-        among = f"the ranks {listed(ranks)}" if len(ranks) <= 4 else f"the {len(ranks)} ranks that have so many"
-        return f"{cards} {NUMBERS[count]}{' more' if free < len(ranks) else ''} of {among}"
+
+def _in_words(ranks: Sequence[int], which: str, left: int, copies: int, count: int, free: int) -> str:
+    """Drawing `copies` of the cards `left` in each of `count` of the ranks, of which `free` are not yet drawn."""
+    names = [rank_name(rank) for rank in ranks]
+    cards = f"{NUMBERS[copies]} of the {counted(left, 'card')} left in{' each of' if count > 1 else ''}"
+    if count == len(names):
+        return f"{cards} {'rank' if count == 1 else 'the ranks'} {listed(names)}"
+    among = f"the ranks {listed(names)}" if len(names) <= 4 else f"the {len(names)} {which} that have so many"
+    return f"{cards} {NUMBERS[count]}{' more' if free < len(names) else ''} of {among}"
 
 
-def _tally(held: Sequence[Card], deck: Sequence[Card]) -> dict[str, int]:
+def tally_draws(held: Sequence[Card], deck: Sequence[Card], *, video: bool = False) -> dict[str, int]:
     """How many draws make each hand. Without NumPy they are classified one at a time, which is slower."""
     if len(held) < 5:
         with suppress(ImportError):
             from exactodds.games.poker._census import tally  # NumPy is slow to load
 
-            return tally(held, deck)
-    return Counter(hand_of([*held, *drawn]) for drawn in itertools.combinations(deck, 5 - len(held)))
+            return tally(held, deck, video=video)
+    made = video_hand_of if video else hand_of
+    return Counter(made([*held, *drawn]) for drawn in itertools.combinations(deck, 5 - len(held)))
 
 
 def probability(hands: Sequence[str], held: Sequence[Card], gone: Sequence[Card], deck: Sequence[Card]) -> Derivation:
-    size, tallies = 5 - len(held), _tally(held, deck)
+    size, tallies = 5 - len(held), tally_draws(held, deck)
     value = sp.Rational(sum(tallies[hand] for hand in hands), math.comb(len(deck), size))
     holding, goal = spelled(held) or "nothing", WORDS[hands[-1]] + (" or better" if len(hands) > 1 else "")
 
@@ -148,7 +166,7 @@ def probability(hands: Sequence[str], held: Sequence[Card], gone: Sequence[Card]
         seen = f"{holding} held and {spelled(gone)} gone" if gone else f"{holding} held"
         reason = f"With {seen}, every draw of {size} from the {len(deck)} unseen cards is equally likely."
         draws = w.let("draws", choose(len(deck), size), reason)
-        counts = [count for count in map(_Redraw(w, held, deck).count, hands) if count is not None]
+        counts = [count for count in map(Redraw(w, held, deck).count, hands) if count is not None]
         reason = "The chance is their share of the draws." if counts else f"No draw makes {goal}."
         w.let("P", sum(counts) / draws, reason)
 
