@@ -1,0 +1,60 @@
+"""Video poker: five cards are dealt, any of them are replaced once from the other 47, and the final hand is paid.
+
+A pay table maps poker's hands, and `jacks_or_better`, to what a stake of 1 returns. The hands are exclusive. One that
+is not listed pays 0, except that a high pair is paid as `one_pair` if `jacks_or_better` is not listed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
+
+from exactodds import Derivation, Table
+from exactodds.authoring import Exact
+from exactodds.games.poker import _MissingNumPy
+from exactodds.games.video_poker import _holds
+from exactodds.games.video_poker._pays import Paytable
+
+__all__ = ["JACKS_OR_BETTER", "holds", "return_rate"]
+
+JACKS_OR_BETTER = MappingProxyType(
+    {
+        "royal_flush": 800,
+        "straight_flush": 50,
+        "four_of_a_kind": 25,
+        "full_house": 9,
+        "flush": 6,
+        "straight": 4,
+        "three_of_a_kind": 3,
+        "two_pair": 2,
+        "jacks_or_better": 1,
+    }
+)
+"""The 9/6 pay table, which is read-only. For another, write `JACKS_OR_BETTER | {"flush": 5}`."""
+
+
+def holds(cards: str | Iterable[str], paytable: Mapping[str, Exact] = JACKS_OR_BETTER) -> Table:
+    """The mean payout of each of the 32 ways to hold some of five cards, best first.
+
+    A key is the cards held, as they were typed and in the order dealt. For holding nothing it is `""`. Of holds that
+    tie, the one with more cards comes first, and then the one with earlier cards.
+
+    >>> table = holds("Ah Kh Qh Jh 9h")
+    >>> next(iter(table)), table["Ah Kh Qh Jh"].value
+    ('Ah Kh Qh Jh', 866/47)
+    """
+    return _holds.table(_holds.read_deal(cards), Paytable(paytable))
+
+
+def return_rate(paytable: Mapping[str, Exact] = JACKS_OR_BETTER) -> Derivation:
+    """The mean payout on a stake of 1, when every deal is played by its best hold.
+
+    >>> return_rate().value
+    1653526326983/1661102543100
+    """
+    pays = Paytable(paytable)
+    try:
+        from exactodds.games.video_poker import _returns  # NumPy is slow to load
+    except ImportError:
+        raise _MissingNumPy("The return needs NumPy, which is not installed. Run: pip install numpy") from None
+    return _returns.return_rate(pays)
