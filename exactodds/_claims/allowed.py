@@ -113,7 +113,8 @@ WHEN_CALLED |= {function: _of_a_number(function) for function in ("Phi", "erf", 
 """Uncalled, each of these names is a symbol."""
 
 MODULES = {
-    game: f"exactodds.games.{game}" for game in ("bankroll", "craps", "gacha", "lottery", "poker", "racing", "roulette")
+    game: f"exactodds.games.{game}"
+    for game in ("bankroll", "craps", "gacha", "lottery", "poker", "racing", "roulette", "video_poker")
 }
 
 MODULES["textbook"] = "exactodds.textbook"

@@ -8,6 +8,7 @@ import operator
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from functools import reduce
+from types import MappingProxyType
 from typing import Any
 
 import sympy as sp
@@ -195,7 +196,7 @@ class Walker:
         owner, key = self._known(node.value), self.value(node.slice)
         if isinstance(owner, Distribution):
             return owner.probability(key)
-        if not isinstance(owner, Table | MatrixDerivation | dict | list | tuple):
+        if not isinstance(owner, Table | MatrixDerivation | dict | MappingProxyType | list | tuple):
             raise InputError(f"{self.quoted(node.value)} has no entries to index. Index a table or a distribution.")
         return _plain(owner[_exact(key)])
 
@@ -260,6 +261,8 @@ class Walker:
                 return on_models(left, right)
         elif isinstance(left, list) and isinstance(right, list) and isinstance(node.op, ast.Add):
             return left + right
+        elif isinstance(node.op, ast.BitOr) and isinstance(left, MappingProxyType) and isinstance(right, dict):
+            return left | right  # a game's own table, with some entries changed
         elif isinstance(node.op, ast.Mult) and {type(left), type(right)} == {list, int}:
             items, copies = (left, right) if isinstance(left, list) else (right, left)
             limits.require(

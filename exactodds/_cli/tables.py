@@ -77,6 +77,28 @@ def poker(
     show(result, output_format)
 
 
+@main.command("video-poker")
+@click.argument("cards", nargs=-1)
+@click.option("--hold", metavar="CARDS", help="Derive the mean payout from holding these of the cards, or 'nothing'.")
+@click.option("--pay", metavar="HAND=AMOUNT", multiple=True, help="Change a pay of the 9/6 table. Repeat for more.")
+@format_option
+def video_poker(cards: tuple[str, ...], hold: str | None, pay: tuple[str, ...], output_format: str | None) -> None:
+    """Derive the return of video poker with best play, or rank the holds of five CARDS, such as Ah Kh Qh Jh 9h."""
+    from exactodds.games import video_poker as game
+    from exactodds.games.video_poker import _holds, _pays
+
+    only_with("five CARDS", bool(cards), hold=hold)
+    if not all("=" in setting for setting in pay):
+        raise click.UsageError("--pay takes a hand and an amount. Write --pay flush=5.")
+    changes = _pays.by_hand((hand, amount) for hand, _, amount in (setting.partition("=") for setting in pay))
+    paytable = {**game.JACKS_OR_BETTER, **changes}
+    if not cards:
+        show(game.return_rate(paytable), output_format)
+        return
+    holds = game.holds(cards, paytable)
+    show(holds if hold is None else holds[_holds.read_key(hold, _holds.read_deal(cards))], output_format)
+
+
 @main.command()
 @click.argument("bet", nargs=-1)
 @click.option("--runners", metavar="N", help="The number of equal horses, or a symbol.  [default: 18]")
