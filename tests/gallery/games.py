@@ -6,6 +6,16 @@ from support import loaded_die, n, p
 
 import exactodds as eo
 from exactodds.games import bankroll, craps, gacha, lottery, poker, racing, roulette
+from exactodds.games.poker._cards import read_cards
+from exactodds.games.video_poker import JACKS_OR_BETTER
+from exactodds.games.video_poker._holds import Hold
+from exactodds.games.video_poker._pays import Paytable
+
+
+def one_hold(places, pays):
+    """A row of video_poker.holds, without the cost of the other 31."""
+    return Hold(read_cards("Ah Kh Qh Jh 9h"), places).mean(Paytable(pays))
+
 
 QUESTIONS = {
     "a joker": lambda: poker.count("straight_flush", jokers=1),
@@ -32,6 +42,8 @@ QUESTIONS = {
     "symbolic flush": lambda: poker.probability("flush", ranks=n),
     "outs": lambda: poker.draw_probability("flush", hold="2h 5h 9h Jh", discard="Kc"),
     "drawing": lambda: poker.draw_probability("straight", hold="9h Th Jh", discard="2c 3d", or_better=True),
+    "video poker, outs": lambda: one_hold([0, 1, 2, 3], JACKS_OR_BETTER),
+    "video poker, cases": lambda: one_hold([3], {"straight": 4.5, "jacks_or_better": 1}),
     "wide": lambda: racing.probability("wide", 18),
     "symbolic place": lambda: racing.probability("place", n),
     "bracket": lambda: racing.probability("bracket_quinella", 18, picks=(7, 8)),
