@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ from exactodds._expressions.reader import read
 from exactodds.errors import InputError
 
 _LONGEST = 4_000  # bits; past this a decimal is left to be the float that it is
-_WHOLE = frozenset({int, str, bool, type(None)})
+PLAIN_TYPES = frozenset({int, str, bool, type(None)})
 
 
 @dataclass
@@ -157,7 +157,7 @@ def each_part(outcome: Any, change: Callable[[Any], Any]) -> Any:
     """The outcome with `change` applied inside its tuples and frozensets. It is the same object if nothing changes."""
     if not isinstance(outcome, tuple | frozenset):
         return change(outcome)
-    if _WHOLE.issuperset(map(type, outcome)):
+    if PLAIN_TYPES.issuperset(map(type, outcome)):
         return outcome
     parts = [each_part(part, change) for part in outcome]
     if all(map(operator.is_, parts, outcome)):
@@ -200,9 +200,14 @@ def _attempt(f: Callable[..., Any], arguments: tuple[Any, ...], lookups: _Lookup
         _lookups.reset(token)
 
 
-def exactly(f: Callable[..., Any]) -> Callable[..., Any]:
-    """`f`, with decimals meaning what they say. It is called twice for a fraction that it uses as a key."""
+def exactly(f: Callable[..., Any], among: Iterable[Any] | None = None) -> Callable[..., Any]:
+    """`f`, with decimals meaning what they say. It is called twice for a fraction that it uses as a key.
+
+    If all that it will be handed is `among` some outcomes, those are looked through once, and not at every call.
+    """
     f = _with_twins(f)
+    if among is not None and all(each_part(outcome, _twin_of_fraction) is outcome for outcome in among):
+        return f
 
     def call(*outcomes: Any) -> Any:
         arguments = each_part(outcomes, _twin_of_fraction)

@@ -16,7 +16,7 @@ from typing import Any, TypeAlias
 
 import sympy as sp
 
-from exactodds._arguments.callbacks import each_part, exactly, untwinned
+from exactodds._arguments.callbacks import PLAIN_TYPES, each_part, exactly, untwinned
 from exactodds._arguments.lettering import Labeller, Letter, applied, set_apart, strung
 from exactodds._arguments.naming import as_it_stands
 from exactodds._expressions import proof
@@ -40,7 +40,9 @@ EventLike: TypeAlias = Any
 def canonical(outcome: Outcome) -> Hashable:
     """Whole numbers as `int`, other rational ones as `Fraction`, and everything else as it is."""
     kind = type(outcome)
-    if kind is int or kind is str or kind is bool or isinstance(outcome, enum.Enum):
+    if kind in PLAIN_TYPES or (kind is tuple and PLAIN_TYPES.issuperset(map(type, outcome))):
+        return outcome
+    if isinstance(outcome, enum.Enum):
         return outcome
     if outcome is sp.true or outcome is sp.false or kind.__name__ in ("bool", "bool_"):
         return bool(outcome)

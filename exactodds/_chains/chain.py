@@ -36,7 +36,7 @@ Start: TypeAlias = Any
 """A state, or a Distribution of states."""
 
 
-def _chances(start: Start) -> dict[Hashable, Number]:
+def start_chances(start: Start) -> dict[Hashable, Number]:
     if type(start) is dict:
         raise InputError(
             "A start is a state or a Distribution. For one left to chance, write start=Distribution({...})."
@@ -85,7 +85,7 @@ class MarkovChain:
         1/4
         """
         most = read_count(max_states, "max_states", least=1)
-        return object.__new__(cls)._begin(reading.from_rule(_chances(start), rule, most), start)
+        return object.__new__(cls)._begin(reading.from_rule(start_chances(start), rule, most), start)
 
     @classmethod
     def from_matrix(cls, rows: Any, *, states: Sequence[Outcome] | None = None, start: Start = None) -> MarkovChain:
@@ -123,7 +123,7 @@ class MarkovChain:
         start, moves = self._start if start is None else start, self._moves
         if start is None:
             raise InputError(f"The chain has no start. Give one, as in start={brief(moves.states[0])}.")
-        chances = _chances(start)
+        chances = start_chances(start)
         assumptions = joined(moves.assumptions, start._law.assumptions if isinstance(start, Distribution) else ())
         if moves.proviso is None:
             return {self._number(state): chance for state, chance in chances.items()}, assumptions
@@ -164,8 +164,6 @@ class MarkovChain:
 
     def expected_reward(self, f: Callable[[Outcome, Outcome], Exact], *, start: Start = None) -> Derivation:
         """The expected total of `f(state, next)` over every move until the game ends."""
-        if not callable(f):
-            raise InputError(f"The reward must be a function, not {brief(f)}. Write lambda state, following: ...")
         return questions.expected_reward(self._moves, *self._from(start), f)
 
     def time_to(self, event: EventLike = None, *, start: Start = None) -> Distribution:

@@ -4,18 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
-from decimal import Decimal
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 import sympy as sp
 
-from exactodds._arguments.callbacks import exactly
-from exactodds._arguments.money import read_amount
 from exactodds._chains.first_step import FirstStep
 from exactodds._chains.matrices import Matrices
 from exactodds._chains.moves import Moves
 from exactodds._chains.play import Play
+from exactodds._chains.rewards import RewardReader
 from exactodds._chains.system import System
 from exactodds._chains.targets import Target, reward_words
 from exactodds._chains.walks import Walk
@@ -24,7 +22,6 @@ from exactodds._derivation.work import drafted
 from exactodds._distributions.methods import Answer
 from exactodds._expressions import proof
 from exactodds._expressions.assumptions import Assumptions
-from exactodds._expressions.reader import read_number
 from exactodds._expressions.written import Scope, evaluate
 from exactodds._kernels import graphs
 from exactodds._kernels.digits import brief
@@ -147,21 +144,16 @@ def visits(moves: Moves, start: Row, assumptions: Assumptions, target: Target) -
 def expected_reward(
     moves: Moves, start: Row, assumptions: Assumptions, f: Callable[[Hashable, Hashable], Any]
 ) -> Derivation:
-    name, pays, kinds = partial(Name, "E[total]"), exactly(f), set[bool]()
-
-    def reward(state: int, following: int) -> Number:
-        amount = pays(moves.plain(state), moves.plain(following))
-        kinds.add(isinstance(amount, float | Decimal) or (isinstance(amount, str) and "." in amount))
-        return read_number(_as_amount(amount))
+    name, reader = partial(Name, "E[total]"), RewardReader()
 
     def question() -> str:
         return say("the expected {}", reward_words(f, moves.wording.move))
 
-    rewards = {s: {j: reward(s, j) for j in moves.rows[s]} for s in graphs.reachable(moves.rows, start)}
-    paying = {state for state, row in rewards.items() if any(amount != 0 for amount in row.values())}
+    rewards = reader.of_moves(f, moves, ((s, moves.rows[s]) for s in graphs.reachable(moves.rows, start)))
+    paying = set(rewards)
     endless = {state for members in _loops(moves, start) for state in members if state in paying}
     if endless:
-        signs = {proof.sign(to_sympy(amount)) for state in endless for amount in rewards[state].values()} - {0}
+        signs = {proof.sign(to_sympy(amount)) for state in endless for amount in rewards[state].values()}
         if signs not in ({1}, {-1}):
             raise InputError(
                 f"The game may never end, and then the rewards around {brief(moves.plain(min(endless)))} never "
@@ -171,25 +163,15 @@ def expected_reward(
         what, value = ("gains", sp.oo) if signs == {1} else ("loses", -sp.oo)
         return _answer(play, question, name, _endless_loop(play, what, value))
     play = Play(moves, start, assumptions, paying, stop=False)
-    system = System(play, reward=lambda state, following: rewards[state][following])
+    system = System(play, reward=lambda state, following: rewards.get(state, {}).get(following, ZERO))
 
     def argue(draft: Draft) -> Line:
         meaning = say("the total still expected in state {}", moves.any_state)
         why = f"Each {moves.wording.move} adds its own reward to what is expected after it."
-        amount = replace(moves, has_decimals=True).figure if True in kinds else None
+        amount = replace(moves, has_decimals=True).figure if reader.has_decimals else None
         return FirstStep(system, "v", meaning, why=why, amount=amount).at_the_start(draft)
 
     return _answer(play, question, name, Answer(to_sympy(system.value), argue))
-
-
-_read_reward = lru_cache(maxsize=1024)(read_amount)  # many moves pay the same
-
-
-def _as_amount(reward: Any) -> Any:
-    """A comparison counts the moves for which it holds."""
-    if isinstance(reward, str):
-        return _read_reward(reward, "A reward")
-    return int(reward) if type(reward).__name__ in ("bool", "bool_") else reward
 
 
 def fundamental_matrix(play: Play) -> MatrixDerivation:
