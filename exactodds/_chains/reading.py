@@ -31,6 +31,9 @@ from exactodds.errors import InputError, LimitError
 
 _THROWS_KEPT = 16  # rows whose distributions are kept, to open the working of a small chain
 _ENDLESS = "Have the rule return None where the game ends, or merge states that play alike."
+_KINDS_OF_MOVES = (
+    "Give a mapping from next state to probability, a Distribution, (state, probability) pairs, or None for an ending."
+)
 _KNOWN = 4_096
 _PLAIN = (int, str, tuple)
 _BY_VALUE = (int, str, float, sp.Expr)
@@ -48,8 +51,8 @@ def _refusal(excess: Excess) -> LimitError:
     )
 
 
-def _moves_from(state: Hashable) -> str:
-    return f"The probabilities of the moves from {brief(state)}"
+def _moves_from(origin: str) -> str:
+    return f"The probabilities of the moves from {origin}"
 
 
 class MovesReader:
@@ -59,14 +62,26 @@ class MovesReader:
         self.explorer, self.chances = Explorer(_refusal), ChanceReader()
         self.moves = Moves(self.explorer.states, self.explorer.index)
         self.scales: set[Any] = set()
+        self.has_formulas = False
         # A rule tends to give the same few chances again and again. Holding each keeps its id its own.
         self._known: dict[Hashable, tuple[Number | None, int, Any]] = {}
+        self._fractions: dict[tuple[int, int], tuple[Any, int, int]] = {}  # for those that a rule makes anew each time
         self._built: WeakSet[Law] = WeakSet()
 
     def number(self, state: Outcome) -> int:
         return self.explorer.number(canonical(state))
 
+    def origin(self, here: int) -> str:
+        """Where the row that is being read starts, for an error."""
+        return brief(self.moves.states[here])
+
     def _pairs(self, here: int, moves: Any) -> Iterable[tuple[Outcome, Any]]:
+        if type(moves) is list:
+            for pair in moves:
+                if type(pair) is not tuple or len(pair) != 2:
+                    break
+            else:
+                return moves
         if isinstance(moves, Distribution):
             law = moves._law.tabled("A move")
             self.chances.assume(law.assumptions)
@@ -81,10 +96,8 @@ class MovesReader:
         listed = isinstance(moves, Iterable) and not isinstance(moves, str)
         pairs = read_items(moves, limits.OUTCOMES, "moves from one state", "Merge some.") if listed else [moves]
         if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
-            raise InputError(
-                f"The moves from {brief(self.moves.states[here])} are {brief(moves)}. Give a mapping from next "
-                "state to probability, a Distribution, (state, probability) pairs, or None for an ending."
-            )
+            cure = getattr(moves, "_misplaced", _KINDS_OF_MOVES)
+            raise InputError(f"The moves from {self.origin(here)} are {brief(moves)}. {cure}")
         return pairs
 
     def row(self, here: int, moves: Any) -> Row:
@@ -108,21 +121,44 @@ class MovesReader:
             whole += chance
         self.explorer.spend(work)
         if whole != ONE and listed and not is_one(whole):
-            raise not_one(_moves_from(self.moves.states[here]), whole, "")
+            raise not_one(_moves_from(self.origin(here)), whole, "")
         return row
+
+    def rows(self, here: int, given: Any) -> Sequence[Row]:
+        """The rows of what a rule gives for a state."""
+        return (self.row(here, given),)
+
+    def explore(
+        self, starts: Iterable[Outcome], rule: Callable[[Outcome], Any], max_states: int
+    ) -> list[Sequence[Row]]:
+        if not callable(rule):
+            raise InputError(
+                f"The rule must be a function of the state, not {brief(rule)}. Write from_rule(start, rule)."
+            )
+        rule, rows = exactly(rule), self.rows
+        for start in starts:
+            self.number(start)
+        return self.explorer.explore(lambda here, state: rows(here, rule(state)), max_states)
 
     def _chance(self, value: Any, key: Hashable, here: int, following: Outcome) -> tuple[Number | None, int, Any]:
         """A move's probability or None if it is 0, the work of each use of it, and what it was read from."""
+        if type(value) is Fraction and (met := self._fractions.get(value.as_integer_ratio())):
+            self.explorer.spend(*met[1:])
+            return met[0]
         if type(value) is _Trusted:
             chance, work = value.chance, prices.THROWN
         else:
             chance = self.chances.read(value, lambda: self._place(here, following))
             work = prices.of_reading(value, chance)
             self._note_style(value, chance)
-        self.explorer.spend(work, _NUMBER_BYTES + chance.height_bits() // 4)
+        self.has_formulas |= is_symbolic(chance)
+        size = _NUMBER_BYTES + chance.height_bits() // 4
+        self.explorer.spend(work, size)
         entry = None if chance == 0 else chance, prices.of_adding(chance), value
         if len(self._known) < _KNOWN and type(value) is not _Trusted:
             self._known[key] = entry
+            if type(value) is Fraction:
+                self._fractions[value.as_integer_ratio()] = entry, work, size
         return entry
 
     def _note_style(self, value: Any, chance: Number) -> None:
@@ -138,7 +174,7 @@ class MovesReader:
             self.scales.add(None)
 
     def _place(self, here: int, following: Outcome) -> str:
-        return f"The probability of the move from {brief(self.moves.states[here])} to {brief(following)}"
+        return f"The probability of the move from {self.origin(here)} to {brief(following)}"
 
     def finish(self, rows: list[Row]) -> Moves:
         """The chain with these rows. A state that has none, or moves only to itself, is an ending."""
@@ -171,13 +207,8 @@ def from_mapping(transitions: Mapping[Outcome, Any]) -> Moves:
 
 
 def from_rule(starts: Iterable[Outcome], rule: Callable[[Outcome], Any], max_states: int) -> Moves:
-    if not callable(rule):
-        raise InputError(f"The rule must be a function of the state, not {brief(rule)}. Write from_rule(start, rule).")
-    reader, rule = MovesReader(), exactly(rule)
-    for start in starts:
-        reader.number(start)
-    found = reader.explorer.explore(lambda here, state: (reader.row(here, rule(state)),), max_states)
-    return reader.finish([row for (row,) in found])
+    reader = MovesReader()
+    return reader.finish([row for (row,) in reader.explore(starts, rule, max_states)])
 
 
 def _side(items: Iterable[Any]) -> list[Any]:
@@ -217,6 +248,6 @@ def _refuse_transposed(names: list[Hashable], rows: list[list[Any]]) -> None:
         for name, whole in zip(names, map(total, chances), strict=True):
             if not is_one(whole):
                 raise InputError(
-                    f"{_moves_from(name)} sum to {brief(to_sympy(whole))}, not 1, but every column sums to 1. "
+                    f"{_moves_from(brief(name))} sum to {brief(to_sympy(whole))}, not 1, but every column sums to 1. "
                     "Transpose the matrix: a row holds the moves from a state."
                 ) from None
