@@ -32,7 +32,16 @@ from exactodds._expressions.written import (
 )
 from exactodds._kernels.weights import Weights
 from exactodds._notation.entries import Equations
-from exactodds._notation.exhibits import Backed, Exhibit, LabelledMatrix, Listing, Notation, Recomputed, Shorthand
+from exactodds._notation.exhibits import (
+    Backed,
+    Exhibit,
+    Label,
+    LabelledMatrix,
+    Listing,
+    Notation,
+    Recomputed,
+    Shorthand,
+)
 from exactodds._notation.graphs import Diagram
 from exactodds._notation.phrase import Name, parts_of, say
 from exactodds._notation.pictures import DiceGrid, Picture, Tree, TwoWay, Venn, drawn, paths
@@ -210,6 +219,8 @@ def mutants(form):
     form = shape(form)
     if isinstance(form, Exhibit):
         yield from other_exhibits(form)
+    elif isinstance(form, Notation) and len(form.parts) == 3 and form.parts[0] in ("", "≈ "):  # a cell of a chart
+        yield Notation(form.parts[0] + "{}", Label("other"))
     elif isinstance(form, Shorthand):
         yield from other_shorthand(form) if form.shown is not None else ()
     elif isinstance(form, Comparison) or form.is_Relational:

@@ -216,12 +216,33 @@ class Listing(Exhibit):
 class LabelledMatrix(Exhibit):
     """A matrix with the states beside and above it. Its value is read off by those labels, in their first `order`."""
 
+    corner: Form = Notation("")
+
     def __init__(self, sides: Sequence[Hashable], tops: Sequence[Hashable], entries: list[list[Form]]) -> None:
         self.sides, self.tops, self.entries = sides, tops, entries
         self.order = tuple(sides), tuple(tops)
 
-    def worth(self, scope: Scope) -> sp.ImmutableMatrix:
+    def worth(self, scope: Scope) -> Any:
         rows = zip(self.sides, self.entries, strict=True)
         shown = {side: dict(zip(self.tops, row, strict=True)) for side, row in rows}
         sides, tops = self.order
         return sp.ImmutableMatrix([[evaluate(shown[side][top], scope) for top in tops] for side in sides])
+
+
+class Chart(LabelledMatrix):
+    """A table of numbers or words. Each cell must be what `cell` gives for the labels beside and above it."""
+
+    def __init__(
+        self, corner: Form, sides: Sequence[Hashable], tops: Sequence[Hashable], cell: Callable[[Any, Any], Form]
+    ) -> None:
+        super().__init__(sides, tops, [[cell(side, top) for top in tops] for side in sides])
+        self.corner, self.cell = corner, cell
+
+    def worth(self, scope: Scope) -> None:
+        for side, row in zip(self.sides, self.entries, strict=True):
+            for top, shown in zip(self.tops, row, strict=True):
+                meant, place = self.cell(side, top), f"the cell for {Label(side)} and {Label(top)}"
+                if not isinstance(meant, Notation):
+                    require_same(evaluate(shown, scope), evaluate(meant, scope), scope, place)
+                elif shown != meant:
+                    raise DerivationError(f"{place} is wrong")

@@ -238,7 +238,7 @@ class Layout:
             yield Lines(rows + [("", self.printer.sign("⋮"), "")] * (form.count > len(form.shown)))
         elif isinstance(form, LabelledMatrix):
             table = [[Label(side), *row] for side, row in zip(form.sides, form.entries, strict=True)]
-            heads = [Notation(""), *map(Label, form.tops)]
+            heads = [form.corner, *map(Label, form.tops)]
             yield from self._columns([heads, *table], room - 4, headed=True, sided=True, name=name)
         else:
             yield from self._columns(_corner(form), room - 4, headed=False, sided=False, name=name)
