@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import ast
+import inspect
 import linecache
 import re
+import textwrap
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
@@ -23,6 +25,24 @@ def function_name(f: Callable[..., Any]) -> str | None:
 
 def _own_path(f: Callable[..., Any]) -> str:
     return getattr(f, "__qualname__", "").rpartition("<locals>.")[2]
+
+
+def parameters(f: Callable[..., Any]) -> tuple[str, ...]:
+    code = getattr(f, "__code__", None)
+    return () if code is None else code.co_varnames[: code.co_argcount]
+
+
+def unpacked_names(f: Callable[..., Any], length: int) -> list[str] | None:
+    """What a function calls the parts of its argument, if it has a line such as `score, total = state`."""
+    try:
+        tree = ast.parse(textwrap.dedent(inspect.getsource(f)))
+    except (OSError, SyntaxError, TypeError):
+        return None
+    lines = (node for node in ast.walk(tree) if isinstance(node, ast.Assign))
+    unpacked = {ast.unparse(line.targets[0]) for line in lines if ast.unparse(line.value) in parameters(f)[-1:]}
+    found = [names for text in unpacked if len(names := text.strip("()").split(", ")) == length]
+    is_clear = len(found) == 1 and len(set(found[0])) == length
+    return found[0] if is_clear and all(name.isidentifier() and name != "_" for name in found[0]) else None
 
 
 @lru_cache(maxsize=8)

@@ -9,17 +9,12 @@ from functools import cached_property
 from typing import Any
 
 from exactodds._arguments.events import EventLike, OutcomeEvent
-from exactodds._arguments.naming import function_name, lambda_text
+from exactodds._arguments.naming import function_name, lambda_text, parameters
 from exactodds._chains.moves import Moves
 from exactodds._notation.exhibits import Label
 from exactodds._notation.phrase import Name, labels, say
 
 _LISTED = 4  # states
-
-
-def _parameters(f: Callable[..., Any]) -> tuple[str, ...]:
-    code = getattr(f, "__code__", None)
-    return () if code is None else code.co_varnames[: code.co_argcount]
 
 
 @dataclass(frozen=True)
@@ -50,7 +45,7 @@ class Target:
             return say("any of {}" if is_run else "{}", self.read.words)
         if name := function_name(self.given):
             return say("a state where {} holds", Label(name))
-        names = _parameters(self.given)
+        names = parameters(self.given)
         if len(names) == 1 and (text := lambda_text(self.given, *names)):
             return say("a state {} where {}", Label(names[0]), Label(text))
         if len(self.keys) > _LISTED:
@@ -74,7 +69,7 @@ def reward_words(f: Callable[..., Any], move: str) -> str:
     """As in "the expected total of fare"."""
     if name := function_name(f):
         return say("total of {}", Label(name))
-    names = _parameters(f)
+    names = parameters(f)
     if len(names) == 2 and (text := lambda_text(f, *names)):
         return say("total of {} over the {}s from {} to {}", Label(text), move, *map(Label, names))
     return "total reward"
