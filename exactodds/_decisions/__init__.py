@@ -1,0 +1,1 @@
+"""Games with choices: best play, and its proof."""
