@@ -59,6 +59,9 @@ RULE_BYTES = 800_000_000
 STATE_BYTES = 1_000_000
 """What finding the states of a rule may take. All but the last are lifted by a larger `max_states`."""
 
+IMPROVING = 1_000_000
+"""For best play among states that lead to each other: their number, times the exact rounds after the first."""
+
 PROGRAM_STEPS = 20_000_000
 DRAWS_IN_A_ROW = 1_000
 CALLS_DEEP = 500
