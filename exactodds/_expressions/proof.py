@@ -42,11 +42,11 @@ def _trial_points(expression: sp.Expr, assumptions: Conditions) -> Iterator[dict
     symbols = sorted(set(expression.free_symbols).union(*(a.free_symbols for a in assumptions)), key=str)
     for values in itertools.islice(itertools.product(_TRIAL_VALUES, repeat=len(symbols)), 130):
         point = dict(zip(symbols, values, strict=True))
-        if _is_allowed(point, assumptions):
+        if is_allowed(point, assumptions):
             yield point
 
 
-def _is_allowed(point: dict[sp.Symbol, sp.Expr], assumptions: Conditions) -> bool:
+def is_allowed(point: dict[sp.Symbol, sp.Expr], assumptions: Conditions) -> bool:
     declared = all(fits(symbol, value) for symbol, value in point.items())
     return declared and all(assumption.xreplace(point) is sp.true for assumption in assumptions)
 
@@ -221,7 +221,7 @@ def _holds_on_the_line(relation: sp.Basic, assumptions: Conditions) -> bool | No
             # Solving takes sympy seconds, and what fails somewhere usually fails near an end.
             margin = domain.measure / 1000
             points = ({symbol: domain.start + margin}, {symbol: domain.end - margin})
-            if any(_is_allowed(point, assumptions) and relation.subs(point) is sp.false for point in points):
+            if any(is_allowed(point, assumptions) and relation.subs(point) is sp.false for point in points):
                 return False
         return domain.is_subset(relation.as_set()) or None
     except (NotImplementedError, TypeError, ValueError):

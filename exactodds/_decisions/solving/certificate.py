@@ -1,0 +1,126 @@
+"""The proof that a strategy is the best. It takes nothing on trust from the search that found it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from exactodds._decisions.solving.contest import BestPlay, Contest, Offers
+from exactodds._decisions.solving.forcing import forced, held, loops, narrowed
+from exactodds._kernels.field import Number, total
+
+Signs = Callable[[Number], set[int]]
+"""The signs that a number may have."""
+
+
+class Unproved(Exception):
+    """What could not be shown of an option. `fault` has a {} for it and then one for its state."""
+
+    def __init__(self, fault: str, state: int, option: int) -> None:
+        self.fault, self.state, self.option = fault, state, option
+
+
+BEATEN = "{} at {} may be better than the option that is taken"
+
+
+def _excess(play: BestPlay, state: int, option: int) -> Number:
+    """How far an option's worth is above that of its state, times that state's scale."""
+    contest, worths = play.contest, play.worths
+    row, scale = contest.rows[state][option], worths.scales[state]
+    terms = [contest.bonuses[state][option]] if state in contest.bonuses else []
+    if pays := contest.pays.get(state):
+        terms += [p * pays[j] for j, p in row.items() if j in pays]
+    terms += [p * worths[j] for j, p in row.items() if worths.scales[j] is not scale]
+    alike = total(p * worths.weights[j] for j, p in row.items() if worths.scales[j] is scale)
+    return alike + total(terms) * (1 if scale is None else scale) - worths.weights[state]
+
+
+def _finite_ties(play: BestPlay, signs: Signs) -> Offers:
+    """Prove that each pick is worth what its state is, and no option more. Give those that may be worth as much."""
+    contest, worths, ties = play.contest, play.worths, dict[int, Sequence[int]]()
+    for state, rows in enumerate(contest.rows):
+        if not rows and (state in play.unbounded or worths[state] != int(state in contest.goals)):
+            raise Unproved("an ending has the wrong worth", state, 0)
+        if not rows or state in play.unbounded:
+            continue
+        side, pick, tied = contest.sides[state], play.picks[state], []
+        if play.drifts(state, pick) or signs(_excess(play, state, pick)) != {0}:
+            raise Unproved("{} at {} is not worth what that state is", state, pick)
+        for option in range(len(rows)):
+            edge = (
+                {0}
+                if option == pick
+                else (play.unbounded and play.drifts(state, option)) or signs(_excess(play, state, option))
+            )
+            if side in edge:
+                raise Unproved(BEATEN, state, option)
+            if 0 in edge:
+                tied.append(option)
+        ties[state] = tied
+    return ties
+
+
+def _prove_no_stalling(play: BestPlay, ties: Offers, side: int, signs: Signs) -> None:
+    """Against a side's picks, the other gains nothing by making play go on for ever.
+
+    Options that are worse, taken without end, lose without bound. On a loop of ties the total so far and the worth of
+    the state must always add up to the same, so that going on for ever forgoes just that worth.
+    """
+    contest, worths = play.contest, play.worths
+    for loop in loops(contest, held(contest, ties, side, play.picks)):
+        for state, options in loop.items():
+            for option in options:
+                surprises = (
+                    contest.pay(state, option, j) + worths[j] - worths[state] for j in contest.rows[state][option]
+                )
+                if side in signs(worths[state]) or any(signs(surprise) != {0} for surprise in surprises):
+                    raise Unproved("taking {} at {} again and again for ever may change the worth", state, option)
+
+
+def _prove_no_bound(play: BestPlay, side: int, signs: Signs) -> None:
+    """With some chance play stays for ever among the states that have no bound, and every loop among them gains."""
+    contest, heights = play.contest, play.heights
+    offers = held(contest, contest.offers(s for s, sign in play.unbounded.items() if sign == side), side, play.picks)
+    for state, options in offers.items():
+        for option in options:
+            if -side in play.drifts(state, option):
+                raise Unproved("{} at {} may lead to both gains and losses without bound", state, option)
+
+    def rise(state: int, option: int) -> set[int]:
+        after = total(p * heights.get(j, 0) for j, p in contest.rows[state][option].items())
+        return signs(contest.gain(state, option) + after - heights.get(state, 0))
+
+    for loop in loops(contest, offers):
+        falling = narrowed(loop, lambda state, option: -side in rise(state, option))
+        for part in [falling] if falling else loops(contest, narrowed(loop, lambda s, option: 0 in rise(s, option))):
+            state = next(iter(part))
+            raise Unproved("a loop that takes {} at {} may not gain on average", state, part[state][0])
+
+    if escapes := _sure_to_leave(play.contest, offers, -side):
+        state = next(iter(escapes))
+        raise Unproved("after {} at {} the total may have a bound", state, escapes[state][0])
+
+
+def _sure_to_leave(contest: Contest, offers: Offers, side: int) -> Offers:
+    """The part from which a side, which has all the choices, can leave for certain."""
+
+    def leaves(state: int, option: int) -> bool:
+        row = contest.rows[state][option]
+        return not (row and row.keys() <= offers.keys())
+
+    def is_safe(state: int, option: int) -> bool:
+        return state in hopeful and all(j in hopeful or j not in offers for j in contest.rows[state][option])
+
+    left = offers
+    while True:
+        hopeful = forced(contest, left, side, leaves)
+        if (safe := narrowed(left, is_safe)) == left:
+            return left
+        left = safe
+
+
+def certify(play: BestPlay, signs: Signs) -> None:
+    """Prove that each side's picks secure the worths, whatever the other does. Otherwise raise `Unproved`."""
+    ties = _finite_ties(play, signs)
+    for side in (1, -1):
+        _prove_no_stalling(play, ties, side, signs)
+        _prove_no_bound(play, side, signs)
