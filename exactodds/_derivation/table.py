@@ -95,6 +95,7 @@ class Table(Rendered, Mapping[Any, Derivation]):
 
     _remark = ""
     _needs: Assumptions | None = None
+    _proof: Callable[[], object] | None = None  # of all the rows at once, for a table too long to check row by row
 
     def __init__(self, title: str, entries: Mapping[Any, Derivation]) -> None:
         if not isinstance(entries, Mapping) or not all(isinstance(d, Derivation) for d in entries.values()):
@@ -127,7 +128,7 @@ class Table(Rendered, Mapping[Any, Derivation]):
             key = Fraction(key.p, key.q)
         if key not in self._known:
             examples = ", ".join(brief(known) for known in self._keys[:12]) + ", …" * (len(self) > 12)
-            raise _NoSuchRow(f"The table has no row {brief(key)}. Its rows are {examples}.")
+            raise NoSuchKey(f"The table has no row {brief(key)}. Its rows are {examples}.")
         return self._entry(self._known[key])
 
     def __contains__(self, key: object) -> bool:
@@ -144,6 +145,9 @@ class Table(Rendered, Mapping[Any, Derivation]):
 
     def check(self) -> bool:
         """Check every entry. Returns True, or raises `DerivationError` naming the row and the step."""
+        if self._proof is not None and len(self) > _ALL_ROWS_UP_TO:
+            self._proof()
+            return True
         for key, derivation in self.items():
             try:
                 derivation.check()
@@ -195,7 +199,7 @@ class Table(Rendered, Mapping[Any, Derivation]):
         )
 
 
-class _NoSuchRow(InputError, KeyError):
+class NoSuchKey(InputError, KeyError):
     """A `KeyError` too, which is what `Mapping.get` expects."""
 
     __str__ = InputError.__str__
