@@ -21,6 +21,9 @@ if _typing.TYPE_CHECKING:
     from exactodds._counting.arranging import Arrangements, arrangements
     from exactodds._counting.selecting import Selections, selections
     from exactodds._counting.sharing import shares
+    from exactodds._decisions.choice import Choice
+    from exactodds._decisions.process import DecisionProcess
+    from exactodds._decisions.strategy import Strategy
     from exactodds._programs.exact import exact
     from exactodds._variables.asking import SD, Corr, Cov, E, P, Var
     from exactodds._variables.combining import all_of, any_of, how_many, in_order, maximum, minimum
@@ -31,9 +34,11 @@ if _typing.TYPE_CHECKING:
 __all__ = [
     "SD",
     "Arrangements",
+    "Choice",
     "Continuous",
     "Corr",
     "Cov",
+    "DecisionProcess",
     "Derivation",
     "Distribution",
     "E",
@@ -44,6 +49,7 @@ __all__ = [
     "Pool",
     "Selections",
     "Step",
+    "Strategy",
     "Table",
     "Var",
     "Variable",
@@ -84,6 +90,9 @@ _ON_DEMAND = {
     "_counting.arranging": ("Arrangements", "arrangements"),
     "_counting.selecting": ("Selections", "selections"),
     "_counting.sharing": ("shares",),
+    "_decisions.choice": ("Choice",),
+    "_decisions.process": ("DecisionProcess",),
+    "_decisions.strategy": ("Strategy",),
     "_programs.exact": ("exact",),
     "_variables.asking": ("SD", "Corr", "Cov", "E", "P", "Var"),
     "_variables.combining": ("all_of", "any_of", "how_many", "in_order", "maximum", "minimum"),
