@@ -8,9 +8,20 @@ from support import NASTY, ODD, d6, loaded_die, n, p
 import exactodds as eo
 from exactodds import textbook
 from exactodds.games import bankroll, craps, lottery, poker, racing
-from gallery import arithmetic, chains, continuous, counting, distributions, games, pools, programs, variables
+from gallery import (
+    arithmetic,
+    chains,
+    continuous,
+    counting,
+    decisions,
+    distributions,
+    games,
+    pools,
+    programs,
+    variables,
+)
 
-TOPICS = (counting, arithmetic, distributions, pools, variables, continuous, chains, programs, games)
+TOPICS = (counting, arithmetic, distributions, pools, variables, continuous, chains, programs, decisions, games)
 
 
 def own_derivation():
@@ -45,6 +56,8 @@ TABLES = {
         NASTY, balls=9, drawn=3, tiers=[3, 2], price=1, prizes={1: 9, 2: 1}
     ).table(),
     "return rates": lambda: bankroll.RETURN_RATES,
+    "strategy table": lambda: decisions.labelled().table(),
+    "options table": lambda: decisions.labelled().options(NASTY),
     "own table": lambda: eo.Table(NASTY, {NASTY: eo.comb(5, 2), (1, "a"): d6.mean()}),
 }
 

@@ -8,6 +8,7 @@ from gallery import EVERYTHING, QUESTIONS
 from support import holds, n, p
 
 import exactodds as eo
+from exactodds._decisions.solving.contest import Worths
 from exactodds._distributions import binomial, negative_binomial, quantiles, tails
 from exactodds._distributions.collection import Collecting
 from exactodds._distributions.families import Family
@@ -100,6 +101,7 @@ KERNELS = [
     (tallies, "count_distinct_shares"),
     (Solver, "_value"),
     (binomial, "tidy"),
+    (Worths, "of_option"),
 ]
 BY_STRUCTURE = {
     "never",
@@ -119,6 +121,8 @@ BY_STRUCTURE = {
     "duration",
     "remaining",
     "rounds",
+    "best play, no bound",
+    "best play, symbolic",
 }
 
 
@@ -132,6 +136,9 @@ def test_a_wrong_kernel_is_caught(name, monkeypatch):
             try:
                 derivation = QUESTIONS[name]()
             except eo.errors.InputError:  # the spoilt chances no longer sum to 1
+                continue
+            except DerivationError:  # the search for best play has noticed
+                caught += 1
                 continue
             if derivation.value != right:
                 caught += 1
