@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
+from typing import Any
+
 import sympy as sp
 
-from exactodds import Derivation, Distribution, MarkovChain, Work, joint
+from exactodds import Choice, DecisionProcess, Derivation, Distribution, Work, joint
 from exactodds.authoring import Quantity, long_sum, relation, say
 from exactodds.textbook._problem import k, over, problem, s, trial
 
@@ -36,18 +39,19 @@ def successive_wins(w: Work) -> None:
     w.let("gain", gain, say("Subtract. As {} is the larger chance, it pays to meet the strong opponent twice.", weak))
 
 
-def _duel(first_aim: str | None) -> Derivation:
-    """A's chance of surviving if, while all three stand, he aims at this man or at nobody."""
-    hits = {"A": sp.Rational(3, 10), "B": sp.S.One, "C": sp.S.Half}
+def _duel(order: str) -> object:
+    """A state is the men who stand, in the order that they fire."""
+    shooter, others = order[0], order[1:]
+    hit = {"A": sp.Rational(3, 10), "B": sp.S.One, "C": sp.S.Half}[shooter]
 
-    def rule(order: str) -> list[tuple[str, sp.Expr]] | None:
-        shooter, others = order[0], order[1:]
-        if not others:
-            return None
-        aim = others if len(others) == 1 else {"A": first_aim, "B": "C", "C": "B"}[shooter]
-        return [(others.replace(aim or "", "") + shooter, hits[shooter]), (others + shooter, 1 - hits[shooter])]
+    def shot(aim: str) -> list[tuple[str, sp.Expr]]:
+        return [(others.replace(aim, "") + shooter, hit), (others + shooter, 1 - hit)]
 
-    return MarkovChain.from_rule("ABC", rule).probability("A")
+    if len(others) < 2:
+        return shot(others) if others else None
+    if shooter == "A":
+        return Choice({"at B": shot("B"), "at C": shot("C"), "into the ground": {others + shooter: 1}})
+    return shot(others.replace("A", ""))
 
 
 @problem(
@@ -57,7 +61,7 @@ def _duel(first_aim: str | None) -> Derivation:
     "C with chance 0.5. While both stand, B and C aim at each other. A may miss on purpose. What is his best "
     "chance of surviving?",
     "Work out what happens to A after each kind of first shot, a miss included.",
-    lambda: max(map(_duel, ("B", "C", None))),
+    lambda: DecisionProcess.from_rule("ABC", _duel).maximize(reach="A").worth(),
 )
 def duel(w: Work) -> None:
     c = w.let("c", 0, "If A hits C, then B fires at A and never misses.")
@@ -72,17 +76,31 @@ def duel(w: Work) -> None:
 _URNS, _COLOURS = ({"red": 2, "black": 1}, {"red": 101, "black": 100}), ("red", "black")
 
 
-def _best_guess(first: str, out: bool) -> sp.Expr:
-    """The chance of seeing this colour first and then naming the right urn."""
+def _likelihoods(first: str, out: bool = False, second: str | None = None) -> list[Fraction]:
+    """For each urn, the chance of the first colour, and then of the second with that ball kept `out` or not."""
 
-    def both_draws(urn: dict[str, int]) -> Distribution:
-        def second(one: str) -> Distribution:
-            left = {colour: count - (out and colour == one) for colour, count in urn.items()}
-            return Distribution.from_weights(left).map(lambda two: (one, two))
+    def chance(urn: dict[str, int]) -> Fraction:
+        size = sum(urn.values())
+        again = Fraction(urn[second] - (out and second == first), size - out) if second else 1
+        return Fraction(urn[first], size) * again
 
-        return Distribution.from_weights(urn).map(second)
+    return list(map(chance, _URNS))
 
-    return sum(max(both_draws(urn)[first, two] for urn in _URNS) / 2 for two in _COLOURS)
+
+def _urn_game(known: Any) -> object:
+    """A state is the first colour, whether it was kept out, and the second colour, as far as they are known."""
+
+    def draw(*before: Any) -> Distribution:
+        states: list[Any] = [(*before, colour) for colour in _COLOURS]
+        return Distribution.from_weights({state: sum(_likelihoods(*state)) for state in states})
+
+    if isinstance(known, str):
+        return None
+    if len(known) < 2:
+        return Choice({out: draw(*known, out) for out in (False, True)}) if known else draw()
+    small, large = _likelihoods(*known)
+    named = {"small": {"right": small, "wrong": large}, "large": {"right": large, "wrong": small}}
+    return Choice({urn: Distribution.from_weights(weights) for urn, weights in named.items()})
 
 
 def _guessing(w: Work, first: str, out: bool, choice: str) -> Quantity:
@@ -107,7 +125,7 @@ def _guessing(w: Work, first: str, out: bool, choice: str) -> Quantity:
     "100 black. You draw a ball, see it, and choose whether to put it back. You draw again and then name the "
     "urn. What is your best chance of being right?",
     "Treat the two first colours separately. After both draws, name the urn that makes what you saw likelier.",
-    lambda: sum(max(_best_guess(first, out) for out in (False, True)) for first in _COLOURS),
+    lambda: DecisionProcess.from_rule((), _urn_game).maximize(reach="right").worth(),
 )
 def urns(w: Work) -> None:
     w.say(
@@ -122,12 +140,13 @@ def urns(w: Work) -> None:
     w.let("P(right)", sum(best), "Add the best for each first colour.")
 
 
-def _best_stopping(count: int) -> sp.Expr:
-    """Backward from the last amount, take a record whenever that beats playing on. No form of strategy is assumed."""
-    chance = sp.S.Zero
-    for seen in range(count, 0, -1):
-        chance += (max(sp.Rational(seen, count), chance) - chance) / seen
-    return chance
+def _records(seen: int | str) -> Choice | None:
+    """A state is the place of an amount that beats all before it. No form of strategy is assumed."""
+    if isinstance(seen, str):
+        return None
+    last = Fraction(seen, 100)
+    later = {place: Fraction(seen, place * (place - 1)) for place in range(seen + 1, 101)}
+    return Choice({"take": {"largest": last, "missed": 1 - last}, "pass": {**later, "missed": last}})
 
 
 @problem(
@@ -136,7 +155,7 @@ def _best_stopping(count: int) -> sp.Expr:
     "A hundred different amounts are shown to you one at a time, in random order. You learn only how each "
     "ranks among those so far, and must take it or lose it for good. What is your best chance of taking the largest?",
     "Let a fixed number go by, and then take the first that beats them all.",
-    lambda: _best_stopping(100),
+    lambda: DecisionProcess.from_rule(1, _records).maximize(reach="largest").worth(),
 )
 def secretary(w: Work) -> None:
     def tail(start: int) -> Quantity:
