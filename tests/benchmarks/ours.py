@@ -144,3 +144,30 @@ def programs():
 
 def duel(hp=12):
     return [eo.exact(partial(simulations.duel, hp)).probability(True)]
+
+
+def pig(goal=200):
+    sixth = F(1, 6)
+
+    def rule(state):
+        if state == "won":
+            return None
+        score, total = state
+        roll = [((score, total + x) if score + total + x < goal else "won", sixth) for x in range(2, 7)]
+        roll.append(((score, 0), sixth))
+        if total == 0:
+            return eo.Choice({"roll": roll}, rewards={"roll": 1})
+        return eo.Choice({"roll": roll, "hold": {(score + total, 0): 1}})
+
+    return [eo.DecisionProcess.from_rule((0, 0), rule).minimize().worth()]
+
+
+def stakes(goal=500):
+    win, loss = F(18, 38), F(20, 38)
+
+    def rule(x):
+        if 0 < x < goal:
+            return eo.Choice({b: {x + b: win, x - b: loss} for b in range(1, min(x, goal - x) + 1)})
+        return None
+
+    return [eo.DecisionProcess.from_rule(37, rule).maximize(reach=goal).worth()]

@@ -38,6 +38,8 @@ RACES = {
     "hold'em": (("ours.holdem",), [("peers.phevaluator_holdem",)], 10),
     "programs": (("ours.programs",), [("peers.runs_of_programs",)], 10),
     "duel": (("ours.duel",), [("peers.runs_of_duel",)], 2),
+    "Pig 200": (("ours.pig",), [("storm.pig", "TOPOLOGICAL", "ELIMINATION")], 3),
+    "stakes 500": (("ours.stakes",), [("storm.stakes", "TOPOLOGICAL", "TOPOLOGICAL")], 2),
 }
 
 SIZES = {
@@ -60,6 +62,8 @@ SIZES = {
     "own_rule": ("dice", [10, 30, 100]),
     "holdem": ("hands", [2, 9]),
     "duel": ("hit points", [12, 38]),
+    "pig": ("points", [200, 632]),
+    "stakes": ("to reach", [500, 1_580, 5_000]),
 }
 
 

@@ -1,4 +1,4 @@
-"""The chain workloads in Storm's exact mode, each as a PRISM program."""
+"""The workloads on chains and best play in Storm's exact mode, each as a PRISM program."""
 
 import tempfile
 from pathlib import Path
@@ -6,15 +6,18 @@ from pathlib import Path
 import stormpy
 
 
-def solve(program, questions, solver, *, symbolic=False):
+def solve(program, questions, solver, *, symbolic=False, method=None):
+    """A `method` of finding best play makes the program a decision process."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "model.prism"
-        path.write_text("dtmc\n" + "const double p;\n" * symbolic + program)
+        path.write_text(("mdp\n" if method else "dtmc\n") + "const double p;\n" * symbolic + program)
         parsed = stormpy.parse_prism_program(str(path))
     properties = stormpy.parse_properties(questions, parsed)
     model = stormpy.build_model[stormpy.RationalFunction if symbolic else stormpy.Rational](parsed, properties)
     environment = stormpy.environments.exact()
     environment.solver().set_linear_equation_solver_type(getattr(stormpy.environments.EquationSolverType, solver))
+    if method:
+        environment.solver().min_max().method = getattr(stormpy.environments.MinMaxMethod, method)
     results = (
         stormpy.model_checking(model, each, only_initial_states=True, environment=environment) for each in properties
     )
@@ -93,3 +96,28 @@ def pity(solver):
     endmodule
     rewards true : 1; endrewards"""
     return solve(program, "R=? [F got=7]", solver)
+
+
+def pig(method, solver, goal=200):
+    def thrown(face):
+        ends = f"score+total+{face}>={goal}"
+        return f"1/6 : (score'={ends} ? {goal} : score) & (total'={ends} ? 0 : total+{face})"
+
+    program = f"""
+    module pig
+      score : [0..{goal}]; total : [0..{goal}];
+      [] score<{goal} -> 1/6 : (total'=0) + {" + ".join(map(thrown, range(2, 7)))};
+      [] total>0 -> (score'=score+total) & (total'=0);
+    endmodule
+    rewards total=0 : 1; endrewards"""
+    return solve(program, f"Rmin=? [F score={goal}]", solver, method=method)
+
+
+def stakes(method, solver, goal=500):
+    bets = (f"[] x>={b} & x<={goal - b} -> 18/38 : (x'=x+{b}) + 20/38 : (x'=x-{b});" for b in range(1, goal // 2 + 1))
+    program = f"""
+    module stakes
+      x : [0..{goal}] init 37;
+      {" ".join(bets)}
+    endmodule"""
+    return solve(program, f"Pmax=? [F x={goal}]", solver, method=method)

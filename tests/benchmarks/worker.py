@@ -9,6 +9,13 @@ import time
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1]))  # for the simulations
+LAZY = (
+    "_variables.combining",
+    "games.poker._equity",
+    "_programs.exact",
+    "_decisions.process",
+    "_decisions.solving.floats",
+)
 
 
 def timed(work):
@@ -25,8 +32,8 @@ def main(name, arguments):
         for lazy in ("exactodds._kernels.lifting", "numpy.random", "sympy.tensor.tensor", "sympy.combinatorics"):
             importlib.import_module(lazy)
     if module in ("ours", "tabletop"):
-        for lazy in ("exactodds._variables.combining", "exactodds.games.poker._equity", "exactodds._programs.exact"):
-            importlib.import_module(lazy)
+        for lazy in LAZY:
+            importlib.import_module(f"exactodds.{lazy}")
     gc.freeze()  # or one sweep of what the imports left, some 30 ms, falls into any of the figures by chance
     answers, seconds = timed(lambda: workload(*arguments))
     record = {"seconds": seconds, "megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024}
