@@ -70,6 +70,7 @@ nav:
       - course/chains.md
   - Model your own game: tutorial.md
   - Make a simulation exact: simulations.md
+  - Find best play: best-play.md
   - Design with dice:
       - dice.md
       - pools.md
@@ -79,6 +80,7 @@ nav:
       - craps.md
       - expected-value.md
       - poker.md
+      - video-poker.md
       - racing.md
       - lotteries.md
       - gacha.md
