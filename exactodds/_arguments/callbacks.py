@@ -210,6 +210,8 @@ def exactly(f: Callable[..., Any], among: Iterable[Any] | None = None) -> Callab
         return f
 
     def call(*outcomes: Any) -> Any:
+        if len(outcomes) == 1 and type(outcomes[0]) is tuple and PLAIN_TYPES.issuperset(map(type, outcomes[0])):
+            return f(*outcomes)
         arguments = each_part(outcomes, _twin_of_fraction)
         if arguments is outcomes:
             return f(*outcomes)

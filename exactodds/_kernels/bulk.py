@@ -37,7 +37,11 @@ def _own_bytes(part: Any) -> int:
 def bytes_of(state: Any) -> int:
     """Roughly, looking one level into a short tuple. What lies deeper is mostly shared between states."""
     if type(state) is tuple and len(state) < _FEW:
-        return _ITEM_BYTES * len(state) + sum(size for size in map(_own_bytes, state) if size > _LARGE)
+        size = _ITEM_BYTES * len(state)
+        for part in state:
+            own = part.bit_length() // 8 if type(part) is int else _own_bytes(part)
+            size += own if own > _LARGE else 0
+        return size
     return _own_bytes(state)
 
 

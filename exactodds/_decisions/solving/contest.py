@@ -101,9 +101,11 @@ class Worths:
 
     def of_option(self, state: int, option: int) -> Number:
         """Its mean pay, and the mean worth of where it leads."""
-        worth = self.contest.gain(state, option)
-        for following, chance in self.contest.rows[state][option].items():
-            worth = worth + chance * self[following] if worth != 0 or chance != 1 else self[following]
+        row, worth = self.contest.rows[state][option], self.contest.gain(state, option)
+        if worth is ZERO and len(row) == 1:
+            return self[next(iter(row))]
+        for following, chance in row.items():
+            worth = worth + chance * self[following]
         return worth
 
     def edge(self, state: int, option: int) -> Number:
@@ -121,9 +123,14 @@ class Worths:
 
     def follow(self, picks: Picks) -> None:
         """Give some states the worth of taking one option at each. A loop that is never left must pay nothing."""
-        rows, states = self.contest.rows, list(picks)
+        rows, states, inside = self.contest.rows, [], picks.keys()
+        for state, option in picks.items():
+            if inside.isdisjoint(rows[state][option]):
+                self[state] = self.of_option(state, option)
+            else:
+                states.append(state)
         place = {state: number for number, state in enumerate(states)}
-        graph = [[place[j] for j in rows[state][option] if j in place] for state, option in picks.items()]
+        graph = [[place[j] for j in rows[state][picks[state]] if j in place] for state in states]
         for members in graphs.components(graph):
             if len(members) == 1 and members[0] not in graph[members[0]]:
                 state = states[members[0]]

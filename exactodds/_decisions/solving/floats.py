@@ -6,7 +6,7 @@ Neither reaches a value. A wrong guess is put right in exact arithmetic, and the
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 import numpy as np
@@ -60,6 +60,8 @@ class FloatGame:
             self.gains[first : first + len(gains)] = list(map(_as_float, gains))
         self.known = np.zeros(len(place))
         """The exact worths of the states that are solved, rounded."""
+        # Many states have the very number of one that they lead to. Holding each keeps its id its own.
+        self._rounded: dict[int, tuple[float, Number]] = {}
         self.known[place[list(contest.goals)]] = 1
 
     def _best(self, worths: Floats) -> tuple[Floats, Floats]:
@@ -102,10 +104,18 @@ class FloatGame:
                 pass
         return dict(zip(self.order, (picks - self.firsts[:-1]).tolist(), strict=True))
 
-    def note(self, states: Iterable[int], worths: Worths) -> None:
-        known, place, weights, scales = self.known, self.place, worths.weights, worths.scales
+    def note(self, states: Collection[int], worths: Worths) -> None:
+        weights, scales, rounded = worths.weights, worths.scales, self._rounded
+        values = []
         for state in states:
-            known[place[state]] = _as_float(weights[state], scales[state])
+            weight = weights[state]
+            if scales[state] is not None:
+                values.append(_as_float(weight, scales[state]))
+            else:
+                values.append(
+                    (rounded.get(id(weight)) or rounded.setdefault(id(weight), (_as_float(weight), weight)))[0]
+                )
+        self.known[[self.place[state] for state in states]] = values
 
     def screen(self, offers: Offers, worths: Worths) -> Offers:
         """Of some states in one component, those with more than one option that may be as good as the state."""
