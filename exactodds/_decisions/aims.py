@@ -14,7 +14,7 @@ from exactodds._chains.rewards import RewardReader
 from exactodds._chains.targets import Target
 from exactodds._decisions.reading import Arena
 from exactodds._decisions.solving.certificate import BEATEN, Unproved, certify
-from exactodds._decisions.solving.contest import BestPlay, Contest
+from exactodds._decisions.solving.contest import BestPlay, Contest, Picks
 from exactodds._decisions.solving.improving import NeverSettles
 from exactodds._decisions.solving.induction import BothWays, solved
 from exactodds._decisions.solving.symbols import signs_under, solved_in_formulas
@@ -61,10 +61,17 @@ class SolvedGame:
         drifts = play.drifts(state, option)
         return sp.Add(*(sign * sp.oo for sign in drifts)) if drifts else to_sympy(play.worths.of_option(state, option))
 
+    def with_picks(self, picks: Picks) -> SolvedGame:
+        """The game of a lone player with other picks. It is a `DerivationError` unless they attain the same worths."""
+        return replace(self, play=replace(self.play, picks=self.play.picks | picks))._proved(rivals=False)
+
     @cached_property
     def certified(self) -> SolvedGame:
+        return self._proved(rivals=True)
+
+    def _proved(self, *, rivals: bool) -> SolvedGame:
         try:
-            certify(self.play, signs_under(self.arena.moves.assumptions))
+            certify(self.play, signs_under(self.arena.moves.assumptions), rivals=rivals)
         except Unproved as error:
             raise DerivationError(_fault(self.arena, error)) from None
         return self

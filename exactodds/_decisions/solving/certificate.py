@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from exactodds._decisions.solving.contest import BestPlay, Contest, Offers
 from exactodds._decisions.solving.forcing import forced, held, loops, narrowed
-from exactodds._kernels.field import Number, total
+from exactodds._kernels.field import ZERO, Number, total
 
 Signs = Callable[[Number], set[int]]
 """The signs that a number may have."""
@@ -25,37 +25,36 @@ BEATEN = "{} at {} may be better than the option that is taken"
 def _excess(play: BestPlay, state: int, option: int) -> Number:
     """How far an option's worth is above that of its state, times that state's scale."""
     contest, worths = play.contest, play.worths
-    row, scale = contest.rows[state][option], worths.scales[state]
-    terms = [contest.bonuses[state][option]] if state in contest.bonuses else []
-    if pays := contest.pays.get(state):
-        terms += [p * pays[j] for j, p in row.items() if j in pays]
-    terms += [p * worths[j] for j, p in row.items() if worths.scales[j] is not scale]
-    alike = total(p * worths.weights[j] for j, p in row.items() if worths.scales[j] is scale)
-    return alike + total(terms) * (1 if scale is None else scale) - worths.weights[state]
+    weights, scales, scale, pays = worths.weights, worths.scales, worths.scales[state], contest.pays.get(state)
+    scaled, plain = -weights[state], contest.bonuses[state][option] if state in contest.bonuses else ZERO
+    for following, chance in contest.rows[state][option].items():
+        if pays and following in pays:
+            plain += chance * pays[following]
+        if scales[following] is scale:
+            scaled += chance * weights[following]
+        else:
+            plain += chance * worths[following]
+    return scaled if plain is ZERO else scaled + plain * (1 if scale is None else scale)
 
 
-def _finite_ties(play: BestPlay, signs: Signs) -> Offers:
+def _finite_ties(play: BestPlay, signs: Signs, rivals: bool) -> Offers:
     """Prove that each pick is worth what its state is, and no option more. Give those that may be worth as much."""
-    contest, worths, ties = play.contest, play.worths, dict[int, Sequence[int]]()
+    contest, worths, ties = play.contest, play.worths, dict[int, list[int]]()
     for state, rows in enumerate(contest.rows):
         if not rows and (state in play.unbounded or worths[state] != int(state in contest.goals)):
             raise Unproved("an ending has the wrong worth", state, 0)
         if not rows or state in play.unbounded:
             continue
-        side, pick, tied = contest.sides[state], play.picks[state], []
+        side, pick = contest.sides[state], play.picks[state]
         if play.drifts(state, pick) or signs(_excess(play, state, pick)) != {0}:
             raise Unproved("{} at {} is not worth what that state is", state, pick)
-        for option in range(len(rows)):
-            edge = (
-                {0}
-                if option == pick
-                else (play.unbounded and play.drifts(state, option)) or signs(_excess(play, state, option))
-            )
-            if side in edge:
-                raise Unproved(BEATEN, state, option)
-            if 0 in edge:
-                tied.append(option)
-        ties[state] = tied
+        ties[state] = [pick]
+        for option in range(len(rows) * rivals):
+            if option != pick:
+                edge = (play.unbounded and play.drifts(state, option)) or signs(_excess(play, state, option))
+                if side in edge:
+                    raise Unproved(BEATEN, state, option)
+                ties[state] += [option] * (0 in edge)
     return ties
 
 
@@ -118,9 +117,12 @@ def _sure_to_leave(contest: Contest, offers: Offers, side: int) -> Offers:
         left = safe
 
 
-def certify(play: BestPlay, signs: Signs) -> None:
-    """Prove that each side's picks secure the worths, whatever the other does. Otherwise raise `Unproved`."""
-    ties = _finite_ties(play, signs)
+def certify(play: BestPlay, signs: Signs, *, rivals: bool = True) -> None:
+    """Prove that each side's picks secure the worths, whatever the other does. Otherwise raise `Unproved`.
+
+    Without `rivals` it proves only that the picks of a lone player attain the worths.
+    """
+    ties = _finite_ties(play, signs, rivals)
     for side in (1, -1):
         _prove_no_stalling(play, ties, side, signs)
         _prove_no_bound(play, side, signs)

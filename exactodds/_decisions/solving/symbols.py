@@ -22,6 +22,7 @@ from exactodds._kernels.field import Number, is_symbolic, product, to_sympy, tot
 from exactodds.errors import InputError
 
 _TRIES, _DIGITS = 2_000, 60
+_ABOVE, _LEVEL, _BELOW = {1}, {0}, {-1}
 
 
 def signs_under(assumptions: Assumptions) -> Signs:
@@ -35,7 +36,7 @@ def signs_under(assumptions: Assumptions) -> Signs:
     def signs(number: Number) -> set[int]:
         if is_symbolic(number):
             return of_formula(to_sympy(number))
-        return {1 if number.numerator > 0 else -1 if number else 0}
+        return _ABOVE if number.numerator > 0 else _BELOW if number else _LEVEL
 
     return signs
 

@@ -78,7 +78,7 @@ class Telling:
             if all(picks[state] == solved.pick(state) for state in picks):
                 return word, solved
             try:
-                return word, replace(solved, play=replace(solved.play, picks=solved.play.picks | picks)).certified
+                return word, solved.with_picks(picks)
             except DerivationError:
                 continue
         return None
@@ -142,8 +142,8 @@ class Telling:
         return menus
 
     def proved(self, counsels: Iterable[Counsel] = ()) -> SolvedGame:
-        """The game, once its strategies are certified and the advice is seen to give the one that is told."""
-        game = self.solved.certified and self.game.certified
+        """The game, once best play is certified and the advice is seen to give the one that is told."""
+        game = self.solved.certified and self.game
         for counsel in counsels:
             option_at = counsel.advice.option_at
             for state in counsel.states:
