@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
-from exactodds._decisions.solving.contest import BestPlay, Contest, Offers
+from exactodds._decisions.solving.contest import BestPlay, Contest, Offers, Worths
 from exactodds._decisions.solving.forcing import forced, held, loops, narrowed
-from exactodds._kernels.field import ZERO, Number, total
+from exactodds._kernels.field import ONE, Number, common_denominator, is_symbolic, total
 
 Signs = Callable[[Number], set[int]]
 """The signs that a number may have."""
@@ -22,39 +22,45 @@ class Unproved(Exception):
 BEATEN = "{} at {} may be better than the option that is taken"
 
 
-def _excess(play: BestPlay, state: int, option: int) -> Number:
-    """How far an option's worth is above that of its state, times that state's scale."""
-    contest, worths = play.contest, play.worths
-    weights, scales, scale, pays = worths.weights, worths.scales, worths.scales[state], contest.pays.get(state)
-    scaled, plain = -weights[state], contest.bonuses[state][option] if state in contest.bonuses else ZERO
-    for following, chance in contest.rows[state][option].items():
-        if pays and following in pays:
-            plain += chance * pays[following]
-        if scales[following] is scale:
-            scaled += chance * weights[following]
-        else:
-            plain += chance * worths[following]
-    return scaled if plain is ZERO else scaled + plain * (1 if scale is None else scale)
+def _cleared(worths: Worths, states: Collection[int]) -> tuple[dict[int, Number], Number]:
+    """Some worths over one denominator, so that no long fraction is reduced in comparing them."""
+    weights = {state: worths.weights[state] for state in states}
+    if any(map(is_symbolic, weights.values())):
+        return {state: worths[state] for state in states}, ONE
+    bottoms = {state: weight.denominator * (worths.scales[state] or ONE).numerator for state, weight in weights.items()}
+    scale = common_denominator(ONE / bottom for bottom in bottoms.values())
+    return {state: weight.numerator * (scale // bottoms[state]) for state, weight in weights.items()}, scale
 
 
-def _finite_ties(play: BestPlay, signs: Signs, rivals: bool) -> Offers:
+def _finite_ties(play: BestPlay, members: Sequence[int], signs: Signs, rivals: bool) -> Offers:
     """Prove that each pick is worth what its state is, and no option more. Give those that may be worth as much."""
-    contest, worths, ties = play.contest, play.worths, dict[int, list[int]]()
-    for state, rows in enumerate(contest.rows):
-        if not rows and (state in play.unbounded or worths[state] != int(state in contest.goals)):
-            raise Unproved("an ending has the wrong worth", state, 0)
-        if not rows or state in play.unbounded:
-            continue
-        side, pick = contest.sides[state], play.picks[state]
-        if play.drifts(state, pick) or signs(_excess(play, state, pick)) != {0}:
-            raise Unproved("{} at {} is not worth what that state is", state, pick)
-        ties[state] = [pick]
-        for option in range(len(rows) * rivals):
-            if option != pick:
-                edge = (play.unbounded and play.drifts(state, option)) or signs(_excess(play, state, option))
-                if side in edge:
-                    raise Unproved(BEATEN, state, option)
-                ties[state] += [option] * (0 in edge)
+    contest, ties = play.contest, dict[int, list[int]]()
+    weights, scale = _cleared(play.worths, set(members).union(*(contest.successors[state] for state in members)))
+
+    def edge(state: int, option: int) -> set[int]:
+        """The signs of how far an option's worth may be above that of its state."""
+        if play.unbounded and (drifts := play.drifts(state, option)):
+            return drifts
+        row, excess = contest.rows[state][option], -weights[state]
+        for following, chance in row.items():
+            excess += chance * weights[following]
+        if pays := contest.pays.get(state):
+            excess += scale * total(chance * pays[j] for j, chance in row.items() if j in pays)
+        return signs(excess + scale * contest.bonuses[state][option] if state in contest.bonuses else excess)
+
+    for state in members:
+        if not contest.rows[state]:
+            if state in play.unbounded or play.worths[state] != int(state in contest.goals):
+                raise Unproved("an ending has the wrong worth", state, 0)
+        elif state not in play.unbounded:
+            ties[state] = [pick := play.picks[state]]
+            if edge(state, pick) != {0}:
+                raise Unproved("{} at {} is not worth what that state is", state, pick)
+            for option in range(len(contest.rows[state]) * rivals):
+                if option != pick:
+                    if contest.sides[state] in (found := edge(state, option)):
+                        raise Unproved(BEATEN, state, option)
+                    ties[state] += [option] * (0 in found)
     return ties
 
 
@@ -122,7 +128,9 @@ def certify(play: BestPlay, signs: Signs, *, rivals: bool = True) -> None:
 
     Without `rivals` it proves only that the picks of a lone player attain the worths.
     """
-    ties = _finite_ties(play, signs, rivals)
+    ties: dict[int, Sequence[int]] = {}
+    for members in play.contest.components:
+        ties |= _finite_ties(play, members, signs, rivals)
     for side in (1, -1):
         _prove_no_stalling(play, ties, side, signs)
         _prove_no_bound(play, side, signs)
