@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from typing import Any
 from weakref import WeakSet
 
@@ -30,7 +31,6 @@ from exactodds._notation.phrase import counted
 from exactodds.errors import InputError, LimitError
 
 _THROWS_KEPT = 16  # rows whose distributions are kept, to open the working of a small chain
-_ENDLESS = "Have the rule return None where the game ends, or merge states that play alike."
 _KINDS_OF_MOVES = (
     "Give a mapping from next state to probability, a Distribution, (state, probability) pairs, or None for an ending."
 )
@@ -41,13 +41,13 @@ _NUMBER_BYTES = 80
 _COUNTS = re.compile(r"[0-9]+/([0-9]{1,9})")
 
 
-def _refusal(excess: Excess) -> LimitError:
+def _refusal(cure: str, excess: Excess) -> LimitError:
     if excess.of == "bytes in one state":
-        return LimitError(f"One state has grown past the limit of {excess.limit:,} bytes. {_ENDLESS}")
+        return LimitError(f"One state has grown past the limit of {excess.limit:,} bytes. {cure}")
     most = max(excess.limit if excess.of == "states" else 0, limits.STATES)
     return LimitError(
         f"The rule has gone past the limit of {excess.limit:,} {excess.of} and is still finding states, the latest "
-        f"being {brief(excess.latest)}. {_ENDLESS} If the game really is so large, raise max_states above {most:,}."
+        f"being {brief(excess.latest)}. {cure} If the game really is so large, raise max_states above {most:,}."
     )
 
 
@@ -58,8 +58,10 @@ def _moves_from(origin: str) -> str:
 class MovesReader:
     """Reads rows of moves, and tells its explorer what work they were."""
 
+    cure_for_no_end = "Have the rule return None where the game ends, or merge states that play alike."
+
     def __init__(self) -> None:
-        self.explorer, self.chances = Explorer(_refusal), ChanceReader()
+        self.explorer, self.chances = Explorer(partial(_refusal, self.cure_for_no_end)), ChanceReader()
         self.moves = Moves(self.explorer.states, self.explorer.index)
         self.scales: set[Any] = set()
         self.has_formulas = False
@@ -138,7 +140,17 @@ class MovesReader:
         rule, rows = exactly(rule), self.rows
         for start in starts:
             self.number(start)
-        return self.explorer.explore(lambda here, state: rows(here, rule(state)), max_states)
+
+        def expand(here: int, state: Outcome) -> Sequence[Row]:
+            try:
+                given = rule(state)
+            except Exception as error:
+                hint = " A move to None is a move to a state of that name, and no ending." * (state is None)
+                error.add_note(f"The rule was asked about the state {brief(state)}.{hint}")
+                raise
+            return rows(here, given)
+
+        return self.explorer.explore(expand, max_states)
 
     def _chance(self, value: Any, key: Hashable, here: int, following: Outcome) -> tuple[Number | None, int, Any]:
         """A move's probability or None if it is 0, the work of each use of it, and what it was read from."""

@@ -30,6 +30,10 @@ class RewardReader:
         """A comparison counts the moves for which it holds."""
         if type(reward) is int or type(reward).__name__ in ("bool", "bool_"):
             return read_number(int(reward))
+        if hasattr(reward, "mean") and hasattr(reward, "probability"):
+            raise InputError(
+                f"{brief(reward)} is no one amount. Only the mean total is asked for, so give its .mean()."
+            )
         self.has_decimals |= isinstance(reward, float | Decimal) or (isinstance(reward, str) and "." in reward)
         return read_number(_read_text(reward, "A reward") if isinstance(reward, str) else reward)
 

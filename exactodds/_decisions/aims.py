@@ -91,11 +91,9 @@ def _require_one_strategy(game: SolvedGame) -> None:
     try:
         certify(game.play, signs_under(arena.moves.assumptions))
     except Unproved as error:
-        state, cure = (
-            error.state,
-            "Put numbers in for the symbols, or declare their signs, as in Symbol('c', positive=True).",
-        )
+        state, cure = error.state, "Put numbers in for the symbols."
         if error.fault != BEATEN:
+            cure = "Put numbers in for the symbols, or declare their signs, as in Symbol('c', positive=True)."
             raise InputError(f"The worth depends on the sign of a symbol: {_fault(arena, error)}. {cure}") from None
         options = sorted((game.pick(state), error.option))
         worths = [game.worth(state, option) for option in options]

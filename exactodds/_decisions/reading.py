@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from enum import Enum
+from fractions import Fraction
 from typing import Any
 
 from exactodds._arguments.events import Outcome, unknown
@@ -11,6 +13,7 @@ from exactodds._chains.moves import Moves
 from exactodds._chains.reading import MovesReader
 from exactodds._chains.rewards import RewardReader
 from exactodds._decisions.choice import Choice
+from exactodds._distributions.distribution import Distribution
 from exactodds._distributions.law import Finite
 from exactodds._kernels.digits import brief
 from exactodds._kernels.elimination import Row
@@ -38,6 +41,11 @@ class Arena:
 
 
 class _ArenaReader(MovesReader):
+    cure_for_no_end = (
+        "Have the rule return None where the game ends, or merge states that play alike. If a total can grow for ever, "
+        "offer only stopping once it is large."
+    )
+
     def __init__(self, rule: Callable[[Outcome], Any]) -> None:
         super().__init__()
         self.arena, self.rewards = Arena(self.moves, rule), RewardReader()
@@ -52,13 +60,32 @@ class _ArenaReader(MovesReader):
         options = self._choice(here, given) if isinstance(given, Choice) else {_BY_CHANCE: given}
         rows, throws = list[Row](), self.moves.throws
         for self.option, moves in options.items():
-            row = self.row(here, moves)
+            try:
+                row = self.row(here, moves)
+            except InputError:
+                self._refuse_lookalikes(here, moves)
+                raise
             if not row and moves is not None:
                 raise InputError(f"There are no moves from {self.origin(here)}. To end play there, give None.")
             if throws:
                 self.arena.throws[here, len(rows)] = throws.pop(here)
             rows.append(row)
         return rows
+
+    def _refuse_lookalikes(self, here: int, moves: Any) -> None:
+        """Name the cure for moves that were meant as something else."""
+        values = moves.values() if isinstance(moves, dict) and self.option is _BY_CHANCE else ()
+        if values and all(value is None or isinstance(value, Mapping | list | Distribution) for value in values):
+            cure = "If those are options, write Choice({...}) around them."
+        elif self.option is not _BY_CHANCE and isinstance(moves, str | int | float | Fraction | tuple | Enum):
+            if isinstance(moves, tuple) and all(isinstance(part, tuple | list) for part in moves):
+                return
+            pays = f" To end play there and be paid that, give None, and rewards={{{brief(self.option)}: {moves}}}."
+            cure = f"To go to that state for certain, write {{{brief(moves)}: 1}}."
+            cure += pays * isinstance(moves, int | float | Fraction)
+        else:
+            return
+        raise InputError(f"The moves from {self.origin(here)} are {brief(moves)}. {cure}") from None
 
     def _choice(self, here: int, choice: Choice) -> Mapping[Any, Any]:
         options, opponent, state = choice._options, choice._opponent, self.moves.states[here]

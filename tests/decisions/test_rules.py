@@ -22,7 +22,11 @@ from exactodds.errors import InputError, LimitError
         ({}, r"no moves from 'a'\. To end play there, give None"),
         (Choice({"x": None, "y": {"b": 0.5}}), "from 'a' by the option 'y' sum to 1/2, not 1"),
         (Choice({"x": {"b": -1, "c": 2}}), "from 'a' by the option 'x' to 'b' is -1"),
-        (Choice({"x": "b"}), "from 'a' by the option 'x' are 'b'. Give a mapping"),
+        (Choice({"x": "b"}), "from 'a' by the option 'x' are 'b'.*write {'b': 1}"),
+        (Choice({"x": 5}), "rewards={'x': 5}"),
+        (Choice({"x": (("b", 0.5),)}), "sum to 1/2"),
+        ({"x": {"b": 1}, "y": None}, r"If those are options, write Choice"),
+        (Choice({"x": None}, rewards={"x": d6}), r"give its \.mean\(\)"),
         (Choice({"x": Choice({"y": None})}), "by the option 'x' are <Choice.*Move to a state"),
         (Choice({"stop": None}, rewards={"stp": 1}), "reward of 'stp' at 'a'.*Did you mean 'stop'"),
         (Choice({"x": None}, rewards={"x": None}), "reward of 'x' at 'a': Expected a number"),
@@ -57,8 +61,14 @@ def test_a_question_that_cannot_be_read_says_why(ask, message):
         ask(red_and_black(1, 4))
 
 
+def test_an_error_inside_a_rule_says_which_state_it_was_asked_about():
+    with pytest.raises(TypeError) as caught:
+        DecisionProcess.from_rule((0, 0), lambda state: Choice({"go": {None: 1}}) if state[0] == 0 else None)
+    assert "the state None. A move to None" in caught.value.__notes__[0]
+
+
 def test_the_limits_of_chains_apply():
-    with pytest.raises(LimitError, match="1,000 states"):
+    with pytest.raises(LimitError, match=r"1,000 states.*offer only stopping"):
         DecisionProcess.from_rule(0, lambda x: Choice({"on": {x + 1: 1}, "stop": None}), max_states=1000)
 
 
