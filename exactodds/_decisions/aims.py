@@ -108,6 +108,21 @@ def _require_one_strategy(game: SolvedGame) -> None:
         ) from None
 
 
+def _require_one_reading(arena: Arena, reward: Callable[[Any, Any], Any]) -> None:
+    """An option that ends play makes no move. Refuse a reward that would pay for it if it were a move to None."""
+    for state, option in arena.unpriced_stops.items():
+        try:
+            amount = reward(arena.moves.states[state], None)
+        except Exception:  # it was not written for that
+            continue
+        if amount:
+            raise InputError(
+                f"The option {brief(option)} at {brief(arena.moves.states[state])} ends play with no move. So it may "
+                f"pay nothing, or the {brief(amount)} that the reward gives for a move to None. Say which in its "
+                f"Choice, as in rewards={{{brief(option)}: 0}}."
+            )
+
+
 def solved_for(arena: Arena, aim: Aim) -> SolvedGame:
     moves, rewards = arena.moves, RewardReader()
     sides = [aim.side] * len(arena.rows)
@@ -120,6 +135,7 @@ def solved_for(arena: Arena, aim: Aim) -> SolvedGame:
         contest, rewards.has_decimals = Contest(arena.rows, sides, bonuses=arena.bonuses), arena.pays_decimals
         if aim.reward is not None:
             contest.pays = rewards.of_moves(aim.reward, moves, enumerate(contest.successors))
+            _require_one_reading(arena, aim.reward)
     amounts = (*contest.bonuses.values(), *(row.values() for row in contest.pays.values()))
     has_formulas = arena.has_formulas or any(is_symbolic(amount) for some in amounts for amount in some)
     try:

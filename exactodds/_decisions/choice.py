@@ -14,8 +14,8 @@ class Choice:
     """A decision, for the rule of a `DecisionProcess` to return.
 
     `options` maps each option to its moves, given as a chain's are: a mapping from next state to probability, a
-    Distribution, `(next, probability)` pairs, or None to end play there. `rewards` says what taking an option
-    pays. With `opponent=True` the choice is made by someone whose aim is the opposite of the player's.
+    Distribution, `(next, probability)` pairs, or None to end play there, with no move. `rewards` says what taking an
+    option pays. With `opponent=True` the choice is made by someone whose aim is the opposite of the player's.
 
     >>> Choice({"stop": None, "go on": {"won": "1/3", "lost": "2/3"}}, rewards={"stop": 5})
     <Choice of ['stop', 'go on']>

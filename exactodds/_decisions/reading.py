@@ -34,6 +34,8 @@ class Arena:
     """For each state with a choice, what its rows are called."""
     opponents: set[int] = field(default_factory=set)
     bonuses: dict[int, list[Number]] = field(default_factory=dict)
+    unpriced_stops: dict[int, Hashable] = field(default_factory=dict)
+    """For some states, an option that ends play and has no reward stated."""
     pays_decimals: bool = False
     has_formulas: bool = False
     """Whether any chance is more than a fraction."""
@@ -65,8 +67,11 @@ class _ArenaReader(MovesReader):
             except InputError:
                 self._refuse_lookalikes(here, moves)
                 raise
-            if not row and moves is not None:
-                raise InputError(f"There are no moves from {self.origin(here)}. To end play there, give None.")
+            if not row:
+                if moves is not None:
+                    raise InputError(f"There are no moves from {self.origin(here)}. To end play there, give None.")
+                if self.option not in (given._rewards or ()):
+                    self.arena.unpriced_stops[here] = self.option
             if throws:
                 self.arena.throws[here, len(rows)] = throws.pop(here)
             rows.append(row)

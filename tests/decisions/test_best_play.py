@@ -184,7 +184,9 @@ def test_gains_and_losses_without_bound_are_undefined_together():
 
 
 def test_a_state_that_only_moves_to_itself_is_no_ending():
-    best = from_table({"a": Choice({"in": {"pit": 1}, "out": None}), "pit": {"pit": 1}}).maximize(reward=lambda *_: 1)
+    best = from_table({"a": Choice({"in": {"pit": 1}, "out": {"end": 1}}), "pit": {"pit": 1}}).maximize(
+        reward=lambda *_: 1
+    )
     holds(best.worth(), sp.oo)
     with pytest.raises(InputError, match=r"stays at 'pit' for ever"):
         best.chain()
