@@ -109,17 +109,20 @@ def _require_one_strategy(game: SolvedGame) -> None:
 
 
 def _require_one_reading(arena: Arena, reward: Callable[[Any, Any], Any]) -> None:
-    """An option that ends play makes no move. Refuse a reward that would pay for it if it were a move to None."""
-    for state, option in arena.unpriced_stops.items():
+    """An option that ends play makes no move. Refuse a reward that was written as if it were a move to None."""
+
+    def paid(state: int, following: object) -> Any:
         try:
-            amount = reward(arena.moves.states[state], None)
+            return reward(arena.moves.states[state], following)
         except Exception:  # it was not written for that
-            continue
-        if amount:
+            return None
+
+    for state, option in arena.unpriced_stops.items():
+        if (amount := paid(state, None)) and amount != paid(state, object()):
             raise InputError(
                 f"The option {brief(option)} at {brief(arena.moves.states[state])} ends play with no move. So it may "
                 f"pay nothing, or the {brief(amount)} that the reward gives for a move to None. Say which in its "
-                f"Choice, as in rewards={{{brief(option)}: 0}}."
+                f"Choice, as in rewards={{{brief(option)}: {brief(amount)}}}."
             )
 
 

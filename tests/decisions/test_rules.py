@@ -114,13 +114,15 @@ def test_the_chain_of_a_strategy_answers_other_questions():
     holds(rerolls().chain().probability(("done", 6)), F(1, 6) * (1 + F(2, 3) + F(1, 3)))
 
 
-@pytest.mark.parametrize("reward", [lambda _, to: 5 if to is None else 1, lambda *_: 5])
-def test_a_reward_that_might_pay_for_stopping_is_refused_until_that_is_stated(reward):
-    options = {"stop": None, "go": {"end": "1/10", "a": "9/10"}}
+def test_a_reward_that_was_written_to_pay_for_stopping_is_refused_until_that_is_stated():
+    options, reward = {"stop": None, "go": {"end": "1/10", "a": "9/10"}}, lambda _, to: 5 if to is None else 1
     with pytest.raises(InputError, match=r"'stop' at 'a' ends play with no move. So it may pay nothing, or the 5"):
         from_table({"a": Choice(options)}).minimize(reward=reward)
     holds(from_table({"a": Choice(options, rewards={"stop": 2})}).minimize(reward=reward).worth(), 2)
 
 
-def test_a_reward_that_cannot_pay_for_stopping_leaves_it_free():
-    holds(from_table({"a": Choice({"stop": None, "go": {"end": 1}})}).minimize(reward=lambda _, to: len(to)).worth(), 0)
+@pytest.mark.parametrize("reward", [lambda _, to: len(to), lambda *_: 2])
+def test_a_reward_for_moves_leaves_stopping_free_and_the_working_says_so(reward):
+    worth = from_table({"a": Choice({"stop": None, "go": {"end": 1}})}).minimize(reward=reward).worth()
+    holds(worth, 0)
+    assert "stop ends play with no move" in " ".join(str(worth).split())

@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from exactodds._arguments.naming import parameters, unpacked_names
@@ -135,11 +136,16 @@ def _one_by_one(choices: Mapping[Hashable, Hashable]) -> Advice:
 
 
 def advice_for(
-    choices: Mapping[Hashable, Hashable], rule: Callable[..., Any], liveliness: Callable[[int], int]
+    choices: Mapping[Hashable, Hashable],
+    rule: Callable[..., Any],
+    liveliness: Callable[[int], int],
+    *,
+    open_ended: bool,
 ) -> Advice:
     """The option at each of some states, as briefly as it can be said. The words are empty if it cannot.
 
     `liveliness` says how often a part of the state changes in play. A table reads best along the one that does most.
+    Unless it is `open_ended`, a table's ranges stop at the last of the states, since others may lie beyond.
     """
     if len(choices) <= 2:
         return _one_by_one(choices)
@@ -152,7 +158,8 @@ def advice_for(
     if said:
         words, pattern = min(said, key=lambda pair: (pair[0].count("When "), len(pair[0])))
         return Advice(words, pattern.option_at, None, pattern)
-    drawings = (as_a_map, by_thresholds) if len(choices) <= _MAPPED else (by_thresholds, as_a_map)
+    drawings: list[Callable[..., tuple[str, Chart] | None]] = [partial(by_thresholds, open_ended=open_ended)]
+    drawings.insert(len(choices) > _MAPPED, as_a_map)
     for draw in drawings if len(choices) > _STATES_SAID else ():
         for pattern in sorted(patterns, key=lambda pattern: (len(pattern.places), -liveliness(pattern.places[-1]))):
             if table := draw(pattern, [known[place] for place in pattern.places]):

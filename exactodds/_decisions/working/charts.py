@@ -69,7 +69,7 @@ def _charted(
         _lines_of((key[0] if has_two else head, key[-1], cell) for key, cell in cells.items()), _ROWS
     )
     turned = _lines_of((top, side, cell) for side, row in rows.items() for top, cell in row.items())
-    columns, all_across = _banded(turned, _COLUMNS if has_two else 2 * _COLUMNS)
+    columns, all_across = _banded(turned, _COLUMNS if has_two else 3 * _COLUMNS)
     if not columns:
         return None
     corner = Notation("{} \\ {}", *names) if has_two else Notation("{}", names[0])
@@ -80,12 +80,15 @@ def _charted(
     return say("{} It shows only some values of {}.", words, listed(cut[::-1])) if cut else words, chart
 
 
-def _where(runs: Sequence[OptionRun], option: object) -> str:
+def _where(runs: Sequence[OptionRun], option: object, open_ended: bool) -> str:
     own = (run for run in runs if run.option == option)
-    return ", ".join(f"{Label(s.low)}+" if s is runs[-1] else str(_Band(s.low, s.high)) for s in own) or "never"
+    return (
+        ", ".join(f"{Label(s.low)}+" if open_ended and s is runs[-1] else str(_Band(s.low, s.high)) for s in own)
+        or "never"
+    )
 
 
-def by_thresholds(pattern: StrategyPattern, names: Sequence[Label]) -> tuple[str, Chart] | None:
+def by_thresholds(pattern: StrategyPattern, names: Sequence[Label], *, open_ended: bool) -> tuple[str, Chart] | None:
     """For two options: the values of the last part at which one of them is taken."""
     families, options = pattern.families, list(dict.fromkeys(pattern.options.values()))
     if len(options) != 2 or len(names) == 1 or max(map(len, families.values())) > _RUNS:
@@ -93,7 +96,9 @@ def by_thresholds(pattern: StrategyPattern, names: Sequence[Label]) -> tuple[str
     seconds = [runs[1].option for runs in families.values() if len(runs) > 1]
     high, low = sorted(options, key=seconds.count, reverse=True)
     words = say("Choose {} when {} is as the table says, and otherwise {}.", Label(high), names[-1], Label(low))
-    return _charted(words, {family: _where(own, high) for family, own in families.items()}, names[:-1], str(names[-1]))
+    return _charted(
+        words, {family: _where(own, high, open_ended) for family, own in families.items()}, names[:-1], str(names[-1])
+    )
 
 
 def as_a_map(pattern: StrategyPattern, names: Sequence[Label]) -> tuple[str, Chart] | None:

@@ -10,6 +10,7 @@ from exactodds._arguments.naming import function_name
 from exactodds._decisions.aims import SolvedGame
 from exactodds._decisions.solving.forcing import held, loops
 from exactodds._decisions.working.advice import Advice, advice_for
+from exactodds._decisions.working.lines import Heading
 from exactodds._decisions.working.patterns import is_amount, parts_of_state
 from exactodds._kernels.field import to_sympy
 from exactodds._notation.exhibits import Label
@@ -17,6 +18,7 @@ from exactodds._notation.phrase import say
 from exactodds.errors import DerivationError
 
 _MENUS = 3  # different lists of options, each of which gets a rule of its own
+_ANYTHING = Heading("anything")
 _SHORT_LIST = 100  # characters
 _TOLD_WHOLE = 250  # choices, which a table can still hold
 
@@ -35,6 +37,8 @@ class Counsel:
 
 
 class Telling:
+    """What is found once for a solved game, however many derivations are asked of it."""
+
     def __init__(self, solved: SolvedGame) -> None:
         self.solved, self.arena, self.contest = solved, solved.arena, solved.play.contest
 
@@ -57,7 +61,23 @@ class Telling:
         ):
             return "expected number of moves"
         name = None if aim.reward is None or contest.bonuses else function_name(aim.reward)
-        return "expected total reward" if name in (None, "reward", "f") else say("expected total of {}", Label(name))
+        if name in (None, "reward", "f"):
+            return "expected total reward" if aim.side > 0 else "expected total"  # what is kept low may be a cost
+        return say("expected total of {}", Label(name))
+
+    @property
+    def cautions(self) -> list[str]:
+        """What a reader who meant another question would want to be told."""
+        contest, target = self.contest, self.solved.aim.target
+        if target is None:
+            is_unpaid = not contest.pays and not any(amount != 0 for own in contest.bonuses.values() for amount in own)
+            stops = list(self.arena.unpriced_stops.values()) if contest.pays else []
+            free = [
+                say("The option {} ends play with no move, and so adds nothing.", Label(stop)) for stop in stops[:1]
+            ]
+            return ["In this game every reward is 0."] * is_unpaid + free
+        unused = ["The rewards of options play no part in it."] * bool(self.arena.bonuses)
+        return unused + ["This game has no such state to reach."] * (not target.states)
 
     @property
     def question(self) -> str:
@@ -88,16 +108,33 @@ class Telling:
         """The game with the strategy that the working tells, which may settle ties in a way that is simpler to say."""
         return self.solved if self._extreme is None else self._extreme[1]
 
-    def _counsels(self, states: list[int]) -> list[Counsel]:
+    @cached_property
+    def _is_indifferent(self) -> bool:
+        play = self.solved.play
+        options = ((s, a) for s in self.choosing for a in range(len(self.contest.rows[s])))
+        return not play.unbounded and all(play.worths.edge(*pair) == 0 for pair in options) and not self.false_ties
+
+    @cached_property
+    def _is_won_or_lost(self) -> bool:
+        """Whether two play, and every state is a sure win for one of them."""
+        worths = self.solved.play.worths
+        return self.has_opponent and bool(self.solved.aim.target) and all(worths[s] in (0, 1) for s in self.choosing)
+
+    def advised(self, state: int) -> Hashable:
+        """The best option, unless none is better than losing."""
+        is_lost = self._is_won_or_lost and self.solved.play.worths[state] == int(self.contest.sides[state] < 0)
+        return _ANYTHING if is_lost else self.game.best(state)
+
+    def _counsels(self, states: list[int], *, is_whole: bool = True) -> list[Counsel]:
         """One rule for some choices of one side, or else one for each of a few lists of options."""
-        menus, whole = self.by_menu(states), self._counsel(states)
+        menus, whole = self.by_menu(states), self._counsel(states, is_whole)
         is_plain = whole.advice.is_brief and (whole.advice.pattern or len(whole.advice.words) <= _SHORT_LIST)
         if not 1 < len(menus) <= _MENUS or is_plain:
             return [whole]
-        apart = [replace(self._counsel(own), menu=menu * (len(own) > 2)) for menu, own in menus.items()]
+        apart = [replace(self._counsel(own, is_whole), menu=menu * (len(own) > 2)) for menu, own in menus.items()]
         return [whole] if whole.advice.words and not all(counsel.advice.is_brief for counsel in apart) else apart
 
-    def _counsel(self, states: list[int]) -> Counsel:
+    def _counsel(self, states: list[int], is_whole: bool) -> Counsel:
         keys = self.game.states
 
         def liveliness(place: int) -> int:
@@ -105,8 +142,11 @@ class Telling:
             parts = (map(parts_of_state, move) for move in moves)
             return sum(len(here) == len(there) and here[place] != there[place] for here, there in parts)
 
-        advice = advice_for({keys[state]: self.game.best(state) for state in states}, self.arena.rule, liveliness)
-        return Counsel(states[0] in self.arena.opponents, states, advice)
+        choices = {keys[state]: self.advised(state) for state in states}
+        advice = advice_for(choices, self.arena.rule, liveliness, open_ended=is_whole)
+        if advice.words and _ANYTHING in choices.values():
+            advice = replace(advice, words=say("{} Where anything will do, every option loses.", advice.words))
+        return Counsel(states[0] in self.arena.opponents, states, advice, is_whole=is_whole)
 
     @cached_property
     def _for_all_states(self) -> list[list[Counsel]]:
@@ -116,6 +156,8 @@ class Telling:
     def counsels(self, starts: Sequence[int]) -> list[Counsel]:
         """The strategy in words. If that is not brief, it is told only for the states that it can lead to."""
         game = self.game
+        if self.choosing and self._is_indifferent:
+            return [Counsel(False, self.choosing, Advice("No choice matters: at every state, all the options tie."))]
         if self._extreme is not None:
             words = f"Always choose the {self._extreme[0]} option."
             if other := [s for s in (*starts, *self.choosing) if game.pick(s) != self.solved.pick(s)]:
@@ -129,9 +171,7 @@ class Telling:
                 met = set(self.met(starts, (side,)))
                 states = [state for state in self.choosing if state in met and self.contest.sides[state] == side]
                 if sum(len(counsel.states) for counsel in counsels) > max(len(states), _TOLD_WHOLE):
-                    counsels = [
-                        replace(counsel, is_whole=False) for counsel in (self._counsels(states) if states else ())
-                    ]
+                    counsels = self._counsels(states, is_whole=False) if states else []
             told += counsels
         return told
 
@@ -147,7 +187,7 @@ class Telling:
         for counsel in counsels:
             option_at = counsel.advice.option_at
             for state in counsel.states:
-                if option_at and option_at(game.states[state]) != game.best(state):
+                if option_at and option_at(game.states[state]) != self.advised(state):
                     raise DerivationError(f"the rule does not give the best option at {Label(game.states[state])}")
         return game
 
