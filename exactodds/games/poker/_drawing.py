@@ -138,7 +138,7 @@ def _in_words(ranks: Sequence[int], which: str, left: int, copies: int, count: i
     cards = f"{NUMBERS[copies]} of the {counted(left, 'card')} left in{' each of' if count > 1 else ''}"
     if count == len(names):
         return f"{cards} {'rank' if count == 1 else 'the ranks'} {listed(names)}"
-    among = f"the ranks {listed(names)}" if len(names) <= 4 else f"the {len(names)} {which} that have so many"
+    among = f"the ranks {listed(names)}" if len(names) <= 4 else f"the {len(names)} {which} with {left} left"
     return f"{cards} {NUMBERS[count]}{' more' if free < len(names) else ''} of {among}"
 
 

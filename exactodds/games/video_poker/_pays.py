@@ -26,9 +26,9 @@ def by_hand(entries: Iterable[tuple[Any, Exact]]) -> dict[str, Exact]:
     for name, pay in entries:
         hand = Arguments().choice(name, _NAMES, "hand", _ALIASES)
         if hand in pays:
+            names = " and as ".join(dict.fromkeys([typed[hand], Arguments.quote(name)]))
             raise InputError(
-                f"The pay table names one hand twice, as {typed[hand]} and as {Arguments.quote(name)}. "
-                f"Give it one pay, under the name {hand!r}."
+                f"The pay table names one hand twice, as {names}. Give it one pay, under the name {hand!r}."
             )
         pays[hand], typed[hand] = pay, Arguments.quote(name)
     return pays
