@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction as F
 
 import pytest
-from choices import machine, maze, nim, pig, pig_alone, red_and_black, rerolls, secretary
+from choices import from_table, machine, maze, nim, pig, pig_alone, red_and_black, rerolls, secretary
 
 from exactodds import Choice, DecisionProcess
 
@@ -84,3 +84,22 @@ def test_a_state_that_is_never_unpacked_gets_letters():
 def test_close_worths_get_the_digits_that_tell_them_apart():
     rows = re.findall(r"│ +1 +≈ (\S+) +2 +≈ (\S+)", str(red_and_black(10, 60, F(3, 5)).maximize(reach=60).worth()))
     assert len(rows) > 3 and all(best > other for best, other in rows)
+
+
+GAMBLE = {"a": Choice({"x": {"won": "1/2", "lost": "1/2"}, "y": {"won": "1/3", "lost": "2/3"}}, rewards={"x": 0})}
+
+
+@pytest.mark.parametrize(
+    ("best", "said"),
+    [
+        (lambda: from_table(GAMBLE).maximize(reach="won"), "The rewards of options play no part in it."),
+        (lambda: from_table(GAMBLE).maximize(reach=lambda state: state == "Won"), "no such state to reach"),
+        (lambda: from_table(GAMBLE).maximize(reward=lambda _, to: to == "x"), "every reward is 0"),
+        (lambda: red_and_black(3, 12, F(1, 2)).maximize(reach=12), "No choice matters"),
+        (lambda: nim(20), "Choose anything if that is 0, 1 if that is 1"),
+        (lambda: pig_alone(100), "total │ 19–24"),
+    ],
+)
+def test_the_working_says_what_a_reader_might_not_expect(best, said):
+    worth = best().worth()
+    assert said in words(worth) and worth.check()

@@ -76,7 +76,13 @@ class Lesson:
         if self.counsels or options:
             first, second = ("greatest", "least")[:: self.game.aim.side]
             worth = Notation("{}({} | {})", table.name.notation, s, a)
-            pay = "its mean reward plus " * (target is None)
+            pay = (
+                ""
+                if target
+                else "its mean reward plus "
+                if self.game.aim.side > 0
+                else "what it adds on average, plus "
+            )
             opponent = f", or the {second} where the opponent chooses" * telling.has_opponent
             sentences += [
                 say(
@@ -88,6 +94,7 @@ class Lesson:
                 ),
                 say("Then {} is the {} of these{}.", v, first, opponent),
             ]
+        sentences += telling.cautions
         self.draft.add(in_a_row(sentences), table.name, Recomputed(lambda _: telling.proved(self.counsels)))
 
     def solve(self, states: Sequence[int], reason: str, *, whole: bool) -> None:
@@ -127,7 +134,7 @@ class Lesson:
             where = say(" where the options are {}", labels(counsel.menu)) if counsel.menu else ""
             rule = where, advice.words, advice.chart and (advice.chart.sides, advice.chart.tops, advice.chart.entries)
             if not advice.words:
-                self.draft.add(say("{}{} is too varied to state here. The strategy's table lists it.", whose, where))
+                self.draft.add(say("{}{} is too varied to state here. It is in the strategy's table.", whose, where))
             elif counsel.is_opponent and advice.pattern and rule in told:
                 self.draft.add(say("{}{} follows the same rule.", whose, where))
             else:
@@ -142,8 +149,8 @@ class Lesson:
             if not self.contest.is_free(stall, option):
                 aim = "settle on a total, though its gains and losses would cancel"
             reason = say(
-                "At {} the option {} ties with the best, but only by putting things off. If it were always taken, "
-                "play could go round for ever and never {}. So it is not chosen.",
+                "At {} the option {} ties with the best. But whoever kept taking such ties could go round for ever, "
+                "and never {}. The strategy avoids that.",
                 self.moves.label(stall),
                 Label(self.game.arena.options[stall][option]),
                 aim,

@@ -16,7 +16,7 @@ from exactodds._notation.phrase import Name, say
 from exactodds._notation.references import Reference
 
 _LOOP_SHOWN = 8  # states
-_VERBS = {1: ("gains", "grows"), -1: ("loses", "falls")}
+_VERBS = {1: ("adds to the total", "grows"), -1: ("takes from the total", "falls")}
 
 
 def note_no_bound(lesson: Lesson) -> None:
@@ -24,7 +24,7 @@ def note_no_bound(lesson: Lesson) -> None:
     game = lesson.game
     for sign, (verb, _) in _VERBS.items():
         if states := [state for state in lesson.live if game.play.unbounded.get(state) == sign]:
-            reason = "From {} play may go round for ever in a loop that {} on average, so the total has no bound."
+            reason = "From {} play may go round for ever in a loop that {} on average, so that has no bound."
             line = equated(*map(lesson.scribe.name, states[:3]), sign * sp.oo)
             lesson.draft.add(say(reason, lesson.names(states), verb), None, line)
 

@@ -70,7 +70,11 @@ def _by_chance(lesson: Lesson, states: Sequence[int], lead: str) -> None:
 
 def _compared(lesson: Lesson, states: Sequence[int], lead: str) -> None:
     scribe, example = lesson.scribe, lesson.turn_among(states)[-1]
-    reason = say("{}There is a choice at {}. At {}, for example:", lead, lesson.names(states), scribe.place(example))
+    count = len(lesson.contest.rows[example])
+    some = f", the best two of the {count:,} options are" * (count > SIDE_BY_SIDE)
+    reason = say(
+        "{}There is a choice at {}. At {}, for example{}:", lead, lesson.names(states), scribe.place(example), some
+    )
     lesson.draft.add(reason, None, *scribe.options(example))
     reason = say("Compare the options at each of them{}.", lesson.whose(states))
     lesson.draft.add(reason, None, scribe.compared(states))
@@ -79,11 +83,11 @@ def _compared(lesson: Lesson, states: Sequence[int], lead: str) -> None:
 def _chosen(lesson: Lesson, states: Sequence[int], lead: str) -> None:
     game, (state,) = lesson.game, states
     count, side = len(lesson.contest.rows[state]), lesson.contest.sides[state]
-    more, most = ("more", "most") if side > 0 else ("less", "least")
+    higher, highest = ("higher", "highest") if side > 0 else ("lower", "lowest")
     if any(option != game.pick(state) and game.worth(state, option) == game.worth(state) for option in range(count)):
-        why = f"as nothing is worth {more}"
+        why = f"as no option has a {higher} worth"
     else:
-        why = f"which is worth {more if count == 2 else most}"
+        why = f"which has the {higher if count == 2 else highest} worth"
     who = "the opponent chooses" if state in game.arena.opponents else "choose"
     some = f" The best two of the {count:,} options are:" * (count > SIDE_BY_SIDE)
     reason = say("{}At {} {} {}, {}.{}", lead, lesson.scribe.place(state), who, Label(game.best(state)), why, some)
