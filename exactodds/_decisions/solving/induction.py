@@ -90,9 +90,8 @@ class _Induction:
             play.unbounded |= dict.fromkeys(windfall.picks, side)
             play.picks |= {s: option if self.contest.sides[s] == side else 0 for s, option in windfall.picks.items()}
             play.heights |= windfall.heights
-        return narrowed(offers, lambda s, option: s not in play.unbounded and not play.drifts(s, option)), windfalls[
-            -1
-        ].defence
+        bounded = narrowed(offers, lambda s, option: s not in play.unbounded and not play.drifts(s, option))
+        return bounded, windfalls[-1].defence
 
     def _without_risk(self, offers: Offers, windfalls: dict[int, Windfall], side: int) -> Windfall:
         """A side's windfall by options that cannot lead to the other side's too. It must be no smaller for that."""

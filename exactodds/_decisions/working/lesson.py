@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from exactodds._chains.algebra import Linear
 from exactodds._chains.solving import Solving
 from exactodds._decisions.working.advice import state_in_names
+from exactodds._decisions.working.comparisons import worths_of
 from exactodds._decisions.working.lines import Scribe
 from exactodds._decisions.working.telling import Telling
 from exactodds._expressions.written import Form
@@ -124,7 +125,7 @@ class Lesson:
         self.draft.add(reason, None, *lines)
         wanted = [state for state in self.starts if state in unknown]
         if not Solving(game.amounts, equations, name).write(self.draft, wanted, whole=whole):
-            self.draft.add("Solve these equations.", None, scribe.worths(unknown))
+            self.draft.add("Solve these equations.", None, worths_of(scribe, unknown))
 
     def advise(self) -> None:
         """State the strategy, and why an option that only seems as good is not taken."""

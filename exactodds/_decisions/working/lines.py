@@ -1,9 +1,8 @@
-"""The lines and tables that show what states and options are worth."""
+"""The lines that show what states and options are worth."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Mapping
 from functools import cmp_to_key
 
 import sympy as sp
@@ -13,41 +12,21 @@ from exactodds._decisions.solving.symbols import signs_under
 from exactodds._expressions.written import (
     Comparison,
     Factors,
-    Figure,
     Form,
-    Negative,
     Ratio,
     Scope,
     sum_of,
     sum_over,
 )
-from exactodds._kernels.digits import approximation, from_decimal, to_significant
 from exactodds._kernels.field import ZERO, Number, to_number
-from exactodds._notation.decimals import decimal_form
 from exactodds._notation.entries import Entries, Entry, equated
-from exactodds._notation.exhibits import Chart, Label, Notation, in_numbers
+from exactodds._notation.exhibits import Label, Notation, in_numbers
 from exactodds._notation.phrase import Name
 from exactodds._notation.plain import rough_length
 from exactodds._steps.reckoning import is_readable
 
 SIDE_BY_SIDE = 4  # options; of more, only the best are shown
-_SHORT_CELL, _SHORT_NUMBER, _SHORT_STATE = 9, 13, 12  # characters
-_WIDE = 66  # characters; states that need more go down the side of a table
-_DIGITS = (5, 8, 12, 20)
-
-
-@dataclass(frozen=True)
-class Heading:
-    """Words in a table's margin, which no option or state can be taken for."""
-
-    words: str
-    place: int = 0
-
-    def __str__(self) -> str:
-        return self.words
-
-
-BEST = Heading("best")
+_SHORT_NUMBER, _SHORT_STATE = 13, 12  # characters
 
 
 class Worth(Entry):
@@ -73,10 +52,6 @@ class Worth(Entry):
         game: SolvedGame = self.table.name.value(scope)
         state = game.arena.moves.index[self.key]
         return game.worth(state, *(game.arena.options[state].index(option) for option in self.option))
-
-
-def in_words(text: Hashable) -> Notation:
-    return Notation("{}", Label(text))
 
 
 class Scribe:
@@ -129,10 +104,10 @@ class Scribe:
         merged = self._with_endings_merged(row, pays)
         is_long = len(merged) > SIDE_BY_SIDE
         shares = [(moves.written(p), share) for j, p in merged.items() if (share := after(j)) != 0 or not is_long]
-        return sum_over(
-            terms + [Factors(*pair) if pair[0] != 1 else pair[1] for pair in shares if len(shares) > 1 or pair[1] != 0],
-            lambda term: term,
-        )
+        terms += [
+            Factors(chance, share) if chance != 1 else share for chance, share in shares if chance != 1 or share != 0
+        ]
+        return sum_over(terms, lambda term: term)
 
     def _with_endings_merged(self, row: dict[int, Number], pays: dict[int, Number]) -> dict[int, Number]:
         merged, firsts = dict[int, Number](), dict[tuple[str, bool], int]()
@@ -183,71 +158,3 @@ class Scribe:
         pick = self.game.pick(state)
         others = sorted((option for option in edges if option != pick), key=cmp_to_key(order))
         return [pick, *sorted(others, key=lambda option: option == self.false_ties.get(state))]
-
-    def _cells(self, groups: Sequence[Sequence[sp.Expr]]) -> Callable[[sp.Expr], Form]:
-        """How to write a table's worths: exactly if all are short, or with digits that tell each group apart."""
-        values = [value for group in groups for value in group]
-        if any(value.free_symbols for value in values) or all(
-            rough_length(self.figure(v), 30) <= _SHORT_CELL for v in values
-        ):
-            return lambda value: in_words("undefined") if value is sp.nan else self.figure(value)
-
-        def rounded(value: sp.Expr, digits: int) -> Form:
-            number = None if value.is_Integer else approximation(value)
-            if number is None:
-                return in_words("undefined") if value is sp.nan else value
-            figures = to_significant(abs(number), digits)
-            if value.is_Rational and from_decimal(figures) == abs(number):
-                return decimal_form(value)
-            return Notation("≈ {}", Negative(Figure(figures)) if number < 0 else Figure(figures))
-
-        apart = (d for d in _DIGITS if all(len({rounded(v, d) for v in group}) == len(set(group)) for group in groups))
-        digits = next(apart, _DIGITS[0])
-        return lambda value: rounded(value, digits)
-
-    def _corner(self) -> Notation:
-        return self.game.arena.moves.any_state
-
-    def worths(self, states: Sequence[int]) -> Chart:
-        game, index = self.game, self.game.arena.moves.index
-        write = self._cells([[game.worth(state)] for state in states])
-        keys = [game.states[state] for state in states]
-        return Chart(self._corner(), [Heading("worth")], keys, lambda _, key: write(game.worth(index[key])))
-
-    def side_by_side(self, states: Sequence[int]) -> Chart:
-        """The worth of each option at some states that have the same few options."""
-        game, index, menu = self.game, self.game.arena.moves.index, self.game.arena.options[states[0]]
-        write = self._cells([[game.worth(state, option) for option in range(len(menu))] for state in states])
-
-        def cell(option: Hashable, key: Hashable) -> Form:
-            return (
-                in_words(game.best(index[key])) if option is BEST else write(game.worth(index[key], menu.index(option)))
-            )
-
-        keys = [game.states[state] for state in states]
-        if sum(max(len(str(Label(key))), _SHORT_CELL) + 2 for key in keys) <= _WIDE:
-            return Chart(self._corner(), [*menu, BEST], keys, cell)
-        return Chart(self._corner(), keys, [*menu, BEST], lambda key, option: cell(option, key))
-
-    def runners_up(self, states: Sequence[int]) -> Chart:
-        """The best two options at each of some states."""
-        game, index = self.game, self.game.arena.moves.index
-        best = {state: self.ranked(state)[:2] for state in states}
-        write = self._cells([[game.worth(state, option) for option in best[state]] for state in states])
-
-        def cell(key: Hashable, heading: Heading) -> Form:
-            state = index[key]
-            option = best[state][min(heading.place, len(best[state]) - 1)]
-            return (
-                write(game.worth(state, option))
-                if heading.words == "worth"
-                else in_words(game.arena.options[state][option])
-            )
-
-        tops = [BEST, Heading("worth"), Heading("next best", 1), Heading("worth", 1)]
-        return Chart(self._corner(), [game.states[state] for state in states], tops, cell)
-
-    def compared(self, states: Sequence[int]) -> Chart:
-        menus = {self.game.arena.options[state] for state in states}
-        is_few = len(menus) == 1 and len(menus.pop()) <= SIDE_BY_SIDE + 2 * (len(states) == 1)
-        return self.side_by_side(states) if is_few else self.runners_up(states)

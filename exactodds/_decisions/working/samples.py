@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from exactodds._decisions.working.comparisons import compared
 from exactodds._decisions.working.lesson import TOGETHER, Lesson
 from exactodds._decisions.working.lines import SIDE_BY_SIDE
 from exactodds._decisions.working.telling import Counsel
@@ -66,7 +67,7 @@ def write_samples(lesson: Lesson) -> None:
     reason = say("{} At {}, for example, {} are:", _method(lesson), scribe.place(example), which)
     draft.add(reason, None, *scribe.options(example))
     for states, where in samples:
-        draft.add(say("Here are some choices {}{}.", where, lesson.whose(states)), None, scribe.compared(states))
+        draft.add(say("Here are some choices {}{}.", where, lesson.whose(states)), None, compared(scribe, states))
 
 
 def write_best_play(lesson: Lesson) -> None:

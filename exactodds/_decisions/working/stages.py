@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from exactodds._decisions.working.comparisons import compared, worths_of
 from exactodds._decisions.working.lesson import TOGETHER, Lesson
 from exactodds._decisions.working.lines import SIDE_BY_SIDE
 from exactodds._kernels import graphs
@@ -63,9 +64,9 @@ def _by_chance(lesson: Lesson, states: Sequence[int], lead: str) -> None:
         draft.add(say("{}{}", reason, " Weight each move by its chance." * is_random), None, *lines)
     elif is_random or any(rows[following] for state in states for following in rows[state][0]):
         draft.add(say("{} For example:", reason), None, scribe.line(example, 0))
-        draft.add("The others go the same way.", None, scribe.worths(states))
+        draft.add("The others go the same way.", None, worths_of(scribe, states))
     else:
-        draft.add(say("{} Play ends with the next move.", reason), None, scribe.worths(states))
+        draft.add(say("{} Play ends with the next move.", reason), None, worths_of(scribe, states))
 
 
 def _compared(lesson: Lesson, states: Sequence[int], lead: str) -> None:
@@ -77,7 +78,7 @@ def _compared(lesson: Lesson, states: Sequence[int], lead: str) -> None:
     )
     lesson.draft.add(reason, None, *scribe.options(example))
     reason = say("Compare the options at each of them{}.", lesson.whose(states))
-    lesson.draft.add(reason, None, scribe.compared(states))
+    lesson.draft.add(reason, None, compared(scribe, states))
 
 
 def _chosen(lesson: Lesson, states: Sequence[int], lead: str) -> None:
@@ -112,4 +113,4 @@ def _cycle(lesson: Lesson, states: Sequence[int], lead: str) -> None:
         for rival in scribe.ranked(example)[1:2]:
             draft.add("Test another option with those worths.", None, scribe.line(example, rival))
         reason = say("Compare them all in that way{}. None beats the one that was tried.", lesson.whose(choices))
-        draft.add(reason, None, scribe.compared(choices))
+        draft.add(reason, None, compared(scribe, choices))

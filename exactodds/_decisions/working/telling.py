@@ -10,7 +10,7 @@ from exactodds._arguments.naming import function_name
 from exactodds._decisions.aims import SolvedGame
 from exactodds._decisions.solving.forcing import held, loops
 from exactodds._decisions.working.advice import Advice, advice_for
-from exactodds._decisions.working.lines import Heading
+from exactodds._decisions.working.comparisons import Heading
 from exactodds._decisions.working.patterns import is_amount, parts_of_state
 from exactodds._kernels.field import to_sympy
 from exactodds._notation.exhibits import Label
