@@ -101,30 +101,29 @@ class Lesson:
     def solve(self, states: Sequence[int], reason: str, *, whole: bool) -> None:
         """The equations of some states under their picks, and their solution. All else that they lead to is known."""
         game, scribe, contest = self.game, self.scribe, self.contest
-        unknown = [state for state in states if state not in self.telling.endless]
+        rows = {state: contest.rows[state][game.pick(state)] for state in states}
+        idle = [state for state in states if state in self.telling.endless]
+        unknown = [s for s in states if s not in idle and any(j in rows and j not in idle for j in rows[s])]
         equations, lines = {}, []
 
         def name(state: int) -> Form:
             return scribe.name(state, known=state not in unknown)
 
-        if idle := [state for state in states if state not in unknown]:
+        if idle:
             loss = say("never reaches {}", self.goal) if self.goal else "is paid nothing"
             reason = say("{} From {} play then goes round for ever, and {}.", reason, self.names(idle), loss)
             lines.append(equated(*map(name, idle), 0))
+        lines += [scribe.line(state, game.pick(state), own=True) for state in states if state not in idle + unknown]
         for state in unknown:
-            pick = game.pick(state)
-            row, formula = contest.rows[state][pick], scribe.formula(state, pick, name)
+            pick, row = game.pick(state), rows[state]
             known = total(p * game.play.worths[j] for j, p in row.items() if j not in unknown)
             equations[state] = Linear(contest.gain(state, pick) + known, {j: p for j, p in row.items() if j in unknown})
-            lines.append(equated(name(state), formula, in_numbers(formula)))
-        if not any(equation.terms for equation in equations.values()):
-            self.draft.add(
-                reason, None, *lines[: len(idle) and 1], *(scribe.line(s, game.pick(s), own=True) for s in unknown)
-            )
-            return
+            formula = scribe.formula(state, pick, name)
+            numbers = [in_numbers(formula)] * scribe.is_short(*(game.worth(j) for j in row if j not in unknown))
+            lines.append(equated(name(state), formula, *numbers))
         self.draft.add(reason, None, *lines)
         wanted = [state for state in self.starts if state in unknown]
-        if not Solving(game.amounts, equations, name).write(self.draft, wanted, whole=whole):
+        if unknown and not Solving(game.amounts, equations, name).write(self.draft, wanted, whole=whole):
             self.draft.add("Solve these equations.", None, worths_of(scribe, unknown))
 
     def advise(self) -> None:
