@@ -184,13 +184,18 @@ def chances_in(picture):
     return list(picture.regions.values()) if isinstance(picture, Venn) else [c for row in picture.table for c in row]
 
 
+def other_cells(cell):
+    """A chart's cell may be words or a rounded number."""
+    return [Notation("{}", Label("other"))] if isinstance(cell, Notation) else mutants(cell)
+
+
 def other_exhibits(form):
     if isinstance(form, Picture):
         yield from other_pictures(form)
     elif isinstance(form, Listing):
         yield from other_listings(form)
     elif isinstance(form, LabelledMatrix):
-        rows = one_changed(form.entries, lambda row: one_changed(row, mutants))
+        rows = one_changed(form.entries, lambda row: one_changed(row, other_cells))
         yield from (with_fields(form, entries=entries) for entries in rows)
         for edge in ("sides", "tops"):
             yield from (with_fields(form, **{edge: keys}) for keys in one_changed(getattr(form, edge), other_keys))
@@ -219,8 +224,6 @@ def mutants(form):
     form = shape(form)
     if isinstance(form, Exhibit):
         yield from other_exhibits(form)
-    elif isinstance(form, Notation) and len(form.parts) == 3 and form.parts[0] in ("", "≈ "):  # a cell of a chart
-        yield Notation(form.parts[0] + "{}", Label("other"))
     elif isinstance(form, Shorthand):
         yield from other_shorthand(form) if form.shown is not None else ()
     elif isinstance(form, Comparison) or form.is_Relational:
