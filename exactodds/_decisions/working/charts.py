@@ -72,7 +72,8 @@ def _charted(
     columns, all_across = _banded(turned, _COLUMNS if has_two else 3 * _COLUMNS)
     if not columns:
         return None
-    corner = Notation("{} \\ {}", *names) if has_two else Notation("{}", names[0])
+    corner = Notation("{}", names[0])
+    words = say("{} Its rows are by {}, and its columns by {}.", words, *names) if has_two else words
     chart = Chart(
         corner, list(rows), list(columns), lambda side, top: Notation("{}", Label(columns[top].get(side, " ")))
     )
