@@ -34,6 +34,7 @@ from exactodds._kernels.weights import Weights
 from exactodds._notation.entries import Equations
 from exactodds._notation.exhibits import (
     Backed,
+    Chart,
     Exhibit,
     Label,
     LabelledMatrix,
@@ -195,7 +196,9 @@ def other_exhibits(form):
     elif isinstance(form, Listing):
         yield from other_listings(form)
     elif isinstance(form, LabelledMatrix):
-        rows = one_changed(form.entries, lambda row: one_changed(row, other_cells))
+        rows = one_changed(
+            form.entries, lambda row: one_changed(row, other_cells if isinstance(form, Chart) else mutants)
+        )
         yield from (with_fields(form, entries=entries) for entries in rows)
         for edge in ("sides", "tops"):
             yield from (with_fields(form, **{edge: keys}) for keys in one_changed(getattr(form, edge), other_keys))

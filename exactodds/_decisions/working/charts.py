@@ -72,11 +72,12 @@ def _charted(
     columns, all_across = _banded(turned, _COLUMNS if has_two else 3 * _COLUMNS)
     if not columns:
         return None
-    corner = Notation("{}", names[0])
-    words = say("{} Its rows are by {}, and its columns by {}.", words, *names) if has_two else words
-    chart = Chart(
-        corner, list(rows), list(columns), lambda side, top: Notation("{}", Label(columns[top].get(side, " ")))
-    )
+    sides = {f"{names[0]} = {band}" if has_two else head: band for band in rows}
+
+    def cell(side: str, top: _Band) -> Notation:
+        return Notation("{}", Label(columns[top].get(sides[side], " ")))
+
+    chart = Chart(Notation("{}", names[-1]), list(sides), list(columns), cell)
     cut = [name for name, whole in zip(names[::-1], (all_across, all_down), strict=False) if not whole]
     return say("{} It shows only some values of {}.", words, listed(cut[::-1])) if cut else words, chart
 
