@@ -19,6 +19,7 @@ from exactodds._decisions.solving.improving import NeverSettles
 from exactodds._decisions.solving.induction import BothWays, solved
 from exactodds._decisions.solving.symbols import signs_under, solved_in_formulas
 from exactodds._kernels.digits import brief
+from exactodds._kernels.elimination import Row
 from exactodds._kernels.field import is_symbolic, to_sympy
 from exactodds.errors import DerivationError, InputError
 
@@ -52,6 +53,10 @@ class SolvedGame:
 
     def best(self, state: int) -> Hashable:
         return self.arena.options[state][self.pick(state)]
+
+    def followed(self) -> list[Row]:
+        """Each state's moves under the strategy."""
+        return [own[self.pick(state)] if own else {} for state, own in enumerate(self.arena.rows)]
 
     def worth(self, state: int, option: int | None = None) -> sp.Expr:
         """It is nan for an option that may both gain and lose without bound."""

@@ -97,7 +97,7 @@ class Strategy(Mapping[Any, Any]):
         for that, since a chain takes such a state for an ending.
         """
         game, arena = self._game, self._game.arena
-        rows = [own[game.pick(state)] if own else {} for state, own in enumerate(arena.rows)]
+        rows = game.followed()
         reached = set(graphs.reachable(rows, self._states._from(None)[0]))
         for state in (state for state, row in enumerate(rows) if len(row) == 1 and state in row):
             if game.play.contest.pay(state, game.pick(state), state) == 0:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 
 from exactodds._decisions.solving.contest import BestPlay, Contest, Offers, Worths
-from exactodds._decisions.solving.forcing import forced, held, loops, narrowed
+from exactodds._decisions.solving.forcing import forced, held, loops, narrowed, staying_in
 from exactodds._kernels.field import ONE, Number, common_denominator, is_symbolic, total
 
 Signs = Callable[[Number], set[int]]
@@ -108,16 +108,12 @@ def _prove_no_bound(play: BestPlay, side: int, signs: Signs) -> None:
 def _sure_to_leave(contest: Contest, offers: Offers, side: int) -> Offers:
     """The part from which a side, which has all the choices, can leave for certain."""
 
-    def leaves(state: int, option: int) -> bool:
-        row = contest.rows[state][option]
-        return not (row and row.keys() <= offers.keys())
-
     def is_safe(state: int, option: int) -> bool:
         return state in hopeful and all(j in hopeful or j not in offers for j in contest.rows[state][option])
 
-    left = offers
+    left, stays = offers, staying_in(contest, offers)
     while True:
-        hopeful = forced(contest, left, side, leaves)
+        hopeful = forced(contest, left, side, lambda state, option: not stays(state, option))
         if (safe := narrowed(left, is_safe)) == left:
             return left
         left = safe

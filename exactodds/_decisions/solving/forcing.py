@@ -25,7 +25,8 @@ def held(contest: Contest, offers: Offers, side: int, picks: Picks) -> dict[int,
     return {s: [picks[s]] if contest.sides[s] == side else options for s, options in offers.items()}
 
 
-def _stays(contest: Contest, offers: Offers) -> OptionTest:
+def staying_in(contest: Contest, offers: Offers) -> OptionTest:
+    """Whether an option keeps play among some states."""
     inside = offers.keys()
     return lambda state, option: bool(row := contest.rows[state][option]) and row.keys() <= inside
 
@@ -49,7 +50,7 @@ def _lasting(contest: Contest, offers: Offers) -> dict[int, Sequence[int]]:
         else:
             del left[state]
             pending += watchers.pop(state, ())
-    return narrowed(left, _stays(contest, left))
+    return narrowed(left, staying_in(contest, left))
 
 
 def loops(contest: Contest, offers: Offers) -> list[Offers]:
@@ -102,15 +103,15 @@ def ways_out(contest: Contest, offers: Offers, side: int, is_calm: OptionTest) -
     ways: Picks = {}
     left = dict(offers)
     while True:
-        stays = _stays(contest, left)
+        stays = staying_in(contest, left)
         ways |= forced(contest, left, side, lambda state, option: not stays(state, option))  # noqa: B023
         left = {state: options for state, options in left.items() if state not in ways}
-        left = narrowed(left, _stays(contest, left))
+        left = narrowed(left, staying_in(contest, left))
         restless = forced(contest, left, -side, lambda state, option: not is_calm(state, option))
         if len(restless) == len(left):
             return ways, restless
         calm = {state: options for state, options in left.items() if state not in restless}
-        stays = _stays(contest, calm)
+        stays = staying_in(contest, calm)
         for state, options in calm.items():
             ways[state] = next(option for option in options if is_calm(state, option) and stays(state, option))
         left = {state: left[state] for state in restless}
@@ -136,7 +137,7 @@ def mended(contest: Contest, offers: Offers, side: int, is_calm: OptionTest, wis
         if not (found := stuck()):
             return picks
         for loop in found:
-            own, stays = [state for state in loop if contest.sides[state] == side], _stays(contest, loop)
+            own, stays = [state for state in loop if contest.sides[state] == side], staying_in(contest, loop)
             later = ((s, option) for s in own for option in offers[s] if option > picks[s] and not stays(s, option))
             change = next(later, None)
             picks.update([change] if change else {state: safe[state] for state in own})

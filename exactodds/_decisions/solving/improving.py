@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from exactodds._decisions.solving.contest import Contest, Offers, Picks, Worths
-from exactodds._decisions.solving.forcing import forced, held, loops, mended, narrowed
+from exactodds._decisions.solving.forcing import OptionTest, forced, held, loops, mended, narrowed, staying_in
 from exactodds._kernels import limits
 from exactodds.errors import DerivationError
 
@@ -93,13 +93,14 @@ class Improving:
         contest = self.contest
         losing = {state: self.ties[state] for state in self.looping if side * self.worths[state] < 0}
 
-        def breaks(state: int, option: int) -> bool:
-            row = contest.rows[state][option]
-            return not (row and row.keys() <= losing.keys() and contest.is_free(state, option))
+        def idling_in(part: Offers) -> OptionTest:
+            stays = staying_in(contest, part)
+            return lambda state, option: stays(state, option) and contest.is_free(state, option)
 
-        for state in forced(contest, losing, -side, breaks):
-            del losing[state]
-        kept = narrowed(losing, lambda state, option: contest.sides[state] == side and not breaks(state, option))
+        idles = idling_in(losing)
+        broken = forced(contest, losing, -side, lambda state, option: not idles(state, option))
+        trap = {state: options for state, options in losing.items() if state not in broken}
+        kept = narrowed({state: trap[state] for state in trap if contest.sides[state] == side}, idling_in(trap))
         return {state: options[0] for state, options in kept.items()}
 
 

@@ -31,8 +31,7 @@ def note_no_bound(lesson: Lesson) -> None:
 
 def _mean_gain(lesson: Lesson, loop: list[int], reason: str) -> Reference:
     game, contest = lesson.game, lesson.contest
-    rows = [own[game.pick(state)] if own else {} for state, own in enumerate(contest.rows)]
-    visits = Stationary(replace(lesson.moves, rows=rows), loop, "").shares
+    visits = Stationary(replace(lesson.moves, rows=game.followed()), loop, "").shares
     parts = [(ratio(visits[state], total(visits.values())), contest.gain(state, game.pick(state))) for state in loop]
     mean = to_sympy(total(share * gain for share, gain in parts))
     formula = sum_over(parts, lambda part: times(to_sympy(part[0]), game.amounts.figure(part[1])))
