@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction as F
 
 import pytest
-from choices import from_table, machine, maze, nim, pig, pig_alone, red_and_black, rerolls, secretary
+from choices import from_table, machine, maze, monty_hall, nim, pig, pig_alone, red_and_black, rerolls, secretary
 
 from exactodds import Choice, DecisionProcess
 
@@ -103,3 +103,9 @@ GAMBLE = {"a": Choice({"x": {"won": "1/2", "lost": "1/2"}, "y": {"won": "1/3", "
 def test_the_working_says_what_a_reader_might_not_expect(best, said):
     worth = best().worth()
     assert said in words(worth) and worth.check()
+
+
+def test_a_lone_choice_is_stated_once_and_the_answer_comes_from_it():
+    worth = monty_hall().worth()
+    assert words(worth).lower().count("choose switch") == 1
+    assert "v(start) = v(start | switch) = 2/3" in words(worth) and worth.check()

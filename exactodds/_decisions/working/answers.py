@@ -29,19 +29,22 @@ from exactodds.errors import InputError
 
 
 def _find(lesson: Lesson, start: int | None = None) -> bool:
-    """Write how the worths are found, and the strategy. It is True if the line for `start` is left to come last."""
+    """Write how the worths are found, and the strategy. It is True if the worth of `start` follows in one line."""
     stages = stages_of(lesson)
     note_no_bound(lesson)
-    is_left = start is not None and not lesson.is_choice(start) and not lesson.is_cycle([start])
-    is_left = is_left and stages is not None and stages[-1:] == [[[start]]]
     if stages is None:
         write_samples(lesson)
-    else:
-        write_stages(lesson, stages[: len(stages) - is_left])
-    lesson.advise()
-    if stages is None:
+        lesson.advise()
         write_best_play(lesson)
-    return is_left
+        return False
+    is_last = start is not None and stages[-1:] == [[[start]]] and not lesson.is_cycle([start])
+    write_stages(lesson, stages[:-1] if is_last and not lesson.is_choice(stages[-1][0][0]) else stages)
+    choices = [state for stage in stages for members in stage for state in members if lesson.is_choice(state)]
+    if len(choices) == 1 == sum(len(counsel.states) for counsel in lesson.counsels):  # its stage has said it all
+        lesson.warn_of_stalling()
+    else:
+        lesson.advise()
+    return is_last
 
 
 def _closing(lesson: Lesson) -> str:
@@ -60,7 +63,7 @@ def _write_worth(telling: Telling, start: Row, value: sp.Expr, draft: Draft) -> 
     if value.is_infinite:
         write_no_bound(lesson, next(state for state in start if state in game.play.unbounded), name)
         return
-    is_left = _find(lesson, None if others else first)
+    is_last = _find(lesson, None if others else first)
     is_plain = not others and moves.is_called_start(first)
     where = "Take the worth at the start" if is_plain else say("Play {}", start_in_words(moves, start))
     reason = say("{}{}", _closing(lesson), where)
@@ -68,7 +71,9 @@ def _write_worth(telling: Telling, start: Row, value: sp.Expr, draft: Draft) -> 
         terms = sum_over(start, lambda s: Factors(moves.written(start[s]), scribe.name(s)), lead=SIDE_BY_SIDE - 1)
         numbers = [in_numbers(terms)] * scribe.is_short(*map(game.worth, start))
         draft.add(say("{}. Weight each start by its chance.", reason), name, terms, *numbers, scribe.figure(value))
-    elif is_left:
+    elif is_last and lesson.is_choice(first):
+        draft.add(say("{}.", reason), name, scribe.name(first, game.pick(first)), scribe.figure(value))
+    elif is_last:
         forms = scribe.worked(first, 0, in_full=scribe.is_short(value))
         draft.add(say("{}, where there is no choice.", reason), name, *forms, scribe.figure(value))
     else:

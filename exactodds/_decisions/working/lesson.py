@@ -142,6 +142,9 @@ class Lesson:
                 charts = [] if advice.chart is None else [advice.chart]
                 self.draft.add(say("{}{}{}. {}", whose, where, scope, advice.words), None, *charts)
             told.append(rule)
+        self.warn_of_stalling()
+
+    def warn_of_stalling(self) -> None:
         stall = next((state for state in self.live if state in self.telling.false_ties), None)
         if stall is not None:
             option = self.telling.false_ties[stall]

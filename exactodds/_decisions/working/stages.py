@@ -66,7 +66,7 @@ def _by_chance(lesson: Lesson, states: Sequence[int], lead: str) -> None:
         draft.add(say("{} For example:", reason), None, scribe.line(example, 0))
         draft.add("The others go the same way.", None, worths_of(scribe, states))
     else:
-        draft.add(say("{} Play ends with the next move.", reason), None, worths_of(scribe, states))
+        draft.add(say("{} Play ends straight after.", reason), None, worths_of(scribe, states))
 
 
 def _compared(lesson: Lesson, states: Sequence[int], lead: str) -> None:
