@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import sympy as sp
 
 from exactodds._claims.claim import EXACT, ROUNDED, Claim
+from exactodds._derivation.derivation import Derivation
 from exactodds._expressions import operations
-from exactodds._expressions.assumptions import Assumptions
 from exactodds._expressions.written import Holder, evaluate
 from exactodds._notation.phrase import say
 from exactodds._render.layout import name_form
@@ -84,8 +84,9 @@ def _slips(claim: Claim, truth: sp.Expr, steps: Sequence[Step]) -> Iterator[Slip
             )
 
 
-def diagnose(claim: Claim, truth: sp.Expr, assumptions: Assumptions, steps: Sequence[Step]) -> str:
-    """Words for the first slip that fits, or nothing."""
+def diagnose(claim: Claim, truth: sp.Expr, source: Derivation | None) -> str:
+    """Words for the first slip that fits, or nothing. `source` is what derived the truth."""
+    assumptions, steps = ((), ()) if source is None else (source.assumptions, source.steps)
     if truth == 0 or claim.value == 0 or truth.is_infinite or claim.value.is_infinite:
         return ""
     if isinstance(truth, sp.Piecewise):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 import sympy as sp
@@ -16,7 +17,7 @@ from exactodds._expressions.reader import Exact, read
 from exactodds._kernels.digits import in_full
 from exactodds._notation.decimals import decimal_for
 from exactodds._notation.normal import with_phi
-from exactodds._notation.phrase import say
+from exactodds._notation.phrase import in_a_row, say
 from exactodds._render import as_json
 from exactodds._render.page import TablePage
 from exactodds._render.rendered import Rendered
@@ -64,13 +65,16 @@ class Verdict(Rendered):
             sentences.append(
                 say("The exact value is {}" + " {} {}" * bool(decimal) + ".", with_phi(truth), *decimal or ())
             )
-        if self._shown_slip:
-            sentences.append(self._shown_slip)
-        elif self._status not in (EXACT, ROUNDED) and (looked_up := from_a_table(claim, truth)):
-            sentences.append(looked_up)
-        elif self._status == WRONG:
-            sentences += filter(None, [self._strange_symbols() or self._slip()])
-        return say(" ".join(["{}"] * len(sentences)), *sentences)
+        return in_a_row([*sentences, *filter(None, [self._cause])])
+
+    @cached_property
+    def _cause(self) -> str:
+        """How the claim may have gone wrong, or nothing."""
+        if self._shown_slip or self._status in (EXACT, ROUNDED):
+            return self._shown_slip
+        if (looked_up := from_a_table(self._claim, self._truth)) or self._status != WRONG:
+            return looked_up
+        return self._strange_symbols() or diagnose(self._claim, self._truth, self._working)
 
     @property
     def _in_percent(self) -> bool:
@@ -79,10 +83,6 @@ class Verdict(Rendered):
     def _strange_symbols(self) -> str:
         strange = self._claim.strange_symbols(self._truth)
         return say("The value does not depend on {}.", strange[0]) if strange else ""
-
-    def _slip(self) -> str:
-        source = self._working
-        return diagnose(self._claim, self._truth, *(((), ()) if source is None else (source.assumptions, source.steps)))
 
     def __bool__(self) -> bool:
         return self._status in (EXACT, ROUNDED) or (self._lenient and self._status != WRONG)
