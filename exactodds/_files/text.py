@@ -33,10 +33,10 @@ def _detected(data: bytes) -> str:
     return chardet.detect(data, max_bytes=len(data) + 1, **options)["encoding"] or "utf-8"
 
 
-def _decoded(data: bytes, name: str, given: str | None) -> tuple[str, str]:
+def decoded(data: bytes, name: str, given: str | None) -> tuple[str, str]:
     """The text, and Python's name for its encoding."""
     encoding = given or _detected(data)
-    not_text = InputError(f"{name} is not text in {encoding}. If it is a CSV file, {_NAME_IT}.")
+    not_text = InputError(f"{name} is not text in {encoding}. If it is plain text, such as CSV, {_NAME_IT}.")
     try:
         text, codec = data.decode(encoding), codecs.lookup(encoding).name
     except (LookupError, TypeError):
@@ -80,7 +80,7 @@ def _lines(rows: list[str], start: int, delimiter: str) -> Iterator[Record]:
 
 
 def read_text(data: bytes, name: str, fits: Fits, encoding: str | None) -> Grid | None:
-    text, encoding = _decoded(data, name, encoding)
+    text, encoding = decoded(data, name, encoding)
     text = text.rstrip("\x1a")
     cure = "Split the file."
     limits.require(max(text.count("\n"), text.count("\r")), limits.FILE_ROWS, "The file has {} lines", cure)
