@@ -39,7 +39,7 @@ class Answer:
 Method = Callable[..., Answer | None]
 
 
-class Question:
+class Enquiry:
     """A question that laws are asked, with the methods that each kind tries. `words` names it in errors."""
 
     def __init__(self, words: str) -> None:
@@ -68,7 +68,7 @@ class Question:
         return answer
 
 
-class Summary(Question):
+class Summary(Enquiry):
     """A question with no details, whose answer is kept, and written only once in any working."""
 
     def __init__(self, words: str, template: str) -> None:
@@ -91,7 +91,7 @@ class Summary(Question):
 
 MEAN = Summary("A mean", "E[{}]")
 VARIANCE = Summary("A variance", "Var({})")
-CHANCE = Question("That chance")
+CHANCE = Enquiry("That chance")
 """Its detail is an event."""
 
 

@@ -12,7 +12,7 @@ from exactodds._arguments.events import Bound, OutcomeEvent, as_form, compare_ou
 from exactodds._distributions.endless import Endless
 from exactodds._distributions.generating import shown_ending
 from exactodds._distributions.law import Finite, Law
-from exactodds._distributions.methods import CHANCE, Answer, Question, shown_chance
+from exactodds._distributions.methods import CHANCE, Answer, Enquiry, shown_chance
 from exactodds._distributions.stretches import restate
 from exactodds._distributions.tables import entry, formula_for, has_table
 from exactodds._expressions import proof
@@ -25,9 +25,9 @@ from exactodds._notation.phrase import say
 from exactodds._steps.draft import Draft, Line
 from exactodds.errors import InputError
 
-QUANTILE = Question("A quantile")
+QUANTILE = Enquiry("A quantile")
 """Its details are the level, and the level as it was written."""
-BOUNDS = Question("A quantile")
+BOUNDS = Enquiry("A quantile")
 """Bounds on the chance of an outcome or less that lie on one side of a level, where a kind finds those sooner."""
 
 

@@ -10,7 +10,7 @@ import sympy as sp
 from exactodds._arguments.events import Bound, OutcomeEvent
 from exactodds._distributions.endless import Endless, Stretch
 from exactodds._distributions.generating import RunningTotal, make_known, shown_ending, shown_generating, shown_window
-from exactodds._distributions.methods import CHANCE, Answer, Question, chance_name, letter_of, statement_of
+from exactodds._distributions.methods import CHANCE, Answer, Enquiry, chance_name, letter_of, statement_of
 from exactodds._distributions.runs import as_event, gaps, overlap
 from exactodds._expressions.written import Form, Power, Terms, minus, sum_of, sum_over, times
 from exactodds._kernels.field import ONE, ZERO, to_sympy, total
@@ -20,7 +20,7 @@ from exactodds._steps.draft import Draft, Line
 
 _WINDOW = 60  # outcomes; up to here a chance is read from a table of the first ones
 
-STRETCHES = Question("That chance")
+STRETCHES = Enquiry("That chance")
 """Its detail is a list of stretches of a law on whole numbers."""
 
 
