@@ -17,6 +17,8 @@ from exactodds._kernels.field import to_sympy
 from exactodds.errors import InputError
 
 EXACT, ROUNDED, TRUNCATED, ROUNDED_UP, WRONG = STATUSES = ("exact", "rounded", "truncated", "rounded_up", "wrong")
+IMPRECISE = "imprecise"
+"""The status of a whole line that would be accepted, if it had as many figures as were asked for."""
 
 
 @dataclass(frozen=True)
@@ -160,7 +162,7 @@ class Claim:
                 f"{brief(self.value)} can be neither proved equal to {brief(truth)} nor told apart from it. "
                 "Simplify the claim, or compare them with numbers put in."
             )
-        return Finding(status, self)
+        return Finding(status, self, figures=None if status == EXACT or not self.figure else self.figure.significant)
 
     def restated(self, truth: sp.Expr) -> Any:
         meant, figure = self._stands_for(truth), self._figure_for(truth)
@@ -178,6 +180,9 @@ class Finding:
     claim: Claim
     slip: str = ""
     """How it went wrong, if the line itself shows that."""
+
+    figures: int | None = None
+    """How many significant figures the line's most precise statement shows, or None if one is exact."""
 
     @property
     def is_right(self) -> bool:

@@ -52,7 +52,8 @@ class LineJudge:
         found = [finding for finding in found if not finding.claim.strange_symbols(self.truth)] or found
         last = found[-1].claim if found[-1].claim.figure else None
         carried = [self._carrying(finding, last) for finding in found]
-        result = worst(carried)
+        shown = [finding.figures for finding in carried]
+        result = replace(worst(carried), figures=None if None in shown else max(filter(None, shown)))
         early = [new.claim for old, new in zip(found, carried, strict=True) if new is not old]
         if result.claim is last and not result.is_right and any(_gives(claim, last) for claim in early):
             return replace(result, slip="It follows from the line's own decimals, which were rounded too early.")
@@ -158,4 +159,4 @@ class LineJudge:
         result = carried.result()
         if last is None and not (result and result.status(self.truth) == ROUNDED):
             raise self._doubt(self.text, "in exact decimals or in rounded ones", "End it with its result.")
-        return Finding(ROUNDED, claim)
+        return Finding(ROUNDED, claim, figures=last.figure.significant if last and last.figure else carried.digits)

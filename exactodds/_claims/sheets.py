@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from exactodds._claims.claim import STATUSES
+from exactodds._claims.claim import IMPRECISE, STATUSES
 from exactodds._claims.problems import solve_problem
 from exactodds._claims.verdict import judge
 from exactodds._files.grid import Cell, DecimalMarks, Grid, Record, find_header, heading, spill
@@ -45,7 +45,7 @@ def _short(text: str, width: int) -> Label:
 class Report(Rendered):
     """The verdicts on a whole sheet."""
 
-    def __init__(self, path: Path, *, lenient: bool, worksheet: str | None, encoding: str | None) -> None:
+    def __init__(self, path: Path, *, lenient: bool, figures: int, worksheet: str | None, encoding: str | None) -> None:
         self.grid = read_grid(
             path, lambda lines: bool(find_header(lines, _COLUMNS)), _WANTED, worksheet=worksheet, encoding=encoding
         )
@@ -55,7 +55,8 @@ class Report(Rendered):
         rows = [line for line in self.grid.lines[place + 1 :] if self._is_row(line, heads)]
         if not rows:
             raise InputError("The sheet has a header but no rows. Add a problem and its answer on each line.")
-        self.marks, self.lenient = DecimalMarks((row[self.answer] for row in rows), self.grid.delimiter), lenient
+        self.marks = DecimalMarks((row[self.answer] for row in rows), self.grid.delimiter)
+        self.lenient, self.figures = lenient, figures
         self._solve = lru_cache(maxsize=8)(solve_problem)  # neighbouring rows often share a problem
         self.findings: list[Marked] = []
         with Progress("Verifying", len(rows)) as progress:
@@ -77,7 +78,7 @@ class Report(Rendered):
         try:
             truth = self._solve(problem.text)
             marks = {"decimal_comma": self.marks.comma_in(answer), "typed": answer.value is None}
-            verdict = judge(answer.text, truth, lenient=self.lenient, **marks)
+            verdict = judge(answer.text, truth, lenient=self.lenient, figures=self.figures, **marks)
             return Marked(row, verdict.status, verdict.explanation, bool(verdict), in_full(truth.value))
         except ExactOddsError as error:
             return Marked(row, ERROR, str(error))
@@ -87,7 +88,7 @@ class Report(Rendered):
 
     def _counts(self) -> dict[str, int]:
         counts = Counter(finding.status for finding in self.findings)
-        return {status: counts[status] for status in (*STATUSES, ERROR)}
+        return {status: counts[status] for status in (*STATUSES, *[IMPRECISE] * (self.figures > 1), ERROR)}
 
     def _page(self) -> TablePage:
         rows = [
@@ -130,7 +131,7 @@ class Report(Rendered):
         """
         heads, width = [heading(cell) for cell in self.header.cells], max(len(line.cells) for line in self.grid.lines)
         ours = tuple(heads[-2:]) == _ADDED and len(heads) == width
-        ours = ours and all(f.line[width - 2].text in (*STATUSES, ERROR, "") for f in self.findings)
+        ours = ours and all(f.line[width - 2].text in (*STATUSES, IMPRECISE, ERROR, "") for f in self.findings)
         width -= 2 * ours
         added = {f.line.number: (f.status, str(f.explanation)) for f in self.findings}
         added[self.header.number] = tuple(f"exactodds {name}" if name in heads[:width] else name for name in _ADDED)  # type: ignore[assignment]

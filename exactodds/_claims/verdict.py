@@ -8,16 +8,16 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._claims.claim import EXACT, ROUNDED, ROUNDED_UP, TRUNCATED, WRONG, Claim
+from exactodds._claims.claim import EXACT, IMPRECISE, ROUNDED, ROUNDED_UP, TRUNCATED, WRONG, Claim
 from exactodds._claims.slips import diagnose
 from exactodds._claims.tables import from_a_table
 from exactodds._derivation.derivation import Derivation
 from exactodds._distributions.distribution import Distribution
-from exactodds._expressions.reader import Exact, read
+from exactodds._expressions.reader import Exact, read, read_count
 from exactodds._kernels.digits import in_full
 from exactodds._notation.decimals import decimal_for
 from exactodds._notation.normal import with_phi
-from exactodds._notation.phrase import in_a_row, say
+from exactodds._notation.phrase import counted, in_a_row, say
 from exactodds._render import as_json
 from exactodds._render.page import TablePage
 from exactodds._render.rendered import Rendered
@@ -29,6 +29,7 @@ _FINDINGS = {
     TRUNCATED: "{} should be {}: its last digit is cut off, not rounded.",
     ROUNDED_UP: "{} should be {}: its last digit is pushed up, not rounded.",
     WRONG: "{} should be {}.",
+    IMPRECISE: "{} is too rough: give at least {}.",
 }
 
 
@@ -41,20 +42,21 @@ class Verdict(Rendered):
     _status: str
     _shown_slip: str
     _lenient: bool
+    _figures: int
 
     def __init__(self) -> None:
         raise InputError("A Verdict is the result of verify(). Call verify(claim, truth).")
 
     @property
     def status(self) -> str:
-        """`exact`, `rounded`, `truncated`, `rounded_up` or `wrong`."""
+        """`exact`, `rounded`, `truncated`, `rounded_up`, `imprecise` or `wrong`."""
         return self._status
 
     @property
     def explanation(self) -> str:
         """The right figure in the claim's own form, the exact value, and the likely slip if one fits."""
         claim, truth = self._claim, self._truth
-        right = [] if self._status in (EXACT, ROUNDED) else [claim.restated(truth)]
+        right = [] if self._status in (EXACT, ROUNDED) else [self._wanted]
         sentences = [say(_FINDINGS[self._status], claim.shown, *(with_phi(x) if x is truth else x for x in right))]
         decimal = None if truth.is_Integer and abs(truth) < 10**21 else decimal_for(truth, percent=self._in_percent)
         if self._status == EXACT and claim.figure is None and say("{}", claim.shown) == say("{}", with_phi(truth)):
@@ -67,10 +69,15 @@ class Verdict(Rendered):
             )
         return in_a_row([*sentences, *filter(None, [self._cause])])
 
+    @property
+    def _wanted(self) -> Any:
+        is_rough = self._status == IMPRECISE
+        return counted(self._figures, "significant figure") if is_rough else self._claim.restated(self._truth)
+
     @cached_property
     def _cause(self) -> str:
         """How the claim may have gone wrong, or nothing."""
-        if self._shown_slip or self._status in (EXACT, ROUNDED):
+        if self._shown_slip or self._status in (EXACT, ROUNDED, IMPRECISE):
             return self._shown_slip
         if (looked_up := from_a_table(self._claim, self._truth)) or self._status != WRONG:
             return looked_up
@@ -85,7 +92,7 @@ class Verdict(Rendered):
         return say("The value does not depend on {}.", strange[0]) if strange else ""
 
     def __bool__(self) -> bool:
-        return self._status in (EXACT, ROUNDED) or (self._lenient and self._status != WRONG)
+        return self._status in (EXACT, ROUNDED) or (self._lenient and self._status in (TRUNCATED, ROUNDED_UP))
 
     def __repr__(self) -> str:
         return f"<Verdict {self._status}: {self.explanation}>"
@@ -107,7 +114,14 @@ class Verdict(Rendered):
         return as_json.document(**self._record())
 
 
-def judge(claim: Exact, truth: Exact, *, lenient: bool, decimal_comma: bool = False, typed: bool = True) -> Verdict:
+def read_figures(figures: Exact | None) -> int:
+    """The significant figures that are asked for. Every figure has one."""
+    return 1 if figures is None else read_count(figures, "The number of significant figures", least=1)
+
+
+def judge(
+    claim: Exact, truth: Exact, *, lenient: bool, figures: int = 1, decimal_comma: bool = False, typed: bool = True
+) -> Verdict:
     from exactodds._claims.judging import LineJudge  # Lark is slow to load
     from exactodds._claims.reading import claim_of
 
@@ -124,18 +138,24 @@ def judge(claim: Exact, truth: Exact, *, lenient: bool, decimal_comma: bool = Fa
     verdict = object.__new__(Verdict)
     verdict._status, verdict._claim, verdict._shown_slip = finding.status, finding.claim, finding.slip
     verdict._truth, verdict._working, verdict._lenient = value, source, lenient
+    verdict._figures = figures
+    if verdict and finding.figures is not None and finding.figures < figures:
+        verdict._status = IMPRECISE
     return verdict
 
 
-def verify(claim: Exact, truth: Exact, *, lenient: bool = False) -> Verdict:
+def verify(claim: Exact, truth: Exact, *, lenient: bool = False, figures: Exact | None = None) -> Verdict:
     """Judge a printed answer against the true value, which may be a derivation.
 
     The claim's precision is the digits that it shows. With `lenient`, a last digit that was cut
-    off or pushed up also passes. Text that cannot be read, or reads two ways, raises `InputError`.
+    off or pushed up also passes. With `figures`, a rounding must show that many significant figures.
+    Text that cannot be read, or reads two ways, raises `InputError`.
 
     >>> verify("49.3%", "244/495").status
     'rounded'
     >>> print(verify("0.4931", "244/495").explanation)
     0.4931 should be 0.4929. The exact value is 244/495 ≈ 0.49293.
+    >>> verify("0.5", "5/11", figures=2).status
+    'imprecise'
     """
-    return judge(claim, truth, lenient=lenient)
+    return judge(claim, truth, lenient=lenient, figures=read_figures(figures))

@@ -8,8 +8,9 @@ import click
 
 from exactodds._cli.command import at_most_one, format_option, main, only_with, show
 
-_worksheet_option = click.option("--worksheet", metavar="NAME", help="The worksheet to read, if several would do.")
-_encoding_option = click.option("--encoding", metavar="NAME", help="A text file's encoding.  [default: detected]")
+worksheet_option = click.option("--worksheet", metavar="NAME", help="The worksheet to read, if several would do.")
+encoding_option = click.option("--encoding", metavar="NAME", help="A text file's encoding.  [default: detected]")
+lenient_option = click.option("--lenient", is_flag=True, help="Accept a last digit that was cut off or pushed up.")
 
 # An answer may start with a minus sign, and click would find a -h in any such word.
 _SIGNED = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
@@ -38,14 +39,16 @@ def derive(problem: tuple[str, ...], output_format: str | None) -> None:
 
 @main.command(context_settings=_SIGNED)
 @click.argument("arguments", nargs=-1, required=True, metavar="PROBLEM ANSWER | SHEET")
-@click.option("--lenient", is_flag=True, help="Accept a last digit that was cut off or pushed up.")
+@lenient_option
+@click.option("--figures", metavar="N", help="Refuse a rounding that shows fewer significant figures.")
 @click.option("--output", metavar="FILE", help="Write the sheet, with status and explanation, as .csv, .tsv or .xlsx.")
-@_worksheet_option
-@_encoding_option
+@worksheet_option
+@encoding_option
 @format_option
 def verify(
     arguments: tuple[str, ...],
     lenient: bool,
+    figures: str | None,
     output: str | None,
     worksheet: str | None,
     encoding: str | None,
@@ -58,7 +61,7 @@ def verify(
     """
     from exactodds._claims.problems import solve_problem
     from exactodds._claims.sheets import Report
-    from exactodds._claims.verdict import Verdict, judge
+    from exactodds._claims.verdict import Verdict, judge, read_figures
     from exactodds._files.writing import require_target, write_grid
 
     _heed_options(arguments)
@@ -72,9 +75,9 @@ def verify(
         require_target(output, first)
     result: Report | Verdict
     if answer:
-        result = judge(" ".join(answer), solve_problem(first), lenient=lenient)
+        result = judge(" ".join(answer), solve_problem(first), lenient=lenient, figures=read_figures(figures))
     else:
-        result = Report(first, lenient=lenient, worksheet=worksheet, encoding=encoding)
+        result = Report(first, lenient=lenient, figures=read_figures(figures), worksheet=worksheet, encoding=encoding)
     show(result, output_format)
     if output is not None and isinstance(result, Report):
         write_grid(output, result.marked(as_text=not output.lower().endswith(".xlsx")))
@@ -88,8 +91,8 @@ def verify(
 @click.option("--length", is_flag=True, help="Derive the mean number of moves until the game ends.")
 @click.option("--share", metavar="STATE", help="Derive this state's share of the long run.")
 @click.option("--after", metavar="N", help="Tabulate the state after N moves.")
-@_worksheet_option
-@_encoding_option
+@worksheet_option
+@encoding_option
 @format_option
 def chain(
     file: str,
