@@ -159,7 +159,7 @@ class Claim:
         status = self.status(truth, assumptions)
         if status is None:
             raise InputError(
-                f"{brief(self.value)} can be neither proved equal to {brief(truth)} nor told apart from it. "
+                f"{brief(self.value)} can be neither proved equal to the true value nor told apart from it. "
                 "Simplify the claim, or compare them with numbers put in."
             )
         return Finding(status, self, figures=None if status == EXACT or not self.figure else self.figure.significant)

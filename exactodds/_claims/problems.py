@@ -10,6 +10,7 @@ from typing import Any
 
 import sympy as sp
 
+from exactodds._arguments.events import pick
 from exactodds._claims import allowed
 from exactodds._claims.syntax import ADVICE, read_sentences
 from exactodds._claims.walking import Walker
@@ -32,9 +33,17 @@ def _as_derivation(value: Any, text: str) -> Derivation:
     return Derivation(f"The value of {brief(text)[1:-1]}", [Step("Work it out.", None, *forms, value)])
 
 
+def in_textbook(problem: str) -> Any:
+    """The textbook's record of a problem that is one of its ids, or None."""
+    if not problem.strip().casefold().startswith("mosteller"):
+        return None
+    problems = allowed.lookup("textbook").problems()
+    return problems[pick(problem.replace("–", "-"), problems, "problem")]
+
+
 def derive_problem(problem: str) -> Derivation | Table:
     """What a problem asks for. A distribution gives its table."""
-    if problem.strip().casefold().startswith("mosteller"):
+    if in_textbook(problem):
         return allowed.lookup("textbook").solve(problem.replace("–", "-"))
     sentences = read_sentences(problem)
     result, question = Walker().answer(sentences), sentences[-1]
@@ -52,6 +61,11 @@ def derive_problem(problem: str) -> Derivation | Table:
         kind = "game" if isinstance(result, ModuleType) else "model" if questions else "function"
         raise InputError(f"{brief(problem)} names a {kind} but asks nothing. {cure}")
     raise InputError(f"{brief(problem)} has no number for its answer. {ADVICE}")
+
+
+def hint_for(problem: str) -> str:
+    record = in_textbook(problem)
+    return record.hint if record else ""
 
 
 def solve_problem(problem: str) -> Derivation:

@@ -8,7 +8,8 @@ from functools import lru_cache
 from typing import Any
 
 from exactodds._claims.claim import IMPRECISE, STATUSES
-from exactodds._claims.problems import solve_problem
+from exactodds._claims.problems import hint_for, solve_problem
+from exactodds._claims.self_tests import SelfTest
 from exactodds._claims.verdict import judge
 from exactodds._files.grid import Cell, DecimalMarks, Grid, Record, find_header, heading, spill
 from exactodds._files.reading import Path, read_grid
@@ -45,7 +46,9 @@ def _short(text: str, width: int) -> Label:
 class Report(Rendered):
     """The verdicts on a whole sheet."""
 
-    def __init__(self, path: Path, *, lenient: bool, figures: int, worksheet: str | None, encoding: str | None) -> None:
+    def __init__(
+        self, path: Path, *, lenient: bool, figures: int, self_test: bool, worksheet: str | None, encoding: str | None
+    ) -> None:
         self.grid = read_grid(
             path, lambda lines: bool(find_header(lines, _COLUMNS)), _WANTED, worksheet=worksheet, encoding=encoding
         )
@@ -56,7 +59,7 @@ class Report(Rendered):
         if not rows:
             raise InputError("The sheet has a header but no rows. Add a problem and its answer on each line.")
         self.marks = DecimalMarks((row[self.answer] for row in rows), self.grid.delimiter)
-        self.lenient, self.figures = lenient, figures
+        self.lenient, self.figures, self.self_test = lenient, figures, self_test
         self._solve = lru_cache(maxsize=8)(solve_problem)  # neighbouring rows often share a problem
         self.findings: list[Marked] = []
         with Progress("Verifying", len(rows)) as progress:
@@ -79,6 +82,9 @@ class Report(Rendered):
             truth = self._solve(problem.text)
             marks = {"decimal_comma": self.marks.comma_in(answer), "typed": answer.value is None}
             verdict = judge(answer.text, truth, lenient=self.lenient, figures=self.figures, **marks)
+            if self.self_test:
+                test = SelfTest(verdict, hint_for(problem.text))
+                return Marked(row, test.status, test.explanation, bool(test))
             return Marked(row, verdict.status, verdict.explanation, bool(verdict), in_full(truth.value))
         except ExactOddsError as error:
             return Marked(row, ERROR, str(error))

@@ -41,6 +41,7 @@ def derive(problem: tuple[str, ...], output_format: str | None) -> None:
 @click.argument("arguments", nargs=-1, required=True, metavar="PROBLEM ANSWER | SHEET")
 @lenient_option
 @click.option("--figures", metavar="N", help="Refuse a rounding that shows fewer significant figures.")
+@click.option("--self-test", is_flag=True, help="Say only right or wrong, with the hint. It asks for 2 figures.")
 @click.option("--output", metavar="FILE", help="Write the sheet, with status and explanation, as .csv, .tsv or .xlsx.")
 @worksheet_option
 @encoding_option
@@ -49,6 +50,7 @@ def verify(
     arguments: tuple[str, ...],
     lenient: bool,
     figures: str | None,
+    self_test: bool,
     output: str | None,
     worksheet: str | None,
     encoding: str | None,
@@ -59,7 +61,8 @@ def verify(
     A sheet is CSV, TSV or xlsx with the columns problem and answer. The exit code is 1 if an answer
     is not accepted or a row is in error.
     """
-    from exactodds._claims.problems import solve_problem
+    from exactodds._claims.problems import hint_for, solve_problem
+    from exactodds._claims.self_tests import SelfTest
     from exactodds._claims.sheets import Report
     from exactodds._claims.verdict import Verdict, judge, read_figures
     from exactodds._files.writing import require_target, write_grid
@@ -73,11 +76,15 @@ def verify(
         raise click.UsageError("One sheet is verified at a time. To write the result, use --output FILE.")
     if output is not None:
         require_target(output, first)
-    result: Report | Verdict
+    least = read_figures(2 if figures is None and self_test else figures)
+    result: Report | Verdict | SelfTest
     if answer:
-        result = judge(" ".join(answer), solve_problem(first), lenient=lenient, figures=read_figures(figures))
+        verdict = judge(" ".join(answer), solve_problem(first), lenient=lenient, figures=least)
+        result = SelfTest(verdict, hint_for(first)) if self_test else verdict
     else:
-        result = Report(first, lenient=lenient, figures=read_figures(figures), worksheet=worksheet, encoding=encoding)
+        result = Report(
+            first, lenient=lenient, figures=least, self_test=self_test, worksheet=worksheet, encoding=encoding
+        )
     show(result, output_format)
     if output is not None and isinstance(result, Report):
         write_grid(output, result.marked(as_text=not output.lower().endswith(".xlsx")))
