@@ -5,10 +5,12 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import lru_cache
 
 import sympy as sp
 
-from exactodds._claims.claim import EXACT, ROUNDED, Claim
+from exactodds._claims.claim import Claim
+from exactodds._claims.suspects import Screen, Suspect
 from exactodds._expressions import operations
 from exactodds._expressions.written import Figure, Phi, Probit
 from exactodds._kernels.digits import approximation, to_places
@@ -55,16 +57,23 @@ def _lookups(calls: list[sp.Expr]) -> Iterator[list[_Lookup]]:
         yield [_point(c, z_places) if isinstance(c, sp.erfinv) else _chance(c, entry_places) for c in calls]
 
 
-def from_a_table(claim: Claim, truth: sp.Expr) -> str:
-    """Words for how a table leads to the claim, or nothing."""
+def readings(truth: sp.Expr) -> Iterator[Suspect]:
+    """What a value comes to with each kind of table, the commonest first."""
     calls = sorted(truth.atoms(sp.erf, sp.erfc, sp.erfinv), key=sp.default_sort_key)
     if truth.free_symbols or not 0 < len(calls) <= _MOST_LOOKED_UP or any(abs(c.args[0]) > _LAST_ROW for c in calls):
-        return ""
+        return
     for lookups in _lookups(calls):
         value = sp.expand(truth.xreplace({call: found for call, (found, _) in zip(calls, lookups, strict=True)}))
-        if value.is_finite and claim.status(value) in (EXACT, ROUNDED):
-            return say(
-                "The claim is what a normal table gives: " + "; ".join(["{}"] * len(calls)) + ".",
-                *(w for _, w in lookups),
-            )
-    return ""
+        if value.is_finite:
+            template = "The answer may be what a normal table gives: " + "; ".join(["{}"] * len(calls)) + "."
+            yield Suspect(value, say(template, *(words for _, words in lookups)), digits=1)
+
+
+@lru_cache(maxsize=256)  # a class gives many answers to one question
+def _screen(truth: sp.Expr) -> Screen:
+    return Screen(readings(truth))
+
+
+def from_a_table(claim: Claim, truth: sp.Expr) -> str:
+    """Words for how a table leads to the claim, or nothing."""
+    return "" if truth.is_Rational else next((suspect.words for suspect in _screen(truth).fitting(claim)), "")

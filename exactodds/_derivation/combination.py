@@ -9,6 +9,7 @@ from typing import Any, Protocol
 
 import sympy as sp
 
+from exactodds._derivation.slips import Slip
 from exactodds._expressions import operations
 from exactodds._expressions.reader import tidy
 from exactodds._expressions.written import Factors, Form, Negative, Power, Ratio, Terms
@@ -44,6 +45,9 @@ class Operand(Protocol):
 
     @property
     def steps(self) -> tuple[Step, ...]: ...
+
+    @property
+    def _slips(self) -> tuple[Slip, ...]: ...
 
 
 def apply(sign: str, left: Any, right: Any) -> sp.Basic:

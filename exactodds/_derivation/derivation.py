@@ -8,8 +8,10 @@ from typing import Any
 
 import sympy as sp
 
+from exactodds._derivation import carried_slips
 from exactodds._derivation.combination import Combination, apply
 from exactodds._derivation.combined import CombinedWorking
+from exactodds._derivation.slips import Finder, Slip, in_time
 from exactodds._derivation.standin import StandIn
 from exactodds._derivation.substitution import Substitution
 from exactodds._expressions import proof
@@ -49,6 +51,8 @@ class Derivation(StandIn, Rendered):
     _percent = False
     _premises: Assumptions = ()  # on symbols that have since been given values, for the earlier steps
     _names: frozenset[str] = frozenset()  # those that the user gave to steps
+    _find_slips: Finder | None = None
+    _diagnosis: Any = None  # what diagnosing a wrong answer keeps for the next
     _op_priority = 100.0  # so that sympy leaves `expression * derivation` to us
     __array_ufunc__ = None  # and NumPy too
 
@@ -99,6 +103,11 @@ class Derivation(StandIn, Rendered):
         """The sympy relations that the value needs, such as `0 < p`."""
         return self._assumptions
 
+    @cached_property
+    def _slips(self) -> tuple[Slip, ...]:
+        """How its method is usually got wrong, the likeliest first."""
+        return tuple(in_time(self._find_slips)) if self._find_slips else ()
+
     def check(self) -> bool:
         """Prove every equality and relation of the working, apart from the code that found the value.
 
@@ -119,6 +128,7 @@ class Derivation(StandIn, Rendered):
             change.result,
             lambda: change.steps(self.steps),
             change.assumptions,
+            slips=lambda: carried_slips.at_values(self, change.numbers),
         )
         result._percent, result._premises = self._percent, joined(self._premises, self.assumptions)
         result._names = self._names
@@ -210,11 +220,12 @@ def deferred(
     assumptions: Assumptions = (),
     *,
     percent: bool = False,
+    slips: Finder | None = None,
 ) -> Derivation:
     """A kernel's value, with working that is written only when it is read."""
     derivation = object.__new__(Derivation)
     derivation._begin((lambda: title) if isinstance(title, str) else title, value, steps, assumptions)
-    derivation._percent = percent
+    derivation._percent, derivation._find_slips = percent, slips
     return derivation
 
 
@@ -242,6 +253,7 @@ def _combine(sign: str, left: Exact, right: Exact) -> Any:
     working = CombinedWorking(combination, value)
     result = deferred(working.title, value, working.steps, joined(*(side._needs for side in derivations)))
     result._combination, result._premises = combination, joined(*(side._premises for side in derivations))
+    result._find_slips = lambda: carried_slips.of_arithmetic(combination)
     counts_or_chances = all(d._percent or d.value.is_Integer for d in derivations)
     result._percent = bool(counts_or_chances and value.is_Rational and 0 < value < 1)
     return result
