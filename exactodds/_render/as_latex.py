@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Iterator
 
-from exactodds._notation.tex import COMMANDS
-from exactodds._render.drawing.lettering import character_width
 from exactodds._render.drawing.tex import as_picture
 from exactodds._render.page import Page, Shown, TablePage
+from exactodds._render.tex_fonts import as_sign, printed_width, whole_document
 from exactodds._render.typeset import Typesetter
 from exactodds._steps.step import pictures_of
 
-_IN_TEXT = {sign: f"${command.strip()}$" for sign, command in COMMANDS.items()} | {
+_IN_TEXT = {
     **{sign: "\\" + sign for sign in "{}$&#%_"},
     "^": r"\^{}",
     "~": r"\~{}",
@@ -27,7 +25,7 @@ _ROWS_TO_A_PAGE = 30
 
 
 def _escape(text: str) -> str:
-    text = "".join(_IN_TEXT.get(character, character) for character in text)
+    text = "".join(_IN_TEXT.get(character) or as_sign(character) or character for character in text)
     return re.sub(r'"([^"]*)"', r"``\1''", text).replace("--", "-{}-").replace("$$", "${}$")
 
 
@@ -41,7 +39,7 @@ def _steps(steps: list[Shown], percent: bool) -> Iterator[str]:
         if shown.inner:
             yield from _steps(shown.inner, percent)
         yield from (f"\\[\n{display}\n\\]" for display in _SETTER.displays(shown, percent, tables=False))
-        yield from (as_picture(picture, _printed_width) for picture in pictures_of(shown.step))
+        yield from (as_picture(picture, printed_width) for picture in pictures_of(shown.step))
     yield r"\end{enumerate}"
 
 
@@ -57,26 +55,6 @@ def _sheet(sheet: TablePage) -> Iterator[str]:
     yield from ("\n" + _SETTER.prose(paragraph) for paragraph in sheet.after)
 
 
-def _is_in_fonts(character: str) -> bool:
-    base = unicodedata.normalize("NFD", character)
-    accented = base[0].isascii() and base[1:] in "\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327"
-    return character.isascii() or (accented and ord(character) < 0x180) or character in "ßæÆøØœŒłŁ£–—‘’“”"
-
-
-def _printed_width(character: str) -> float:
-    """A picture leaves room for a character's stand-in. Plain text's powers, indices and roots need none."""
-    is_set = _is_in_fonts(character) or character in COMMANDS or character in "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ⁿᵏˣ₀₁₂₃₄₅₆₇₈₉√′″"
-    return sum(map(character_width, character if is_set else f"[U+{ord(character):04X}]"))
-
-
-def _stand_ins(body: str) -> Iterator[str]:
-    """pdflatex stops at a character that its fonts lack, so such a one prints as its code point."""
-    for character in sorted(set(body)):
-        if not _is_in_fonts(character):
-            code = f"{ord(character):04X}"
-            yield rf"\ifdefined\DeclareUnicodeCharacter\DeclareUnicodeCharacter{{{code}}}{{\mbox{{[U+{code}]}}}}\fi"
-
-
 def render(page: Page, *, standalone: bool) -> str:
     lines = [rf"\subsection*{{{_SETTER.prose(page.title)}}}"]
     if page.note:
@@ -87,4 +65,4 @@ def render(page: Page, *, standalone: bool) -> str:
         return body
     preamble = [r"\documentclass{article}", r"\usepackage{amsmath}", r"\usepackage[margin=2cm]{geometry}"]
     preamble.append(r"\setlength{\emergencystretch}{6em}")  # a formula in a sentence does not break
-    return "\n".join([*preamble, *_stand_ins(body), r"\begin{document}", body, r"\end{document}"])
+    return whole_document(preamble, body)
