@@ -30,6 +30,8 @@ class Slip(NamedTuple):
     found: Any = None
     asked: Any = None
     digits: int = 3
+    on_the_way: str = ""
+    """The mistake as it is said of a part of the answer, where "left out" may come to "counted as well"."""
 
     @property
     def words(self) -> str:
@@ -40,7 +42,7 @@ class Slip(NamedTuple):
     def leading_to(self, value: sp.Expr) -> Slip:
         """The same slip, made on the way to another value."""
         detail = self.detail if self.found is None else say("it has {} in place of {}", self.found, self.asked)
-        return Slip(value, self.mistake, detail, digits=self.digits)
+        return Slip(value, self.on_the_way or self.mistake, detail, digits=self.digits)
 
 
 Finder = Callable[[], Iterable[Slip]]

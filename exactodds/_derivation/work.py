@@ -11,6 +11,7 @@ import sympy as sp
 from exactodds._derivation.derivation import Derivation, deferred, read_assumptions
 from exactodds._derivation.glossary import Glossary, whole_sizes
 from exactodds._derivation.quantity import Quantity, Quoted, form_of
+from exactodds._derivation.slips import Finder
 from exactodds._expressions.assumptions import Assumptions, joined
 from exactodds._expressions.reader import Exact, read, read_form
 from exactodds._expressions.written import Form, Ratio
@@ -283,6 +284,7 @@ def drafted(
     assumptions: Assumptions = (),
     *,
     percent: bool = False,
+    slips: Finder | None = None,
 ) -> Derivation:
     """A model's value, with steps that `write` puts into a draft when they are first read."""
 
@@ -291,7 +293,7 @@ def drafted(
         write(draft)
         return draft.steps
 
-    return deferred(title, value, steps, assumptions, percent=percent)
+    return deferred(title, value, steps, assumptions, percent=percent, slips=slips)
 
 
 def _symbols(value: sp.Basic, assumptions: Iterable[sp.Basic]) -> set[sp.Symbol]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any
 
@@ -9,8 +10,9 @@ from flint import fmpz, fmpz_poly
 
 from exactodds._arguments.events import is_number
 from exactodds._arguments.lettering import Letter, strung
-from exactodds._distributions.law import Finite
+from exactodds._distributions.law import SMALL_TABLE, Finite, Law
 from exactodds._distributions.methods import letter_of, own_letter, plain_letter
+from exactodds._distributions.stated import Stated
 from exactodds._distributions.tables import by_formula, formula_for, table_line
 from exactodds._expressions.written import Choose, Form, Ratio, evaluate, product_of
 from exactodds._kernels import convolution, limits
@@ -51,6 +53,19 @@ class Draw(Finite):
             spans = {hand: range(max(size - sum(hand) - left, 0), min(size - sum(hand), count) + 1) for hand in hands}
             hands = {(*hand, k): ways * fmpz.bin_uiui(count, k) for hand, ways in hands.items() for k in spans[hand]}
         self.table = Weights(hands, scale)
+
+    def with_replacement(self) -> Law | None:
+        if math.comb(self.size + len(self.stock) - 1, self.size) > SMALL_TABLE:
+            return None
+        hands: dict[tuple[int, ...], int] = {(): 1}
+        for place, count in enumerate(self.stock.values(), 1):
+            room = {hand: self.size - sum(hand) for hand in hands}
+            hands = {
+                (*hand, k): ways * math.comb(room[hand], k) * count**k
+                for hand, ways in hands.items()
+                for k in range(room[hand] if place == len(self.stock) else 0, room[hand] + 1)
+            }
+        return Stated(self.subject, self.meaning, Weights(hands, self.whole**self.size))
 
     def _so_many(self, counts: Iterable[Any]) -> str:
         pairs = zip(counts, self.stock, strict=True)

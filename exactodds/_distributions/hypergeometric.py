@@ -10,9 +10,10 @@ from typing import Any
 import sympy as sp
 from flint import fmpz
 
+from exactodds._distributions.binomial import successes
 from exactodds._distributions.families import Family
 from exactodds._distributions.formulas import explained, less, parameters
-from exactodds._distributions.law import FACTORED_UP_TO, SMALL_TABLE
+from exactodds._distributions.law import FACTORED_UP_TO, SMALL_TABLE, Law
 from exactodds._distributions.methods import (
     MEAN,
     VARIANCE,
@@ -75,6 +76,9 @@ class Hypergeometric(Family):
     @property
     def reach(self) -> tuple[list[sp.Expr], list[sp.Expr]]:
         return [], [self.drawn]
+
+    def with_replacement(self) -> Law:
+        return successes(self.drawn, self.good / self.stock, self.assumptions)
 
     def needs(self, counts: Sequence[int]) -> Assumptions:
         return _none_negative(self.drawn - max(counts)) if counts else ()

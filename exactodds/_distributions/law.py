@@ -160,6 +160,10 @@ class Law:
         """Each outcome that can occur, with its chance."""
         return self.tabled("Listing").items()
 
+    def with_replacement(self) -> Law | None:
+        """For a draw without replacement, its law if each item were put back, where that is quick to find."""
+        return None
+
     def require_spelling(self, outcome: Hashable) -> None:
         """Refuse an outcome that is asked about in a form that it never has, and would be called impossible."""
 

@@ -14,6 +14,7 @@ import sympy as sp
 from exactodds._arguments.events import Bound, EventLike, OutcomeEvent
 from exactodds._arguments.ranges import as_ranges
 from exactodds._derivation.derivation import Derivation
+from exactodds._derivation.slips import Finder
 from exactodds._derivation.table import Column, Table, tabulate
 from exactodds._derivation.work import drafted
 from exactodds._distributions.endless import Endless
@@ -55,13 +56,20 @@ def _derived(
     assumptions: Assumptions = (),
     *,
     percent: bool = False,
+    slips: Finder | None = None,
 ) -> Derivation:
     def lettered(draft: Draft) -> None:
         give_letters(law, draft)
         write(draft)
 
     needs = joined(law.firm_assumptions, assumptions)
-    return drafted(lambda: titled(law, title, value, *needs), value, lettered, needs, percent=percent)
+    return drafted(lambda: titled(law, title, value, *needs), value, lettered, needs, percent=percent, slips=slips)
+
+
+def _slips() -> Any:
+    from exactodds._distributions.slips import asking  # only a wrong answer needs it
+
+    return asking
 
 
 def _as_symbols(event: EventLike) -> sp.Expr | None:
@@ -86,7 +94,10 @@ def probability(law: Law, event: OutcomeEvent) -> Derivation:
         partial(shown_chance, law=law, event=event, answer=answer),
         partial(chance_title, law=law, event=event),
     )
-    return _derived(law, title, answer.value, write, answer.assumptions, percent=True)
+    value, needs = answer.value, answer.assumptions
+    return _derived(
+        law, title, value, write, needs, percent=True, slips=lambda: _slips().of_a_chance(law, event, value)
+    )
 
 
 def _asking(law: Law, question: str) -> Callable[[Draft], str]:
@@ -94,11 +105,13 @@ def _asking(law: Law, question: str) -> Callable[[Draft], str]:
 
 
 def mean(law: Law) -> Derivation:
-    return _derived(law, _asking(law, "the mean"), MEAN(law).value, partial(MEAN.shown, law=law))
+    title, write = _asking(law, "the mean"), partial(MEAN.shown, law=law)
+    return _derived(law, title, MEAN(law).value, write, slips=lambda: _slips().of_a_mean(law))
 
 
 def variance(law: Law) -> Derivation:
-    return _derived(law, _asking(law, "the variance"), VARIANCE(law).value, partial(VARIANCE.shown, law=law))
+    title, value, write = _asking(law, "the variance"), VARIANCE(law).value, partial(VARIANCE.shown, law=law)
+    return _derived(law, title, value, write, slips=lambda: _slips().of_a_spread(law, value, is_sd=False))
 
 
 def deviation(law: Law) -> Derivation:
@@ -110,7 +123,8 @@ def deviation(law: Law) -> Derivation:
         result = [law.figure(value)] * (value.is_Rational or not law.in_decimals)
         draft.let("The standard deviation is the square root of the variance.", name, root, *result)
 
-    return _derived(law, _asking(law, "the standard deviation"), value, write)
+    title = _asking(law, "the standard deviation")
+    return _derived(law, title, value, write, slips=lambda: _slips().of_a_spread(law, value, is_sd=True))
 
 
 def quantile(law: Law, share: Exact) -> Derivation:

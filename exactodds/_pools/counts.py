@@ -158,6 +158,10 @@ class Counts(Scored):
         for face, marks in self.marks.items():
             self.cells.setdefault(marks, []).append(face)
 
+    @property
+    def alike(self) -> Sequence[Sequence[Any]]:
+        return list(self.cells.values())
+
     def stages(self, route: Route) -> tuple[Stages, Sequence[Any]]:
         """Unless some dice are picked by their faces, faces that count alike are one stage."""
         if not isinstance(self.pool, FreshPool):

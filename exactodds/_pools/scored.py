@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import Any
 
 from exactodds._arguments.events import OutcomeEvent, is_number
-from exactodds._distributions.law import Finite
+from exactodds._distributions.law import Finite, Law
 from exactodds._distributions.methods import let_it_be
-from exactodds._distributions.stated import Die
+from exactodds._distributions.stated import Die, Stated
 from exactodds._distributions.tables import share, shown_table, table_line
 from exactodds._expressions.written import Form, Scope
 from exactodds._kernels import sweeping
@@ -19,6 +19,7 @@ from exactodds._kernels.weights import Weights
 from exactodds._notation.exhibits import Label, Recomputed
 from exactodds._notation.phrase import capitalised, say
 from exactodds._pools.handfuls import Handful, Route, in_rising_order
+from exactodds._pools.sources import DealtHand, Rolled
 from exactodds._steps.draft import Draft, Line
 
 CHECKED_BY_PATTERN = 10_000  # patterns; a pool with more is swept again
@@ -95,6 +96,21 @@ class Scored(Finite):
 
     def afresh(self, route: Route) -> Weights:
         return self.by_patterns(route) if self.is_small else self.by_formula(route) or self.swept(route)
+
+    @property
+    def alike(self) -> Sequence[Sequence[Any]]:
+        """The faces, in groups that it does not tell apart."""
+        return [[face] for face in self.faces]
+
+    def with_replacement(self) -> Law | None:
+        if not isinstance(self.pool, DealtHand):
+            return None
+        copies = {faces[0]: sum(self.pool.deck.get(face, 0) for face in faces) for faces in self.alike}
+        card = Stated("a card", "a card", Weights(copies, self.pool.whole))
+        thrown = Rolled([(card, self.pool.size)])
+        if thrown.pattern_count > CHECKED_BY_PATTERN:
+            return None
+        return Stated(self.subject, self.meaning, mapped(thrown.patterns(Route()), self.score))
 
     def chance_line(self, draft: Draft, event: OutcomeEvent) -> Line | None:
         """Its own argument for the chance of an event, if it has one."""
