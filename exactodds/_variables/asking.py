@@ -8,6 +8,7 @@ from exactodds._derivation.derivation import Derivation
 from exactodds._distributions.distribution import Distribution
 from exactodds._expressions.reader import Exact
 from exactodds._variables.continuous import Continuous
+from exactodds._variables.slips.asking import slips_of
 from exactodds._variables.solving.solver import Query
 from exactodds._variables.variable import Event, Variable, as_condition, as_number, as_statement
 from exactodds._variables.working.answering import answer
@@ -24,7 +25,7 @@ def _ask(kind: str, subjects: tuple[Any, ...], given: Any) -> Derivation:
             "it, or name a throw of it with variable('X', ...)."
         )
     nodes = tuple(map(as_statement if kind == "P" else as_number, subjects))
-    return answer(Query(kind, nodes, as_condition(given)))
+    return answer(Query(kind, nodes, as_condition(given)), slips_of)
 
 
 def P(event: Event, *others: Never, given: Event | None = None) -> Derivation:

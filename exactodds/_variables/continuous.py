@@ -20,6 +20,7 @@ from exactodds._kernels.digits import brief
 from exactodds._variables import operands
 from exactodds._variables.model.nodes import Node
 from exactodds._variables.model.sources import Thrown
+from exactodds._variables.slips.asking import of_a_quantile, slips_of
 from exactodds._variables.solving.solver import Query
 from exactodds._variables.working.answering import answer
 from exactodds._variables.working.studying import Study
@@ -144,7 +145,7 @@ class Continuous:
         return self._study.law()
 
     def _asked(self, kind: str, node: Node) -> Derivation:
-        return answer(Query(kind, (node,), self._given))
+        return answer(Query(kind, (node,), self._given), slips_of)
 
     def at_least(self, x: Exact) -> Derivation:
         """The chance of `x` or more."""
@@ -179,7 +180,9 @@ class Continuous:
 
     def quantile(self, q: Exact) -> Derivation:
         """The least `x` with P(X ≤ x) ≥ `q`."""
-        return self._study.quantile(operands.number(q))
+        found = self._study.quantile(operands.number(q))
+        found._find_slips = lambda: of_a_quantile(self._node, self._given, found.value)
+        return found
 
     def density(self) -> Derivation:
         """The density, as a formula in `x`, or in the variable's own small letter if `x` is a parameter."""

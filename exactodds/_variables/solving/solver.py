@@ -78,9 +78,16 @@ class Solver:
     def __init__(self, assumptions: Assumptions = (), *, backward: bool = False, in_cases: bool = False) -> None:
         self.arithmetic = Arithmetic(assumptions, self._order if in_cases else None)
         self.assumptions, self.backward, self.effort = assumptions, backward, Effort()
+        self.in_cases = in_cases
         self.ties: set[sp.Expr] = set()
         """Formulas in the parameters at whose zeros an answer may jump."""
         self._known: dict[Hashable, Any] = {}
+
+    def offshoot(self, effort: int) -> Solver:
+        """Another that knows what this one has found so far, and may spend only so many operations."""
+        other = Solver(self.assumptions, in_cases=self.in_cases)
+        other.effort, other._known = Effort(effort), dict(self._known)
+        return other
 
     def _order(self, first: Any, second: Any) -> int:
         gap = real(as_form(first) - as_form(second), self.assumptions)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +14,7 @@ from exactodds._calculus.cases import hull, in_cases, plain, real, relation, zon
 from exactodds._calculus.patience import bounded
 from exactodds._calculus.zones import Undecided
 from exactodds._derivation.derivation import Derivation, deferred
+from exactodds._derivation.slips import Slip
 from exactodds._expressions.assumptions import Assumptions, joined, tightest
 from exactodds._notation.exhibits import Supposing
 from exactodds._notation.normal import with_phi
@@ -30,6 +31,8 @@ from exactodds._variables.working.posing import Posed, assumed_in
 from exactodds.errors import InputError
 
 _WORKED = 5  # cases
+
+SlipsOf = Callable[[Posed, sp.Expr], Iterable[Slip]]
 
 
 @dataclass(frozen=True)
@@ -177,7 +180,7 @@ def _meant(query: Query, cases: Sequence[Regime]) -> Sequence[Regime]:
     return kept if any(not case.is_trivial for case in kept) else finite
 
 
-def _by_cases(query: Query) -> Derivation:
+def _by_cases(query: Query, slips: SlipsOf) -> Derivation:
     cases, dropped = cases_of(query)
     assumed, kept = assumed_in(walk(query.roots)), _meant(query, cases)
     is_sharp = bool(dropped) or any(case.value.is_infinite or case.posed.solver.ties for case in cases)
@@ -199,7 +202,14 @@ def _by_cases(query: Query) -> Derivation:
         reason = "Gather the cases." if len(pieces) > 1 else "The cases agree."
         return [*worked([case for case in kept if not case.is_trivial] or kept), Step(reason, name, with_phi(value))]
 
-    return deferred(kept[0].posed.title, value, steps, _without_needless(needs), percent=query.kind == "P")
+    return deferred(
+        kept[0].posed.title,
+        value,
+        steps,
+        _without_needless(needs),
+        percent=query.kind == "P",
+        slips=None if kept[1:] else lambda: slips(kept[0].posed, value),
+    )
 
 
 def _without_needless(needs: Assumptions) -> Assumptions:
@@ -207,12 +217,12 @@ def _without_needless(needs: Assumptions) -> Assumptions:
     return tuple(each for each in needs if not (isinstance(each, sp.Ne) and {*each.args} in strict))
 
 
-def answer(query: Query) -> Derivation:
+def answer(query: Query, slips: SlipsOf) -> Derivation:
     try:
         posed = Posed(query)
         value = posed.value()
     except Undecided:
-        return _by_cases(query)
+        return _by_cases(query, slips)
     needs = joined(posed.assumptions, provisos([Regime((), posed, value)]) if posed.has_density else ())
     return deferred(
         posed.title,
@@ -220,4 +230,5 @@ def answer(query: Query) -> Derivation:
         lambda: [step for part in steps_for(posed) for step in part],
         _without_needless(needs),
         percent=query.kind == "P",
+        slips=lambda: slips(posed, value),
     )

@@ -1,0 +1,1 @@
+"""How questions about variables are usually got wrong."""
