@@ -16,6 +16,7 @@ from exactodds._counting.lineup import Lineup, Tile, row
 from exactodds._counting.methods import METHODS, count_of, told_apart
 from exactodds._counting.plans import Arguer
 from exactodds._counting.reading import flag, known, tally
+from exactodds._counting.slips.arranging import slips_of
 from exactodds._counting.telling import in_one_step
 from exactodds._derivation.derivation import Derivation, deferred
 from exactodds._expressions.reader import Exact, read, read_size
@@ -160,7 +161,8 @@ class Arrangements:
         self._require_number()
         tallied = count_of(lineup)
         so_that = say(" so that {}", self._conditions()) if self._conditions() else ""
-        return deferred(say("The ways to arrange {}{}", self._title(), so_that), tallied.value, tallied.steps)
+        title, value = say("The ways to arrange {}{}", self._title(), so_that), tallied.value
+        return deferred(title, value, tallied.steps, slips=lambda: slips_of(lineup, value, is_chance=False))
 
     def probability(self) -> Derivation:
         """The chance that a fair shuffle meets the restrictions. With `size=`, so many are dealt from it.
@@ -185,7 +187,7 @@ class Arrangements:
 
         conditions = self._conditions() if self._conditions() else "there is some arrangement"
         title = say("The chance that {}, on arranging {} at random", conditions, self._title())
-        return deferred(title, value, steps, percent=True)
+        return deferred(title, value, steps, percent=True, slips=lambda: slips_of(lineup, value, is_chance=True))
 
     def __repr__(self) -> str:
         return f"<Arrangements of {self._title()}{f': {self._conditions()}' if self._conditions() else ''}>"

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import sympy as sp
 
 from exactodds._derivation.derivation import Derivation, deferred
+from exactodds._derivation.slips import Finder, Slip
 from exactodds._expressions import operations
 from exactodds._expressions.assumptions import joined, whole_number
 from exactodds._expressions.reader import Exact, read_size, together
@@ -19,7 +20,9 @@ from exactodds._expressions.written import (
     Form,
     LongSum,
     Negative,
+    Power,
     Ratio,
+    evaluate,
     product_of,
     product_over,
 )
@@ -29,6 +32,7 @@ from exactodds._steps.step import Step
 from exactodds.errors import InputError
 
 _SPELLED_OUT = 40  # factors
+_RECOUNTED = 1_000  # things chosen; C(n, n - 1) is quick where P(n, n - 1) is not
 
 
 def _sizes(*named: tuple[Exact, str]) -> list[sp.Expr]:
@@ -41,12 +45,13 @@ def _count(
     value: sp.Expr,
     sizes: list[sp.Expr],
     step: Callable[[], tuple[str, list[Form]]],
+    slips: Finder | None = None,
 ) -> Derivation:
     def steps() -> list[Step]:
         reason, forms = step()
         return [Step(reason, None, formula, *forms, value)]
 
-    derivation = deferred(title, value, steps, joined(*map(whole_number, sizes)))
+    derivation = deferred(title, value, steps, joined(*map(whole_number, sizes)), slips=slips)
     derivation._formula = formula
     return derivation
 
@@ -60,6 +65,17 @@ def _falling(n: sp.Expr, k: int) -> Form:
     if k <= _SPELLED_OUT:
         return product_of(n - i for i in range(k))
     return product_over(range(k), lambda i: n - i, lead=2)
+
+
+def slips_of_order(n: sp.Expr, k: sp.Expr, *, matters: bool) -> Iterator[Slip]:
+    """For `k` of `n` things, whose order `matters` or does not."""
+    if k.is_Integer and k > _RECOUNTED:
+        return
+    asked, other = (Arrange(n, k), Choose(n, k)) if matters else (Choose(n, k), Arrange(n, k))
+    mistake = "have ignored the order of {}" if matters else "have counted the order of {}, which does not matter"
+    if k != n:
+        yield Slip(evaluate(other), say(mistake, _some(k, "thing")), found=other, asked=asked)
+    yield Slip(operations.power(n, k), "have allowed repeats, as with replacement", found=Power(n, k), asked=asked)
 
 
 def comb(n: Exact, k: Exact) -> Derivation:
@@ -92,7 +108,8 @@ def comb(n: Exact, k: Exact) -> Derivation:
         reason = say("Choose {} of {}. {}, then divide by the orders they could come in.", k, n, how)
         return reason, [Ratio(_falling(n, int(fewer)), Factorial(fewer))]
 
-    return _count(say("The ways to choose {} of {}", k, n), Choose(n, k), value, [n, k], step)
+    title = say("The ways to choose {} of {}", k, n)
+    return _count(title, Choose(n, k), value, [n, k], step, lambda: slips_of_order(n, k, matters=False))
 
 
 def perm(n: Exact, k: Exact) -> Derivation:
@@ -115,7 +132,8 @@ def perm(n: Exact, k: Exact) -> Derivation:
             return say("Choose {} of {}, then put them in order.", k, n), [Factors(Choose(n, k), Factorial(k))]
         return say("Place {} of {} in order: each place has one choice fewer.", k, n), [_falling(n, int(k))]
 
-    return _count(say("The ways to place {} of {} in order", k, n), Arrange(n, k), value, [n, k], step)
+    title = say("The ways to place {} of {} in order", k, n)
+    return _count(title, Arrange(n, k), value, [n, k], step, lambda: slips_of_order(n, k, matters=True))
 
 
 def multinomial(*groups: Exact) -> Derivation:

@@ -13,6 +13,7 @@ from exactodds._counting.committees import METHODS
 from exactodds._counting.plans import Arguer, CountPlan, CountStage, stages, worth
 from exactodds._counting.quotas import Committee, Quota, exceeds
 from exactodds._counting.reading import known, tally
+from exactodds._counting.slips.selecting import slips_of
 from exactodds._counting.telling import Headcount, in_one_step
 from exactodds._derivation.derivation import Derivation, deferred
 from exactodds._expressions import operations
@@ -142,7 +143,7 @@ class Selections:
         having = say(", with {}", self._conditions()) if committee.bound else ""
         title = say("The ways to choose {} from {}{}", committee.size, self._source(), having)
         wanted, needs = _counted(_tidied(committee))
-        return deferred(title, wanted.value, wanted.steps, needs)
+        return deferred(title, wanted.value, wanted.steps, needs, slips=lambda: slips_of(committee, wanted.value))
 
     def probability(self) -> Derivation:
         """The chance that a fair draw, without replacement, meets the restrictions."""
@@ -151,7 +152,8 @@ class Selections:
         if exceeds(size, total):
             raise InputError(f"{size} cannot be drawn from {total}. Give a smaller size.")
         wanted, needs = _counted(committee)
-        value = tidy(operations.divide(wanted.value, operations.combinations(total, size)))
+        every = operations.combinations(total, size)
+        value = tidy(operations.divide(wanted.value, every))
         enough = [positive(total - size, strict=False)] if (total - size).free_symbols else []
 
         def steps() -> list[Step]:
@@ -160,7 +162,9 @@ class Selections:
 
         conditions = self._conditions() if self._committee.bound else "any selection"
         title = say("The chance of {}, on drawing {} from {}", conditions, size, self._source())
-        return deferred(title, value, steps, joined(needs, enough), percent=True)
+        return deferred(
+            title, value, steps, joined(needs, enough), percent=True, slips=lambda: slips_of(committee, value, every)
+        )
 
     def __repr__(self) -> str:
         having = f": {self._conditions()}" if self._committee.bound else ""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import sympy as sp
@@ -14,11 +16,14 @@ from exactodds._counting.plans import (
 from exactodds._counting.reading import flag
 from exactodds._counting.telling import Headcount
 from exactodds._derivation.derivation import Derivation, deferred
+from exactodds._derivation.slips import Slip
 from exactodds._expressions.assumptions import joined, positive, whole_number
 from exactodds._expressions.reader import Exact, read_size, together
 from exactodds._kernels import tallies
 from exactodds._notation.phrase import say
 from exactodds.errors import InputError, LimitError
+
+_RECOUNTED = 100  # items, and those who share them
 
 
 def _title(handout: Handout) -> str:
@@ -39,6 +44,20 @@ def _title(handout: Handout) -> str:
     )
 
 
+def _slips(handout: Handout) -> Iterator[Slip]:
+    if max(handout.items, handout.among) > _RECOUNTED:
+        return
+    taken, given = ("identical", "all different") if handout.distinct else ("all different", "identical")
+    value = _by_kernel(replace(handout, distinct=not handout.distinct)).value
+    yield Slip(value, f"have taken the items as {taken}", f"they are {given}")
+    if handout.low != 0:
+        value = _by_kernel(replace(handout, low=sp.S.Zero)).value
+        yield Slip(value, say("have overlooked that each gets at least {}", handout.low))
+    if handout.high is not None:
+        value = _by_kernel(replace(handout, high=None)).value
+        yield Slip(value, say("have overlooked that each gets at most {}", handout.high))
+
+
 def _by_kernel(handout: Handout) -> Derivation:
     items, among, low = int(handout.items), int(handout.among), int(handout.low)
     high = items if handout.high is None else int(handout.high)
@@ -47,9 +66,8 @@ def _by_kernel(handout: Handout) -> Derivation:
 
     how = "shares were added one to another, keeping count of the ways to have given out each number of items"
     again = partial(count, items, among, low, high, last_apart=True)
-    return deferred(
-        _title(handout), value, Headcount(value, lambda: Arguer(METHODS).attempt(handout), how, again).steps
-    )
+    steps = Headcount(value, lambda: Arguer(METHODS).attempt(handout), how, again).steps
+    return deferred(_title(handout), value, steps, slips=lambda: _slips(handout))
 
 
 def shares(

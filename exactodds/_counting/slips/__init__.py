@@ -1,0 +1,1 @@
+"""How counts are usually got wrong."""
