@@ -42,6 +42,8 @@ _FRACTION = re.compile(
 )
 # A hyphen between words, as in "sixty-forty", is no minus sign, and "one two-hundredth" is no mixed number.
 _NUMBER = re.compile(rf"\b(?<![a-z]-){_WHOLE}\b(?!-[a-z]| \d)", re.I | re.A)
+NUMBER_IN_WORDS = rf"\b(?:(?:an?|{_SMALL})[ -]{_any_of(_COMPOUND_PART, *_LONE_PARTS)}s?|{_WHOLE})\b(?!-[a-z])"
+"""What `respell` turns into a fraction or a whole number."""
 
 _WORDS = [
     (CURRENCY, ""),

@@ -40,7 +40,7 @@ class Statement:
     leads_to_percent: bool = False
 
 
-def _outside(text: str) -> str:
+def outside(text: str) -> str:
     """The text with what stands inside brackets blanked out."""
     pieces, depth = [], 0
     for piece in re.split(r"([()\[\]{}])", text):
@@ -52,12 +52,12 @@ def _outside(text: str) -> str:
 
 
 def _is_enclosed(text: str) -> bool:
-    return bool(re.fullmatch(r"\(_*\)|\[_*\]|\{_*\}", _outside(text)))
+    return bool(re.fullmatch(r"\(_*\)|\[_*\]|\{_*\}", outside(text)))
 
 
 def _pieces(text: str) -> list[str]:
     pieces, start = [], 0
-    for separator in _SEPARATOR.finditer(_outside(text)):
+    for separator in _SEPARATOR.finditer(outside(text)):
         before = text[start : separator.start()]
         if not (separator["hedge"] and _GOES_ON.search(before.strip()[-30:])):
             pieces.append(before)
@@ -93,15 +93,15 @@ def statements(line: Statement, symbols: Collection[str]) -> list[Statement]:
     first, *others = _pieces(line.text)
     if not others:
         # LaTeX's 1 \over 6 reaches to the braces round it.
-        return [replace(line, text=f"{{{first}}}") if re.search(r"\\(?:over|choose)\b", _outside(first)) else line]
+        return [replace(line, text=f"{{{first}}}") if re.search(r"\\(?:over|choose)\b", outside(first)) else line]
     parts = [Statement(first, hedged=line.hedged), *map(Statement, others)]
     return [statement for part in parts for statement in statements(part, symbols)]
 
 
 def halves(text: str) -> tuple[str, str] | None:
     """What stands before a last bracket, and that bracket, if it could restate the rest: "50% (1/2)"."""
-    outside = _outside(text)
-    start = max(outside.rfind("("), outside.rfind("["))
+    bare = outside(text)
+    start = max(bare.rfind("("), bare.rfind("["))
     if start < 1 or not _is_enclosed(text[start:]) or _REPEATING.search(text[-200:]):
         return None
     return (text[:start], text[start:]) if re.search(r"(?:[\d%‰)\]}!.万億兆]|[^\W\d] ) *$", text[:start][-9:]) else None
