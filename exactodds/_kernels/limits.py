@@ -136,6 +136,13 @@ PROBLEM_ITEMS = 20_000
 PROBLEM_STEPS = 100_000
 NESTING = 50
 
+WORKING_LINES = 500
+WORKING_LINE_LENGTH = 1_000
+WORKING_LENGTH = 20_000
+WORKING_TERMS = 400
+WORKING_DIGITS = 50_000
+"""For a student's working: its lines, the characters in one and in all, terms left to dots, a value's digits."""
+
 FILE_BYTES = 20_000_000
 UNPACKED_BYTES = 100_000_000
 FILE_ROWS = 250_000

@@ -1,0 +1,1 @@
+"""Reviewing a student's working, line by line."""
