@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 import sympy as sp
 
 from exactodds._claims.claim import EXACT, Claim
-from exactodds._claims.suspects import Screen, Suspect, last_place, log_size, trial_point
+from exactodds._claims.suspects import Gauged, Sieve, Suspect, log_size, trial_point
 from exactodds._claims.tables import readings
 from exactodds._derivation.derivation import Derivation
 from exactodds._derivation.slips import COMMON
@@ -41,7 +41,7 @@ class Diagnosis:
         self.truth, self.source = truth, source
         self.assumptions = () if source is None else source.assumptions
         self.point = trial_point(truth, self.assumptions)
-        self._screens: dict[str, Screen] = {}
+        self._screens: dict[str, Sieve] = {}
 
     @cached_property
     def _size(self) -> float | None:
@@ -108,24 +108,23 @@ class Diagnosis:
                 words = f"The answer is {10**power:,} times too {size}, so a power of ten may have slipped."
                 yield Suspect(self._times(factor), words)
 
-    def _fitting(self, kind: Callable[[], Iterator[Suspect]], claim: Claim) -> Iterator[Suspect]:
+    def _fitting(self, kind: Callable[[], Iterator[Suspect]], gauged: Gauged) -> Iterator[Suspect]:
         if kind.__name__ not in self._screens:
             suspects: list[Suspect] = []
             with suppress(Exception):  # a guess that cannot be worked out must not cost the verdict
                 suspects.extend(suspect for suspect in kind() if suspect.value != self.truth)
-            self._screens[kind.__name__] = Screen(suspects, self.assumptions, self.point)
-        return self._screens[kind.__name__].fitting(claim)
+            self._screens[kind.__name__] = Sieve(suspects, self.point, self.assumptions)
+        return self._screens[kind.__name__].fitting(gauged)
 
-    def _is_near_miss(self, claim: Claim, suspect: Suspect) -> bool:
+    def _is_near_miss(self, gauged: Gauged, suspect: Suspect) -> bool:
         """Whether a rounded claim is so near the truth that its fitting the suspect says little."""
-        size = log_size(claim.value, self.point)
-        if size is None or self._size is None or abs(size - self._size) > _NEAR_MISS * last_place(claim):
+        if gauged.size is None or self._size is None or abs(gauged.size - self._size) > _NEAR_MISS * gauged.unit:
             return False
-        return claim.status(suspect.value, self.assumptions) != EXACT
+        return gauged.claim.status(suspect.value, self.assumptions) != EXACT
 
-    def _method_slipped(self, claim: Claim) -> str:
+    def _method_slipped(self, gauged: Gauged) -> str:
         """Where two slips fit, a teacher would name both."""
-        fits = [each for each in self._fitting(self._of_method, claim) if not self._is_near_miss(claim, each)]
+        fits = [each for each in self._fitting(self._of_method, gauged) if not self._is_near_miss(gauged, each)]
         if not fits:
             return ""
         first, *others = fits
@@ -146,12 +145,13 @@ class Diagnosis:
             return ""
         if isinstance(self.truth, sp.Piecewise):
             return self._case_overlooked(claim)
-        if (words := self._method_slipped(claim)) or self.truth == 0 or claim.value == 0:
+        gauged = Gauged.of(claim, self.point)
+        if (words := self._method_slipped(gauged)) or sp.S.Zero in (self.truth, claim.value):
             return words
         in_percent = claim.figure is not None and claim.figure.suffix == "%"
         percent = [self._percent_added] if in_percent else [self._percent_missing] * (claim.wording == "{}")
         kinds = (self._complement, *percent, self._stopping_early, self._turned_over, self._scaled)
-        return next((suspect.words for kind in kinds for suspect in self._fitting(kind, claim)), "")
+        return next((suspect.words for kind in kinds for suspect in self._fitting(kind, gauged)), "")
 
 
 @lru_cache(maxsize=256)

@@ -18,6 +18,8 @@ from exactodds._kernels.digits import approximation
 from exactodds.errors import ExactOddsError
 
 _NOISE = 1e-7  # far above the error in the logarithm of the longest number that is allowed
+_SIZE_OF_ZERO = -1e300
+_FLOAT_DIGITS = 17
 _POINTS_TRIED = 100
 
 TrialPoint = Mapping[str, sp.Expr]
@@ -48,38 +50,45 @@ def log_size(value: sp.Expr, point: TrialPoint) -> float | None:
         number = value if value.is_Rational else approximation(evaluate(value, Scope(point)) if point else value, 15)
     except ExactOddsError:
         return None
-    return math.log(abs(int(number.p))) - math.log(int(number.q)) if number else None
+    if number is None:
+        return None
+    return math.log(abs(int(number.p))) - math.log(int(number.q)) if number.p else _SIZE_OF_ZERO
 
 
-def last_place(claim: Claim) -> float:
-    """One unit of its last digit as a share of its figure, or 0 if it has none to round."""
-    if claim.figure is None or claim.figure.significant > 17:
-        return 0
-    return 1 / max(int("".join(map(str, claim.figure.digits.as_tuple().digits))), 1)
+class Gauged(NamedTuple):
+    """A claim with its `log_size`, the digits that it has `shown`, and a `unit` of the last as a share of them all."""
+
+    claim: Claim
+    size: float | None
+    shown: int
+    unit: float
+
+    @classmethod
+    def of(cls, claim: Claim, point: TrialPoint) -> Gauged:
+        digits = claim.figure.digits.as_tuple().digits if claim.figure else ()
+        unit = 1 / max(int("".join(map(str, digits[:_FLOAT_DIGITS]))), 1) if digits else 0
+        return cls(claim, log_size(claim.value, point), len(digits), unit)
+
+    @property
+    def leeway(self) -> float:
+        """How far from its size that of a value can be, which it is a rounding of. This holds for odds too."""
+        units = 1 if self.claim.figure and self.claim.figure.cut_off else 0.5
+        return _NOISE - math.log1p(-units * self.unit) if self.shown > 1 else math.inf
 
 
-def _leeway(claim: Claim) -> float:
-    """How far the logarithm of a value that it stands for can be from its own. This holds for odds and "1 in N" too."""
-    share = last_place(claim) * (1 if claim.figure and claim.figure.cut_off else 0.5)
-    return _NOISE - math.log1p(-share) if share < 1 else math.inf
-
-
-class Screen:
+class Sieve:
     """Some suspects, each with its size."""
 
-    def __init__(self, suspects: Iterable[Suspect], assumptions: Assumptions = (), point: TrialPoint | None = None):
-        self.assumptions, self.point = assumptions, point or {}
-        self.sized = [(suspect, log_size(suspect.value, self.point)) for suspect in suspects]
+    def __init__(self, suspects: Iterable[Suspect], point: TrialPoint, assumptions: Assumptions = ()) -> None:
+        self.sized = [(suspect, log_size(suspect.value, point)) for suspect in suspects]
+        self.assumptions = assumptions
 
-    def fitting(self, claim: Claim) -> Iterator[Suspect]:
+    def fitting(self, gauged: Gauged) -> Iterator[Suspect]:
         """Those that the claim equals, or is a rounding of with digits enough, in their order."""
-        if not self.sized:
-            return
-        size, leeway = log_size(claim.value, self.point), _leeway(claim)
-        shown = claim.figure.significant if claim.figure else 0
+        size, shown, leeway = gauged.size, gauged.shown, gauged.leeway
         for suspect, its_size in self.sized:
             if size is None or its_size is None or abs(size - its_size) <= (_NOISE, leeway)[shown >= suspect.digits]:
                 with suppress(ExactOddsError):
-                    status = claim.status(suspect.value, self.assumptions)
+                    status = gauged.claim.status(suspect.value, self.assumptions)
                     if status == EXACT or (status == ROUNDED and shown >= suspect.digits):
                         yield suspect

@@ -10,7 +10,7 @@ from functools import lru_cache
 import sympy as sp
 
 from exactodds._claims.claim import Claim
-from exactodds._claims.suspects import Screen, Suspect
+from exactodds._claims.suspects import Gauged, Sieve, Suspect
 from exactodds._expressions import operations
 from exactodds._expressions.written import Figure, Phi, Probit
 from exactodds._kernels.digits import approximation, to_places
@@ -70,10 +70,12 @@ def readings(truth: sp.Expr) -> Iterator[Suspect]:
 
 
 @lru_cache(maxsize=256)  # a class gives many answers to one question
-def _screen(truth: sp.Expr) -> Screen:
-    return Screen(readings(truth))
+def _screen(truth: sp.Expr) -> Sieve:
+    return Sieve(readings(truth), {})
 
 
 def from_a_table(claim: Claim, truth: sp.Expr) -> str:
     """Words for how a table leads to the claim, or nothing."""
-    return "" if truth.is_Rational else next((suspect.words for suspect in _screen(truth).fitting(claim)), "")
+    if truth.is_Rational or not (screen := _screen(truth)).sized:
+        return ""
+    return next((suspect.words for suspect in screen.fitting(Gauged.of(claim, {}))), "")
