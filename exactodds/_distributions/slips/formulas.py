@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import singledispatch
 from typing import Any
 
@@ -27,6 +28,7 @@ from exactodds._expressions import operations
 from exactodds._expressions.written import Choose, Factors, Form, evaluate
 from exactodds._kernels.field import add_values
 from exactodds._notation.phrase import say
+from exactodds.errors import ExactOddsError
 
 _TERMS = 12  # more are added by a calculator, which leaves nothing out
 
@@ -38,13 +40,18 @@ def one_order(truth: sp.Expr, orders: Form) -> Slip:
     )
 
 
-def of_a_condition(both: sp.Expr, alone: sp.Expr, names: Sequence[Any]) -> Iterator[Slip]:
-    """From P(A and B) and P(A). The names are of P(A | B), P(B | A), P(A and B), P(A) and P(B)."""
+def of_a_condition(both: sp.Expr, find_alone: Callable[[], sp.Expr], names: Sequence[Any]) -> Iterator[Slip]:
+    """From P(A and B), and P(A) if that can be found. The names are of P(A | B), P(B | A), those two and P(B)."""
     asked, reverse, together, event, condition = names
-    yield Slip(operations.divide(both, alone), "have the condition reversed", found=reverse, asked=asked, digits=COMMON)
+    alone = None
+    with suppress(ExactOddsError):
+        alone = find_alone()
+    if alone is not None:
+        value = operations.divide(both, alone)
+        yield Slip(value, "have the condition reversed", found=reverse, asked=asked, digits=COMMON)
     found = event if both == alone else together
     yield Slip(both, say("not have been divided by {}", condition), found=found, asked=asked)
-    if both != alone:
+    if alone not in (None, both):
         yield Slip(alone, "have ignored the condition, as if the two were independent", found=event, asked=asked)
 
 
@@ -65,7 +72,7 @@ def _(law: Conditional, event: OutcomeEvent, truth: sp.Expr) -> Iterator[Slip]:
         together = Combined([event, given], needs_all=True)
         pairs = ((event, given), (given, event), (together, None), (event, None), (given, None))
         both = operations.multiply([truth, CHANCE(base, given).value])
-        yield from of_a_condition(both, CHANCE(base, event).value, [in_letters(base, *pair) for pair in pairs])
+        yield from of_a_condition(both, lambda: CHANCE(base, event).value, [in_letters(base, *pair) for pair in pairs])
 
 
 def _running_total(law: Family, event: OutcomeEvent) -> Iterator[Slip]:

@@ -45,10 +45,10 @@ def condition(rework: Rework) -> Iterator[Slip]:
     event, given = rework.query.node, rework.query.given
     if given is not None and rework.is_modest:
         plain = [Query("P", (statement,)) for statement in (both(event, given), event, given)]
-        together, alone = map(rework.solver.value, plain[:2])
+        together = rework.solver.value(plain[0])
         if together != 0:  # a condition on one value of a continuous variable has no chance to reverse
             names = [rework.written(query) for query in (rework.query, Query("P", (given,), event), *plain)]
-            yield from of_a_condition(together, alone, names)
+            yield from of_a_condition(together, lambda: rework.solver.value(plain[1]), names)
 
 
 def are_draws(parts: Sequence[Node]) -> bool:
