@@ -43,7 +43,9 @@ def mean_put_in(rework: Rework) -> Iterator[Slip]:
     """The mean of a sum is the sum of the means, and students hope the same of squares and products."""
     node = rework.query.node.bare
     source = only_source(node)
-    if node.op == "*" and source is None and len(node.args) == 2 and not are_draws(node.args):
+    is_product = node.op == "*" and len(set(node.args)) == 2 and all(part.sources for part in node.args)
+    # The variables of a joint table are parts of one source, which has no name.
+    if is_product and not (source and source.name) and not are_draws(node.args):
         found = Factors(*(rework.name("E", part) for part in node.args))
         value = sp.Mul(*(rework.value("E", part) for part in node.args))
         yield Slip(value, "have assumed independence", found=found, asked=rework.name("E", node))
