@@ -8,7 +8,7 @@ from exactodds._derivation.derivation import Derivation
 from exactodds._distributions.distribution import Distribution
 from exactodds._expressions.reader import Exact
 from exactodds._variables.continuous import Continuous
-from exactodds._variables.slips.asking import slips_of
+from exactodds._variables.slips.on_demand import slips_of
 from exactodds._variables.solving.solver import Query
 from exactodds._variables.variable import Event, Variable, as_condition, as_number, as_statement
 from exactodds._variables.working.answering import answer

@@ -20,7 +20,7 @@ from exactodds._kernels.digits import brief
 from exactodds._variables import operands
 from exactodds._variables.model.nodes import Node
 from exactodds._variables.model.sources import Thrown
-from exactodds._variables.slips.asking import of_a_quantile, slips_of
+from exactodds._variables.slips.on_demand import of_a_quantile, slips_of
 from exactodds._variables.solving.solver import Query
 from exactodds._variables.working.answering import answer
 from exactodds._variables.working.studying import Study
