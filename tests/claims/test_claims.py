@@ -156,7 +156,7 @@ def test_what_is_too_large_is_refused(claim):
         ("1/5", F(1, 6), "Odds may"),
         ("6 to 1 against", F(1, 6), "Odds may"),
         ("1/4896", F(1, 816), "order of 3 things may"),
-        ("311,875,200", eo.comb(52, 5), "order of 5 things may"),
+        ("311,875,200", eo.comb(52, 5), "may have counted the order of 5 things"),
         ("3744", poker.probability("full_house"), "may have stopped early: that is ways in step 1"),
         ("0.455", craps.win_probability(method="series"), "P(win | 6) in step 5.3"),
         ("1 - p", p, "may be the complement"),
