@@ -87,23 +87,27 @@ class Printed:
             text = f"{digits:,f}".translate({ord("."): self.point, ord(","): self.group})
         return (text if len(text) <= 60 else f"{text[:40]}…{text[-15:]}") + "…" * self.cut_off + self.suffix
 
-    def restated(self, truth: sp.Expr) -> str | None:
-        """The value in this figure's own form, with at least one digit that says something."""
-        number = approximation(operations.divide(truth, self.scale), self.significant + 60)
+    def restated(self, truth: sp.Expr, figures: int) -> str | None:
+        """The value in this figure's own form, with at least so many digits that say something."""
+        number = approximation(operations.divide(truth, self.scale), max(self.significant, figures) + 60)
         if number is None:
             return None
         if self.exponent_sign or (number and self.places < 0):
             # Padding and exponents fix the number of digits, not their place.
             same_size = not self.exponent_sign and magnitude(number) == self.digits.adjusted()
-            return self.spelled(
-                to_places(number, self.places) if same_size else to_significant(number, self.significant)
-            )
+            digits = to_places(number, self.places) if same_size else to_significant(number, self.significant)
+            return self._enough(digits, number, figures)
         limits.require_digits(self.places, "The figure")
         if self.cut_off:
             unit = from_decimal(Decimal((number < 0, (1,), -self.places)))
             number = (number / unit).floor() * unit or number
         digits = to_places(number, self.places)
-        return self.spelled(digits if digits or not number else to_significant(number, max(self.significant, 3)))
+        digits = digits if digits or not number else to_significant(number, max(self.significant, 3))
+        return self._enough(digits, number, figures)
+
+    def _enough(self, digits: Decimal, number: Any, figures: int) -> str:
+        is_short = len(digits.as_tuple().digits) < figures and from_decimal(digits) != number
+        return self.spelled(to_significant(number, figures) if is_short else digits)
 
 
 @dataclass(frozen=True)
@@ -164,11 +168,11 @@ class Claim:
             )
         return Finding(status, self, figures=None if status == EXACT or not self.figure else self.figure.significant)
 
-    def restated(self, truth: sp.Expr) -> Any:
+    def restated(self, truth: sp.Expr, figures: int = 1) -> Any:
         meant, figure = self._stands_for(truth), self._figure_for(truth)
         if figure is None or meant is None:
             return self.exactly(truth) if truth.is_Rational else truth
-        digits = figure.restated(meant)
+        digits = figure.restated(meant, figures)
         return truth if digits is None else self.wording.replace("{}", digits)
 
 

@@ -71,8 +71,9 @@ class Verdict(Rendered):
 
     @property
     def _wanted(self) -> Any:
-        is_rough = self._status == IMPRECISE
-        return counted(self._figures, "significant figure") if is_rough else self._claim.restated(self._truth)
+        if self._status == IMPRECISE:
+            return counted(self._figures, "significant figure")
+        return self._claim.restated(self._truth, self._figures)
 
     @cached_property
     def _cause(self) -> str:

@@ -64,3 +64,11 @@ def test_a_sheet_has_the_status_only_when_figures_are_asked_for(tmp_path):
     plain, strict = (run("verify", str(sheet), "--format", "json", *more) for more in ([], ["--figures", "2"]))
     assert plain.exit_code == 0 and "imprecise" not in plain.output
     assert strict.exit_code == 1 and json.loads(strict.output)["summary"]["imprecise"] == 1
+
+
+@pytest.mark.parametrize(
+    ("claim", "truth", "advice"),
+    [("5", "sqrt(5)", "2.2"), ("0.09", "1/15", "0.067"), ("3e-4", "1/1500", "6.7e-4"), ("5", "2", "2")],
+)
+def test_the_correction_has_the_figures_that_are_asked_for(claim, truth, advice):
+    assert eo.verify(claim, truth, figures=2).explanation.startswith(f"{claim} should be {advice}. ")
