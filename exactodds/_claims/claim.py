@@ -188,6 +188,9 @@ class Finding:
     figures: int | None = None
     """How many significant figures the line's most precise statement shows, or None if one is exact."""
 
+    ends_right: bool = False
+    """Whether the line's last statement is right, whatever those before it are."""
+
     @property
     def is_right(self) -> bool:
         return self.status in (EXACT, ROUNDED)

@@ -53,7 +53,8 @@ class LineJudge:
         last = found[-1].claim if found[-1].claim.figure else None
         carried = [self._carrying(finding, last) for finding in found]
         shown = [finding.figures for finding in carried]
-        result = replace(worst(carried), figures=None if None in shown else max(filter(None, shown)))
+        figures = None if None in shown else max(filter(None, shown))
+        result = replace(worst(carried), figures=figures, ends_right=carried[-1].is_right)
         early = [new.claim for old, new in zip(found, carried, strict=True) if new is not old]
         if result.claim is last and not result.is_right and any(_gives(claim, last) for claim in early):
             return replace(result, slip="It follows from the line's own decimals, which were rounded too early.")

@@ -43,6 +43,7 @@ class Verdict(Rendered):
     _shown_slip: str
     _lenient: bool
     _figures: int
+    _ends_right: bool
 
     def __init__(self) -> None:
         raise InputError("A Verdict is the result of verify(). Call verify(claim, truth).")
@@ -139,7 +140,7 @@ def judge(
     verdict = object.__new__(Verdict)
     verdict._status, verdict._claim, verdict._shown_slip = finding.status, finding.claim, finding.slip
     verdict._truth, verdict._working, verdict._lenient = value, source, lenient
-    verdict._figures = figures
+    verdict._figures, verdict._ends_right = figures, finding.ends_right
     if verdict and finding.figures is not None and finding.figures < figures:
         verdict._status = IMPRECISE
     return verdict
