@@ -26,15 +26,15 @@ class Code(str):
     """Text whose case is part of its meaning, as in d6."""
 
 
-def _as_parts(filling: Any) -> list[Any]:
+def _as_piece(filling: Any) -> Any:
     if isinstance(filling, str):
-        return parts_of(filling)
+        return filling
     if type(filling) is int:
-        return [f"{filling:,}"]
+        return f"{filling:,}"
     filling = getattr(filling, "_form", filling)
     if hasattr(filling, "_sympy_"):
         filling = filling._sympy_()
-    return [filling if isinstance(filling, sp.Basic | Label) else Label(filling)]
+    return filling if isinstance(filling, sp.Basic | Label) else Label(filling)
 
 
 def say(template: str, *fillings: Any) -> str:
@@ -43,9 +43,9 @@ def say(template: str, *fillings: Any) -> str:
     >>> say("The bet covers {} pockets and pays {}.", 1_000, sp.Rational(7, 2))
     'The bet covers 1,000 pockets and pays 7/2.'
     """
-    parts = [part for filling in interleave(template, fillings) for part in _as_parts(filling)]
-    phrase = Phrase("".join(part if isinstance(part, str) else TextPrinter()(part) for part in parts))
-    phrase.parts = [part for part in parts if not isinstance(part, str) or part]
+    pieces = list(map(_as_piece, interleave(template, fillings)))
+    phrase = Phrase("".join(piece if isinstance(piece, str) else TextPrinter()(piece) for piece in pieces))
+    phrase.parts = [part for piece in pieces for part in parts_of(piece) if not isinstance(part, str) or part]
     return phrase
 
 
