@@ -5,20 +5,23 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
 import sympy as sp
+from flint import fmpq
 
 from exactodds._expressions import operations, proof
 from exactodds._expressions.assumptions import Assumptions
 from exactodds._kernels import limits
-from exactodds._kernels.digits import approximation, brief, from_decimal, magnitude, to_places, to_significant
+from exactodds._kernels.digits import approximation, brief, enclose, from_decimal, magnitude, to_places, to_significant
 from exactodds._kernels.field import to_sympy
 from exactodds.errors import InputError
 
 EXACT, ROUNDED, TRUNCATED, ROUNDED_UP, WRONG = STATUSES = ("exact", "rounded", "truncated", "rounded_up", "wrong")
 IMPRECISE = "imprecise"
 """The status of a whole line that would be accepted, if it had as many figures as were asked for."""
+_FLOAT_DIGITS = 15  # a later digit may be a float's, and off by more than a unit
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class Printed:
     cut_off: bool = False
     """Whether dots follow it, as in 0.666..., to say that these are only its first digits."""
 
-    @property
+    @cached_property
     def value(self) -> sp.Expr:
         return to_sympy(from_decimal(self.digits)) * self.scale
 
@@ -132,6 +135,8 @@ class Claim:
 
     def strange_symbols(self, truth: sp.Expr) -> list[sp.Symbol]:
         """Those of its symbols that the true value does not have."""
+        if self.value.is_Rational:
+            return []
         own = {symbol.name for symbol in truth.free_symbols}
         return sorted((symbol for symbol in self.value.free_symbols if symbol.name not in own), key=str)
 
@@ -150,8 +155,20 @@ class Claim:
         meant = self.meant(truth)
         return None if meant.is_infinite else meant
 
+    def _is_far_from(self, truth: sp.Expr) -> bool:
+        """Whether proved bounds on the value rule a plain number out, which is far quicker than the full test."""
+        figure = self.figure
+        bounds = enclose(truth, 30) if self.value.is_Rational and self.wording == "{}" else None
+        if bounds is None or (figure and max(figure.significant, abs(figure.places)) > _FLOAT_DIGITS):
+            return False
+        own = fmpq(self.value.p, self.value.q)
+        slack = fmpq(figure.scale.p, figure.scale.q) * fmpq(10) ** -figure.places if figure else 0
+        return bool(not bounds[0] - slack <= own <= bounds[1] + slack)
+
     def status(self, truth: sp.Expr, assumptions: Assumptions = ()) -> str | None:
         """None if a formula can be neither proved equal nor told apart."""
+        if self._is_far_from(truth):
+            return WRONG
         same = proof.equal(self.value, truth, assumptions)
         figure = self._figure_for(truth)
         if same or figure is None:

@@ -17,6 +17,7 @@ from exactodds._claims.respelling import respell
 from exactodds._claims.second_readings import readings
 from exactodds._claims.statements import Statement, halves, statements
 from exactodds._expressions.assumptions import Assumptions
+from exactodds._expressions.parsing import BARE_NUMBER
 from exactodds._expressions.typography import normalise
 from exactodds._expressions.written import Phi
 from exactodds._kernels.digits import brief
@@ -45,9 +46,13 @@ class LineJudge:
         self.reader = ClaimReader(text, self.symbols, decimal_comma=decimal_comma)
         self.point = ".,"[decimal_comma] if typed else None
 
+    def _statements(self) -> list[Statement]:
+        if BARE_NUMBER.fullmatch(self.text):
+            return [Statement(self.text)]
+        return statements(Statement(respell(normalise(without_emphasis(self.text)), self.symbols)), self.symbols)
+
     def finding(self) -> Finding:
-        line = Statement(respell(normalise(without_emphasis(self.text)), self.symbols))
-        *steps, end = statements(line, self.symbols)
+        *steps, end = self._statements()
         found = [*(finding for step in steps for finding in self._step(step, end)), *self._statement(end)]
         found = [finding for finding in found if not finding.claim.strange_symbols(self.truth)] or found
         last = found[-1].claim if found[-1].claim.figure else None

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import cached_property
-from typing import Any
+from functools import cached_property, lru_cache, partial
+from typing import Any, NamedTuple
 
 import sympy as sp
 
@@ -33,6 +33,24 @@ _FINDINGS = {
 }
 
 
+class _Told(NamedTuple):
+    """A true value, a sentence that gives its decimal, and one that gives both."""
+
+    exact: str
+    decimal: str
+    both: str
+
+
+@lru_cache(maxsize=256)  # a class's answers are all held to the same few values
+def _in_words(truth: sp.Expr, percent: bool) -> _Told:
+    exact = say("{}", with_phi(truth))
+    decimal = None if truth.is_Integer and abs(truth) < 10**21 else decimal_for(truth, percent=percent)
+    if decimal is None:
+        return _Told(exact, "", say("The exact value is {}.", exact))
+    alone = say("That is {}{}.", "about " * (decimal[0] == "≈"), decimal[1])
+    return _Told(exact, alone, say("The exact value is {} {} {}.", exact, *decimal))
+
+
 class Verdict(Rendered):
     """What `verify` finds. It is true if the claim is `exact` or `rounded`, and prints its explanation."""
 
@@ -56,18 +74,13 @@ class Verdict(Rendered):
     @property
     def explanation(self) -> str:
         """The right figure in the claim's own form, the exact value, and the likely slip if one fits."""
-        claim, truth = self._claim, self._truth
+        claim, shown = self._claim, _in_words(self._truth, self._in_percent)
         right = [] if self._status in (EXACT, ROUNDED) else [self._wanted]
-        sentences = [say(_FINDINGS[self._status], claim.shown, *(with_phi(x) if x is truth else x for x in right))]
-        decimal = None if truth.is_Integer and abs(truth) < 10**21 else decimal_for(truth, percent=self._in_percent)
-        if self._status == EXACT and claim.figure is None and say("{}", claim.shown) == say("{}", with_phi(truth)):
+        is_restated = bool(right) and right[0] is self._truth
+        sentences = [say(_FINDINGS[self._status], claim.shown, *([shown.exact] if is_restated else right))]
+        if self._status == EXACT and claim.figure is None and say("{}", claim.shown) == shown.exact:
             return sentences[0]
-        if right and right[0] is truth:
-            sentences += [say("That is {}{}.", "about " * (decimal[0] == "≈"), decimal[1])] if decimal else []
-        else:
-            sentences.append(
-                say("The exact value is {}" + " {} {}" * bool(decimal) + ".", with_phi(truth), *decimal or ())
-            )
+        sentences += filter(None, [shown.decimal if is_restated else shown.both])
         return in_a_row([*sentences, *filter(None, [self._cause])])
 
     @property
@@ -116,6 +129,19 @@ class Verdict(Rendered):
         return as_json.document(**self._record())
 
 
+_read_once = lru_cache(maxsize=256)(partial(read, infinite=True))
+
+
+def one_value(truth: Exact) -> sp.Expr:
+    if type(truth) is Derivation and isinstance(truth.value, sp.Expr):
+        return _read_once(truth.value)
+    if isinstance(truth, Rendered | Mapping | Distribution) and not isinstance(truth, Derivation):
+        raise InputError(
+            "The truth must be one value, not a whole table or distribution. Pick an entry, or ask a question."
+        )
+    return read(truth, infinite=True)
+
+
 def read_figures(figures: Exact | None) -> int:
     """The significant figures that are asked for. Every figure has one."""
     return 1 if figures is None else read_count(figures, "The number of significant figures", least=1)
@@ -128,11 +154,7 @@ def judge(
     from exactodds._claims.reading import claim_of
 
     source = truth if isinstance(truth, Derivation) else None
-    if isinstance(truth, Rendered | Mapping | Distribution) and source is None:
-        raise InputError(
-            "The truth must be one value, not a whole table or distribution. Pick an entry, or ask a question."
-        )
-    value, assumptions = read(truth, infinite=True), () if source is None else source.assumptions
+    value, assumptions = one_value(truth), () if source is None else source.assumptions
     if isinstance(claim, str):
         finding = LineJudge(claim, value, assumptions, decimal_comma=decimal_comma, typed=typed).finding()
     else:

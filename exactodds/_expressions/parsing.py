@@ -20,6 +20,9 @@ from exactodds._kernels.digits import brief, from_decimal
 from exactodds._kernels.field import to_sympy
 from exactodds.errors import InputError
 
+BARE_NUMBER = re.compile(r"([0-9]{1,20}(?:\.[0-9]{1,20})?)(?:(%)|/([0-9]{1,20}))?")
+"""Most answers are a decimal, a percentage or a fraction and nothing more, which need no tidying and no parser."""
+
 CONSTANTS = {"e": sp.E, "pi": sp.pi, "π": sp.pi}
 _CALLS: dict[str, type[written.Call]] = {
     "C": written.Choose,
@@ -208,8 +211,15 @@ def _depth(tree: Tree[Token]) -> int:
     return depths[id(tree)]
 
 
+def _bare(top: str, percent: str | None, bottom: str | None) -> Tree[Token]:
+    first = Tree("percentage" if percent else "number", [Token("NUMBER", top)])
+    return Tree("divide", [first, _bare(bottom, None, None)]) if bottom else first
+
+
 def parse_plain(plain: str, text: str, start: str, advice: str) -> Tree[Token]:
     """The tree of normalised text. An error quotes `text`, as it was given."""
+    if bare := BARE_NUMBER.fullmatch(plain):
+        return _bare(*bare.groups())
     try:
         tree = _parser(start).parse(plain)
     except UnexpectedInput as error:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from decimal import Decimal
+from functools import lru_cache
 
 import sympy as sp
 from flint import arb, ctx, fmpq, fmpz, fmpz_poly
@@ -93,6 +94,10 @@ def enclose(value: sp.Expr, digits: int) -> tuple[fmpq, fmpq] | None:
     """Proved bounds on a real constant, about `digits` significant digits apart; None if it is not one."""
     if value.is_Rational:
         return fmpq(value.p, value.q), fmpq(value.p, value.q)
+    return (_kept_bounds if digits <= _KEPT_DIGITS else _bounds)(value, digits)
+
+
+def _bounds(value: sp.Expr, digits: int) -> tuple[fmpq, fmpq] | None:
     with ctx.workprec(4 * digits + 64):
         ball = _ball(value)
         if ball is None or not ball.is_finite():
@@ -102,6 +107,10 @@ def enclose(value: sp.Expr, digits: int) -> tuple[fmpq, fmpq] | None:
         return None
     low, high = (mantissa * fmpq(2) ** int(exponent) for mantissa, exponent in ends)
     return low, high
+
+
+_KEPT_DIGITS = 100
+_kept_bounds = lru_cache(maxsize=256)(_bounds)  # many answers are judged against one value
 
 
 def approximation(value: sp.Expr, digits: int = 30) -> fmpq | None:
