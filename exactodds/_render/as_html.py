@@ -78,21 +78,11 @@ def _sheet(sheet: TablePage) -> Iterator[str]:
         yield f'<div class="display"><table><thead>{row("th", sheet.heads)}</thead><tbody>'
         yield from (row("td", cells or ["⋮"] * len(sheet.heads)) for cells in sheet.rows)
         yield "</tbody></table></div>"
-    yield from (f"<p>{_SETTER.prose(paragraph)}</p>" for paragraph in sheet.after)
+    yield from (f"<p>{SETTER.prose(paragraph)}</p>" for paragraph in sheet.after)
+    yield from (render(sequel, standalone=False) for sequel in sheet.sequels)
 
 
-def render(page: Page, *, standalone: bool) -> str:
-    # The other two classes keep a notebook's MathJax away from dollar signs in the text.
-    lines = [
-        '<section class="exactodds tex2jax_ignore mathjax_ignore">',
-        f"<h3>{_SETTER.prose(page.title)}</h3>",
-    ]
-    if page.note:
-        lines.append(f"<p>{_SETTER.prose(page.note)}</p>")
-    lines += _sheet(page) if isinstance(page, TablePage) else _steps(page.shown, page.percent)
-    body = "\n".join([*lines, "</section>"])
-    if not standalone:
-        return body
+def whole_page(title: str, body: str, style: str = "") -> str:
     return (
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'

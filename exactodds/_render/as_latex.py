@@ -48,11 +48,12 @@ def _sheet(sheet: TablePage) -> Iterator[str]:
     # A tabular cannot break across pages, so a long table is several.
     for start in range(0, len(sheet.rows), _ROWS_TO_A_PAGE):
         yield rf"\begin{{center}}\renewcommand{{\arraystretch}}{{1.5}}\begin{{tabular}}{{{columns}}}"
-        yield " & ".join(map(_SETTER.prose, sheet.heads)) + r" \\ \hline"
+        yield " & ".join(map(SETTER.prose, sheet.heads)) + r" \\ \hline"
         for row in sheet.rows[start : start + _ROWS_TO_A_PAGE]:
-            yield " & ".join(map(_SETTER.cell, row or ["⋮"] * len(sheet.heads))) + r" \\"
+            yield " & ".join(map(SETTER.cell, row or ["⋮"] * len(sheet.heads))) + r" \\"
         yield r"\end{tabular}\end{center}"
-    yield from ("\n" + _SETTER.prose(paragraph) for paragraph in sheet.after)
+    yield from ("\n" + SETTER.prose(paragraph) for paragraph in sheet.after)
+    yield from (render(sequel, standalone=False) for sequel in sheet.sequels)
 
 
 def render(page: Page, *, standalone: bool) -> str:

@@ -38,9 +38,9 @@ def _sheet(sheet: TablePage) -> str:
 
 
 def render(page: Page) -> str:
-    paragraphs = [f"### {_SETTER.prose(page.title)}", _SETTER.prose(page.note)]
+    paragraphs = [f"### {SETTER.prose(page.title)}", SETTER.prose(page.note)]
     if isinstance(page, TablePage):
-        paragraphs += [_sheet(page) if page.rows else "", *map(_SETTER.prose, page.after)]
+        paragraphs += [_sheet(page) if page.rows else "", *map(SETTER.prose, page.after), *map(render, page.sequels)]
     else:
-        paragraphs += _steps(page.shown, page.percent)
+        paragraphs += listed_steps(page.shown, page.percent)
     return "\n\n".join(filter(None, paragraphs))

@@ -97,13 +97,14 @@ def _sheet(sheet: TablePage) -> Iterator[str]:
 
 
 def render(page: Page) -> str:
-    title = _prose(page.title)
+    title = wrapped(page.title)
     lines = [*title, "=" * max(map(cells, title), default=0)]
     if page.note:
-        lines += ["", *_prose(page.note)]
+        lines += ["", *wrapped(page.note)]
     if isinstance(page, TablePage):
         lines += _sheet(page) if page.rows else ()
-        lines += [line for paragraph in page.after for line in ("", *_prose(paragraph))]
+        lines += [line for paragraph in page.after for line in ("", *wrapped(paragraph))]
+        lines += ["\n\n" + render(sequel) for sequel in page.sequels]
     else:
-        lines += [line for shown in page.shown for line in _step(shown, 0, page.percent)]
+        lines += [line for shown in page.shown for line in step_lines(shown, 0, page.percent)]
     return "\n".join(lines)

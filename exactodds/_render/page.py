@@ -71,6 +71,9 @@ class TablePage:
     after: Sequence[str] = ()
     """Paragraphs below the table."""
 
+    sequels: Sequence[TablePage] = ()
+    """Further tables, each under its own title."""
+
     @property
     def text_columns(self) -> set[int]:
         """The columns that hold words, and so are aligned on the left."""
