@@ -15,7 +15,10 @@ def has_tex(*files):
 def compiled(source, folder):
     (folder / "paper.tex").write_text(source, encoding="utf-8")
     done = subprocess.run(
-        ["pdflatex", "-halt-on-error", "-interaction=batchmode", "paper.tex"], cwd=folder, check=False
+        ["pdflatex", "-halt-on-error", "-interaction=batchmode", "paper.tex"],
+        cwd=folder,
+        capture_output=True,
+        check=False,
     )
     log = (folder / "paper.log").read_text(encoding="latin-1")
     assert done.returncode == 0, log[-1500:]

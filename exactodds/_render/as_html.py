@@ -31,6 +31,8 @@ STYLE = """\
 .exactodds th, .exactodds td { padding: 0.3em 0.8em; text-align: right; white-space: nowrap; }
 .exactodds .words { text-align: left; }
 """
+# The other two classes keep a notebook's MathJax away from dollar signs in the text.
+OPENING = '<section class="exactodds tex2jax_ignore mathjax_ignore">'
 _BODY_STYLE = "body { font: 1.1rem/1.5 Georgia, serif; max-width: 48rem; margin: 2rem auto; padding: 0 1rem; }"
 
 
@@ -48,18 +50,19 @@ class _Printer(TexPrinter):
         return formula
 
 
-_SETTER = Typesetter(html.escape, lambda text: f"<em>{text}</em>", mathml, printer=_Printer, row_break=r"\\")
+SETTER = Typesetter(html.escape, lambda text: f"<em>{text}</em>", mathml, printer=_Printer, row_break=r"\\")
 
 
-def _steps(steps: list[Shown], percent: bool) -> Iterator[str]:
+def listed_steps(steps: list[Shown], percent: bool, *, close: bool = False) -> Iterator[str]:
+    setter = SETTER.close_set() if close else SETTER
     # Steps carry their own numbers, and a fragment may be pasted where there is no stylesheet.
     yield '<ol style="list-style: none">'
     for shown in steps:
         number = ".".join(map(str, shown.number))
-        yield f'<li><span class="number">{number}.&nbsp;</span>{_SETTER.prose(shown.reason)}'
+        yield f'<li><span class="number">{number}.&nbsp;</span>{SETTER.prose(shown.reason)}'
         if shown.inner:
-            yield from _steps(shown.inner, percent)
-        for display in _SETTER.displays(shown, percent, tables=False):
+            yield from listed_steps(shown.inner, percent, close=close)
+        for display in setter.displays(shown, percent, tables=False):
             yield f'<div class="display">{mathml(display, display=True)}</div>'
         yield from (f'<div class="display">{as_svg(picture)}</div>' for picture in pictures_of(shown.step))
         yield "</li>"
@@ -72,7 +75,7 @@ def _sheet(sheet: TablePage) -> Iterator[str]:
     def row(tag: str, cells: Any) -> str:
         openings = [f'{tag} class="words"' if column in words else tag for column in range(len(sheet.heads))]
         pairs = zip(openings, cells, strict=True)
-        return "<tr>" + "".join(f"<{opening}>{_SETTER.cell(cell)}</{tag}>" for opening, cell in pairs) + "</tr>"
+        return "<tr>" + "".join(f"<{opening}>{SETTER.cell(cell)}</{tag}>" for opening, cell in pairs) + "</tr>"
 
     if sheet.rows:
         yield f'<div class="display"><table><thead>{row("th", sheet.heads)}</thead><tbody>'
@@ -86,6 +89,15 @@ def whole_page(title: str, body: str, style: str = "") -> str:
     return (
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"<title>{html.escape(visible(page.title))}</title>\n<style>\n{_BODY_STYLE}\n{STYLE}</style>\n"
+        f"<title>{html.escape(visible(title))}</title>\n<style>\n{_BODY_STYLE}\n{STYLE}{style}</style>\n"
         f"</head>\n<body>\n{body}\n</body>\n</html>"
     )
+
+
+def render(page: Page, *, standalone: bool) -> str:
+    lines = [OPENING, f"<h3>{SETTER.prose(page.title)}</h3>"]
+    if page.note:
+        lines.append(f"<p>{SETTER.prose(page.note)}</p>")
+    lines += _sheet(page) if isinstance(page, TablePage) else listed_steps(page.shown, page.percent)
+    body = "\n".join([*lines, "</section>"])
+    return whole_page(page.title, body) if standalone else body

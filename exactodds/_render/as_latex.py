@@ -17,29 +17,34 @@ _IN_TEXT = {
     "~": r"\~{}",
     "`": "'",
     "…": r"\ldots{}",
+    "\u200b": r"\allowbreak{}",
     "[": "{[}",
     "]": "{]}",
     "*": "{*}",
 }
 _ROWS_TO_A_PAGE = 30
+_CLOSE_PICTURE = 0.82  # of its usual size
 
 
 def _escape(text: str) -> str:
+    # A long run with no space, such as a web address, may break anywhere.
+    text = re.sub(r"[!-~]{30,}", lambda run: re.sub(".{5}", "\\g<0>\u200b", run[0]), text)
     text = "".join(_IN_TEXT.get(character) or as_sign(character) or character for character in text)
     return re.sub(r'"([^"]*)"', r"``\1''", text).replace("--", "-{}-").replace("$$", "${}$")
 
 
-_SETTER = Typesetter(_escape, lambda text: rf"\emph{{{text}}}", lambda formula: rf"\({formula}\)")
+SETTER = Typesetter(_escape, lambda text: rf"\emph{{{text}}}", lambda formula: rf"\({formula}\)")
 
 
-def _steps(steps: list[Shown], percent: bool) -> Iterator[str]:
+def listed_steps(steps: list[Shown], percent: bool, *, close: bool = False) -> Iterator[str]:
+    setter, picture_size = (SETTER.close_set(), _CLOSE_PICTURE) if close else (SETTER, 1)
     yield r"\begin{enumerate}"
     for shown in steps:
-        yield rf"\item[{'.'.join(map(str, shown.number))}.] {_SETTER.prose(shown.reason)}"
+        yield rf"\item[{'.'.join(map(str, shown.number))}.] {SETTER.prose(shown.reason)}"
         if shown.inner:
-            yield from _steps(shown.inner, percent)
-        yield from (f"\\[\n{display}\n\\]" for display in _SETTER.displays(shown, percent, tables=False))
-        yield from (as_picture(picture, printed_width) for picture in pictures_of(shown.step))
+            yield from listed_steps(shown.inner, percent, close=close)
+        yield from (f"\\[\n{display}\n\\]" for display in setter.displays(shown, percent, tables=False))
+        yield from (as_picture(picture, printed_width, picture_size) for picture in pictures_of(shown.step))
     yield r"\end{enumerate}"
 
 
@@ -57,10 +62,10 @@ def _sheet(sheet: TablePage) -> Iterator[str]:
 
 
 def render(page: Page, *, standalone: bool) -> str:
-    lines = [rf"\subsection*{{{_SETTER.prose(page.title)}}}"]
+    lines = [rf"\subsection*{{{SETTER.prose(page.title)}}}"]
     if page.note:
-        lines.append(_SETTER.prose(page.note))
-    lines += _sheet(page) if isinstance(page, TablePage) else _steps(page.shown, page.percent)
+        lines.append(SETTER.prose(page.note))
+    lines += _sheet(page) if isinstance(page, TablePage) else listed_steps(page.shown, page.percent)
     body = "\n".join(lines)
     if not standalone:
         return body

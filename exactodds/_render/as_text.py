@@ -25,7 +25,7 @@ def _words(part: Any) -> str:
     return visible(re.sub(r"\s+", " ", text))
 
 
-def _prose(text: str, first: str = "") -> list[str]:
+def wrapped(text: str, first: str = "") -> list[str]:
     words = "".join(map(_words, parts_of(text)))
     indent = " " * len(first)
     lines = textwrap.wrap(words, WIDTH, initial_indent=first, subsequent_indent=indent, break_on_hyphens=False)
@@ -74,12 +74,12 @@ def blocks(shown: Shown, room: int, percent: bool) -> list[Lines | Array]:
     return [*LAYOUT.blocks(shown.step, room, last=shown.last, percent=percent), *LAYOUT.tables(shown.step, room)]
 
 
-def _step(shown: Shown, indent: int, percent: bool) -> Iterator[str]:
+def step_lines(shown: Shown, indent: int, percent: bool) -> Iterator[str]:
     number = " " * indent + ".".join(map(str, shown.number)) + ". "
     yield ""
-    yield from _prose(shown.reason, number)
+    yield from wrapped(shown.reason, number)
     for inner in shown.inner:
-        yield from _step(inner, len(number), percent)
+        yield from step_lines(inner, len(number), percent)
     margin = " " * (len(number) + 2)
     for block in blocks(shown, WIDTH - len(margin), percent):
         yield ""

@@ -81,7 +81,7 @@ def _is_in_fonts(character: str) -> bool:
 
 
 def _accented(character: str) -> str | None:
-    letter, *accents = unicodedata.normalize("NFD", character)
+    letter, *accents = list(unicodedata.normalize("NFD", character))
     if not (letter.isascii() and letter.isalpha() and all(a in _ABOVE or a in _ATTACHED for a in accents)):
         return None
     above = [_ABOVE[accent] for accent in accents if accent in _ABOVE]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import re
 from collections.abc import Callable
 from typing import Any
@@ -14,7 +15,6 @@ from exactodds._notation.tex import TexPrinter
 from exactodds._render.layout import Array, Layout, Lines
 from exactodds._render.page import Shown
 
-_WIDTH = 80  # digits across a page
 _RUN_ON = r"\quad {}"
 
 
@@ -29,9 +29,18 @@ class Typesetter:
         *,
         printer: Callable[[int], Printer] = TexPrinter,
         row_break: str = r"\\[4pt]",
+        width: int = 80,
     ) -> None:
+        """`width` is the number of digits across a page."""
+        self.width = width
         self.escape, self.emphasis, self.inline, self.row_break = escape, emphasis, inline, row_break
         self.layout = Layout(printer, Ruler, lambda answer: rf"\boxed{{{answer}}}")
+
+    def close_set(self) -> Typesetter:
+        """For smaller type on the same page."""
+        setter = copy.copy(self)
+        setter.width, setter.row_break = self.width * 7 // 5, r"\\"
+        return setter
 
     def _part(self, part: Any) -> str:
         if isinstance(part, str):
@@ -79,6 +88,6 @@ class Typesetter:
 
     def displays(self, shown: Shown, percent: bool, *, tables: bool = True) -> list[str]:
         """A step's mathematics. A page that draws the pictures has no need of their `tables`."""
-        room = _WIDTH - 6 * len(shown.number)
+        room = self.width - 6 * len(shown.number)
         blocks = self.layout.blocks(shown.step, room, last=shown.last, percent=percent)
         return [self.block(block) for block in (*blocks, *(self.layout.tables(shown.step, room) if tables else ()))]

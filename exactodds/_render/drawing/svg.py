@@ -54,14 +54,17 @@ def _element(mark: Mark) -> str:
     return f'<polyline points="{_points(mark.spots)}" fill="none" stroke="currentColor"{_STROKES[mark.pen]}/>'
 
 
-def as_svg(picture: Picture) -> str:
+def as_svg(picture: Picture, *, standalone: bool = False) -> str:
+    """One that is `standalone` is an image file, which takes no size or colour from the page."""
     sketch, width, height = sketched(picture)
     size = f"width:{decimals(width)}em;max-width:100%;min-width:{decimals(_SMALLEST * width)}em;height:auto"
+    own = f' xmlns="http://www.w3.org/2000/svg" width="{_units(width)}" height="{_units(height)}"' * standalone
+    style = "background:white" if standalone else f"display:block;margin:0.4em auto;{size}"
     # Every typeface is brought to one height of letter, so that a wide one keeps to the room that was left for it.
     font = f"font:{_EM}px {_FONTS};font-size-adjust:0.44;letter-spacing:0"
     return (
         f'<svg role="img" aria-label="{html.escape(in_words(picture))}" viewBox="0 0 {_units(width)} {_units(height)}"'
-        f' style="display:block;margin:0.4em auto;{size}">'
+        f'{own} style="{style}">'
         f'<g style="{font}" fill="currentColor" fill-rule="evenodd" stroke-linecap="round" stroke-linejoin="round">'
         f"{''.join(map(_element, sketch.marks))}</g></svg>"
     )

@@ -85,10 +85,10 @@ def _commands(mark: Mark, texts: list[Sequence[Spot]], scale: float) -> Iterator
         yield from (_segment(start, end, mark.pen, scale) for start, end in itertools.pairwise(mark.spots))
 
 
-def as_picture(picture: Picture, measure: Callable[[str], float]) -> str:
+def as_picture(picture: Picture, measure: Callable[[str], float], size: float) -> str:
     """It shrinks, type and all, to the width of the line that it is set in."""
     sketch, width, height = sketched(picture, measure)
-    scale = min(1, _TALLEST / _EM / max(width, height))
+    scale = min(size, _TALLEST / _EM / max(width, height))
     texts: list[Sequence[Spot]] = [Sketch(mark).outline(0.14) for mark in sketch.marks if isinstance(mark, Caption)]
     lines = [
         rf"\[\mbox{{\setlength{{\unitlength}}{{{decimals(_EM * scale)}pt}}\fontsize{{{_EM}}}{{{_EM}}}%",
