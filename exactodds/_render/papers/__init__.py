@@ -1,0 +1,1 @@
+"""Worksheets and their keys, as whole documents to print."""
