@@ -65,7 +65,7 @@ def verify(
     from exactodds._claims.self_tests import SelfTest
     from exactodds._claims.sheets import Report
     from exactodds._claims.verdict import Verdict, judge, read_figures
-    from exactodds._files.writing import require_target, write_grid
+    from exactodds._files.writing import require_target, write_grids
 
     _heed_options(arguments)
     first, *answer = arguments
@@ -87,7 +87,7 @@ def verify(
         )
     show(result, output_format)
     if output is not None and isinstance(result, Report):
-        write_grid(output, result.marked(as_text=not output.lower().endswith(".xlsx")))
+        write_grids(output, {"Sheet": result.marked(as_text=not output.lower().endswith(".xlsx"))})
     click.get_current_context().exit(0 if result else 1)
 
 

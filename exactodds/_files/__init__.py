@@ -1,1 +1,1 @@
-"""Tables in files, as people save them: the one reader behind sheets and chains, and their writer."""
+"""Tables in files, as people save them: the one reader behind sheets, chains and quizzes, and their writer."""

@@ -55,6 +55,8 @@ class Grid:
     delimiter: str = ""
     encoding: str = ""
     merged: Sequence[str] = ()
+    is_report: bool = False
+    """Whether it is ours, with a header and a first column that should stay in view."""
 
 
 Fits = Callable[[Sequence[Record]], bool]

@@ -9,14 +9,17 @@ import pathlib
 import re
 import shutil
 import uuid
+from collections.abc import Mapping, Sequence
 from datetime import date
 from decimal import Decimal
+from typing import Any
 
 from exactodds._derivation.table import as_csv_text
 from exactodds._files.grid import Cell, Grid
 from exactodds._files.reading import Path
 from exactodds._kernels import limits
 from exactodds._kernels.digits import brief
+from exactodds._notation.phrase import listed
 from exactodds._render.extras import needed
 from exactodds.errors import InputError
 
@@ -24,11 +27,13 @@ _CELL_LENGTH = 32_767  # Excel's
 _UNWRITABLE = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
 
 
-def require_target(path: Path, source: Path) -> None:
+def require_target(path: Path, *sources: Path, kinds: Sequence[str] = (".csv", ".tsv", ".xlsx")) -> None:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"Expected the path of a file, not {brief(path)}. Give one such as 'marked.xlsx'.")
     target, name = pathlib.Path(path), brief(os.fspath(path), 200)
-    if target.suffix.lower() not in (".csv", ".tsv", ".xlsx"):
-        raise InputError(f"The kind of {name} is unknown. End its name in .csv, .tsv or .xlsx.")
-    if os.path.exists(target) and os.path.exists(source) and target.samefile(source):
+    if target.suffix.lower() not in kinds:
+        raise InputError(f"The kind of {name} is unknown. End its name in {listed(kinds, 'or')}.")
+    if os.path.exists(target) and any(os.path.exists(source) and target.samefile(source) for source in sources):
         raise InputError(f"{name} is the sheet being read, which is never overwritten. Give another name.")
 
 
@@ -54,13 +59,11 @@ def _as_text(grid: Grid, delimiter: str) -> bytes:
     return output.getvalue().encode("utf-8" if grid.encoding in ("", "utf-8") else "utf-8-sig", errors="replace")
 
 
-def _as_workbook(grid: Grid) -> bytes:
-    openpyxl = needed("openpyxl", "Workbooks")
+def _fill(sheet: Any, grid: Grid) -> None:
     from openpyxl.utils import get_column_letter
     from openpyxl.worksheet.cell_range import CellRange
 
-    workbook, output = openpyxl.Workbook(), io.BytesIO()
-    sheet, widths = workbook.worksheets[0], dict[int, int]()
+    widths = dict[int, int]()
     for line in grid.lines:
         for column, cell in enumerate(line.cells, start=1):
             limits.require(len(cell.text), _CELL_LENGTH, "A cell has {} characters", "Write CSV, not xlsx.")
@@ -76,17 +79,32 @@ def _as_workbook(grid: Grid) -> bytes:
         sheet.merged_cells.ranges.add(CellRange(cells))
     for column, width in widths.items():
         sheet.column_dimensions[get_column_letter(column)].width = width
+    sheet.freeze_panes = "B2" if grid.is_report else None
+
+
+def _as_workbook(grids: Mapping[str, Grid]) -> bytes:
+    workbook, output = needed("openpyxl", "Workbooks").Workbook(), io.BytesIO()
+    workbook.remove(workbook.active)
+    for name, grid in grids.items():
+        _fill(workbook.create_sheet(name), grid)
     workbook.save(output)
     return output.getvalue()
 
 
-def write_grid(path: Path, grid: Grid) -> None:
-    suffix, target = pathlib.Path(path).suffix.lower(), pathlib.Path(os.path.realpath(path))
+def write_grids(path: Path, grids: Mapping[str, Grid]) -> None:
+    """Each table is a worksheet of that name. A text file holds only the first."""
+    grid = next(iter(grids.values()))
+    suffix = pathlib.Path(path).suffix.lower()
     delimiter = "\t" if suffix == ".tsv" else ";" if grid.delimiter == ";" else ","
+    write_whole(path, _as_workbook(grids) if suffix == ".xlsx" else _as_text(grid, delimiter))
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    target = pathlib.Path(os.path.realpath(path))
     draft = target.with_name(f".{uuid.uuid4().hex}.part")
     try:
         try:
-            draft.write_bytes(_as_workbook(grid) if suffix == ".xlsx" else _as_text(grid, delimiter))
+            draft.write_bytes(data)
             if target.exists():
                 shutil.copymode(target, draft)
             os.replace(draft, target)
