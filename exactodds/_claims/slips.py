@@ -108,11 +108,16 @@ class Diagnosis:
                 words = f"The answer is {10**power:,} times too {size}, so a power of ten may have slipped."
                 yield Suspect(self._times(factor), words)
 
+    def _could_be_claimed(self, suspect: Suspect) -> bool:
+        """After subs(), the earlier steps still hold symbols that no answer will."""
+        own = {symbol.name for symbol in self.truth.free_symbols}
+        return suspect.value != self.truth and all(symbol.name in own for symbol in suspect.value.free_symbols)
+
     def _fitting(self, kind: Callable[[], Iterator[Suspect]], gauged: Gauged) -> Iterator[Suspect]:
         if kind.__name__ not in self._screens:
             suspects: list[Suspect] = []
             with suppress(Exception):  # a guess that cannot be worked out must not cost the verdict
-                suspects.extend(suspect for suspect in kind() if suspect.value != self.truth)
+                suspects.extend(filter(self._could_be_claimed, kind()))
             self._screens[kind.__name__] = Sieve(suspects, self.point, self.assumptions)
         return self._screens[kind.__name__].fitting(gauged)
 
