@@ -136,12 +136,15 @@ PROBLEM_ITEMS = 20_000
 PROBLEM_STEPS = 100_000
 NESTING = 50
 
-WORKING_LINES = 500
+WORKING_LINES = 300
 WORKING_LINE_LENGTH = 1_000
 WORKING_LENGTH = 20_000
 WORKING_TERMS = 400
+"""For a student's working: its lines, the characters in one and in all, and the terms that dots stand for."""
 WORKING_DIGITS = 50_000
-"""For a student's working: its lines, the characters in one and in all, terms left to dots, a value's digits."""
+WORKING_PARTS = 500
+WORKING_DEPTH = 12
+"""The digits of a value in it, and the parts and depth of one that has roots, functions or symbols."""
 
 FILE_BYTES = 20_000_000
 UNPACKED_BYTES = 100_000_000

@@ -16,22 +16,24 @@ from exactodds._claims.second_readings import Reading, readings
 from exactodds._claims.statements import Statement
 from exactodds._classroom.review.dots import written_out
 from exactodds._classroom.review.integrals import between
+from exactodds._classroom.review.lines import BAR
 from exactodds._classroom.review.names import key_of
-from exactodds._classroom.review.pieces import FUNCTION, GROUP, INTEGRAL, NAME, NUMBER, Piece, kinds
-from exactodds._classroom.review.sentences import Side
-from exactodds._expressions.written import Figure, Form, Negative, Ratio
+from exactodds._classroom.review.notebook import is_fraction
+from exactodds._classroom.review.pieces import FUNCTION, GROUP, INTEGRAL, NAME, NUMBER, Fragment, kinds
+from exactodds._classroom.review.sentences import TypedSide
+from exactodds._expressions.written import Figure, Form, Negative
 from exactodds._kernels.digits import brief
 from exactodds.errors import InputError
 
 _CURE = "Write it as in 1 - (5/6)^4, with a sign between numbers and every bracket closed."
-_CURES = {"Σ∑∏…": "Write out its terms.", "∫": "Write it as in ∫_0^1 2x dx."}
+_CURES = {"Σ∑∏…": "Write out its terms.", "∫": "Write it as in ∫_0^1 2x dx.", BAR: "Write it on one line, with / or =."}
 
 
 @dataclass(frozen=True)
-class Amount:
+class ReadSide:
     """One way to read a side. In `form` each name is a symbol. With a `reading` in doubt, it is the rarer way."""
 
-    side: Side
+    side: TypedSide
     claim: Claim
     form: Form
     reading: Reading
@@ -45,14 +47,14 @@ class Amount:
     def notation(self) -> str | None:
         """The way in which it writes a number, or None if it is a formula."""
         form = self.form.args[0] if isinstance(self.form, Negative) else self.form
-        if isinstance(form, Ratio) and all(part.is_Integer for part in form.args):
+        if is_fraction(form):
             return "fraction" if sp.gcd(*form.args) == 1 != form.args[1] else "unreduced"
         if isinstance(form, Figure):
             return "percentage" if form.percent else "decimal"
         return "whole" if form.is_Integer else "odds" if form.is_Rational else None
 
 
-def is_general(side: Side) -> bool:
+def is_general(side: TypedSide) -> bool:
     """Whether a side that cannot be read says nothing that numbers could contradict, as Σ x·P(X = x) does."""
     if re.search("[Σ∑∏∫]", side.text):
         return not re.search(
@@ -61,7 +63,7 @@ def is_general(side: Side) -> bool:
     return not any(re.search(r"\d", piece.text) for piece in side.pieces if piece.kind != NAME)
 
 
-def _text(pieces: Sequence[Piece], blanks: dict[str | Piece, str]) -> str:
+def _text(pieces: Sequence[Fragment], blanks: dict[str | Fragment, str]) -> str:
     """The formula with a plain symbol for each integral and each name, since a name may be any text."""
     text = ""
     for place, piece in enumerate(pieces):
@@ -82,8 +84,8 @@ def _text(pieces: Sequence[Piece], blanks: dict[str | Piece, str]) -> str:
     return written_out(text.strip())
 
 
-def _integral(piece: Piece, *, decimal_comma: bool) -> Form:
-    sides = (Side(group.inner) for group in piece.inner)
+def _integral(piece: Fragment, *, decimal_comma: bool) -> Form:
+    sides = (TypedSide(group.inner) for group in piece.inner)
     options = {"decimal_comma": decimal_comma, "leads_to_percent": False, "is_last": False}
     return between(piece.text, *(read_side(side, **options)[0].form for side in sides))
 
@@ -115,9 +117,9 @@ def _ways(statement: Statement, point: str, *, is_last: bool) -> list[Reading]:
     return products or [way for way in ways if "odds" not in way.doubt and "exclamation" not in way.doubt]
 
 
-def read_side(side: Side, *, decimal_comma: bool, leads_to_percent: bool, is_last: bool) -> list[Amount]:
+def read_side(side: TypedSide, *, decimal_comma: bool, leads_to_percent: bool, is_last: bool) -> list[ReadSide]:
     """The ways to read a side, the plainest first."""
-    blanks: dict[str | Piece, str] = {}
+    blanks: dict[str | Fragment, str] = {}
     text = _text(side.pieces, blanks)
     reader = ClaimReader(side.text, set(blanks.values()), decimal_comma=decimal_comma)
     names = {
@@ -126,9 +128,9 @@ def read_side(side: Side, *, decimal_comma: bool, leads_to_percent: bool, is_las
     }
     statement = Statement(respell(text, ()), side.hedged, unit=side.after, leads_to_percent=leads_to_percent)
 
-    def amount(way: Reading) -> Amount:
+    def amount(way: Reading) -> ReadSide:
         claim = reader.claim(replace(statement, text=way.text))
-        return Amount(side, claim, _form_of(claim).xreplace(names), way)
+        return ReadSide(side, claim, _form_of(claim).xreplace(names), way)
 
     plainest, *others = _ways(statement, ".,"[decimal_comma], is_last=is_last)
     try:
@@ -141,7 +143,7 @@ def read_side(side: Side, *, decimal_comma: bool, leads_to_percent: bool, is_las
     return amounts
 
 
-def _refusal(side: Side, message: str, blanks: dict[str | Piece, str]) -> InputError:
+def _refusal(side: TypedSide, message: str, blanks: dict[str | Fragment, str]) -> InputError:
     if message.startswith("Cannot read"):
         signs = set(side.text.replace("...", "…"))
         cure = next((cure for odd, cure in _CURES.items() if signs & set(odd)), _CURE)

@@ -9,8 +9,8 @@ from dataclasses import replace
 
 from exactodds._claims.prose import HEDGE
 from exactodds._classroom.review.names import key_of
-from exactodds._classroom.review.pieces import NAME, NUMBER, OPERATOR, SIGN, STOP, WORD, Piece, kinds, spelled
-from exactodds._classroom.review.sentences import PLAIN, Sentence, Side
+from exactodds._classroom.review.pieces import NAME, NUMBER, OPERATOR, SIGN, STOP, WORD, Fragment, kinds, spelled
+from exactodds._classroom.review.sentences import PLAIN, TypedSentence, TypedSide
 from exactodds._classroom.review.wording import (
     CONNECTIVE,
     ROUNDING,
@@ -28,9 +28,9 @@ _ASIDE = re.compile(
 )
 
 
-def _split(pieces: Sequence[Piece], kind: str) -> Iterator[tuple[str, list[Piece]]]:
+def _split(pieces: Sequence[Fragment], kind: str) -> Iterator[tuple[str, list[Fragment]]]:
     """The parts between pieces of one kind, each with the text of the one before it."""
-    before, part = "", list[Piece]()
+    before, part = "", list[Fragment]()
     for piece in pieces:
         if piece.kind == kind:
             yield before, part
@@ -40,7 +40,7 @@ def _split(pieces: Sequence[Piece], kind: str) -> Iterator[tuple[str, list[Piece
     yield before, part
 
 
-def _head_start(part: Sequence[Piece]) -> tuple[int, bool]:
+def _head_start(part: Sequence[Fragment]) -> tuple[int, bool]:
     """Where the first side of a sentence starts, and whether it is a name in words."""
     shape = kinds(part)
     start = shape.rfind(WORD) + 1
@@ -60,7 +60,7 @@ def _head_start(part: Sequence[Piece]) -> tuple[int, bool]:
     return max(breaks, default=0), True
 
 
-def _ends_a_list(before: Sentence, sentence: Sentence) -> bool:
+def _ends_a_list(before: TypedSentence, sentence: TypedSentence) -> bool:
     """In "1+6, 2+5, 3+4 = 3 ways" it is the list that is counted."""
     if len(before.sides) != 1 or before.sides[0].after or len(sentence.sides) < 2 or not sentence.lead.endswith(","):
         return False
@@ -74,19 +74,24 @@ class SentenceReader:
     def __init__(self, symbols: Collection[str], *, decimal_comma: bool) -> None:
         self.known, self.decimal_comma, self.lead = set(symbols), decimal_comma, ""
 
-    def sentences(self, pieces: Sequence[Piece], *, aside: bool = False) -> list[Sentence]:
+    def sentences(self, pieces: Sequence[Fragment], *, aside: bool = False) -> list[TypedSentence]:
         kept, remarks = without_remarks(pieces, decimal_comma=self.decimal_comma)
         is_bracketed = not kept and len(remarks) == 1
         found = [each for remark in remarks for each in self.sentences(remark.inner, aside=not is_bracketed or aside)]
         self.lead = ""
+        # An arrow after words, as in "add → 17/52", says what they lead to and restates nothing.
+        kept = [
+            replace(b, text=":") if b.text == "→" and a.kind == WORD else b
+            for a, b in itertools.pairwise([*kept[:1], *kept])
+        ]
         own = [each for stop, clause in _split(kept, STOP) for each in self._clause(stop, clause) if each.sides]
-        for before, sentence in itertools.pairwise([Sentence(), *own]):
+        for before, sentence in itertools.pairwise([TypedSentence(), *own]):
             if _ends_a_list(before, sentence):
-                sentence.sides[0] = Side([as_name(sentence.sides[0].pieces)])
+                sentence.sides[0] = TypedSide([as_name(sentence.sides[0].pieces)])
             sentence.aside |= aside or bool(_ASIDE.search(sentence.lead[-100:]))
         return [*own, *found]
 
-    def _clause(self, stop: str, clause: Sequence[Piece]) -> Iterator[Sentence]:
+    def _clause(self, stop: str, clause: Sequence[Fragment]) -> Iterator[TypedSentence]:
         self.lead = "" if stop in (".", ";", "→") else self.lead + stop
         for dash, part in _split(with_operands(with_events_as_words(clause), self.known), STOP):
             for place, sentence in enumerate(self._signed(part)):
@@ -94,8 +99,8 @@ class SentenceReader:
                 sentence.follows = bool(place == 0 and not dash and is_tied and not sentence.is_introduced)
                 yield sentence
 
-    def _signed(self, clause: Sequence[Piece]) -> Iterator[Sentence]:
-        parts, sentence = list(_split(clause, SIGN)), Sentence(lead=self.lead)
+    def _signed(self, clause: Sequence[Fragment]) -> Iterator[TypedSentence]:
+        parts, sentence = list(_split(clause, SIGN)), TypedSentence(lead=self.lead)
         for place, (sign, part) in enumerate(parts):
             is_last = place == len(parts) - 1
             if (
@@ -112,30 +117,30 @@ class SentenceReader:
             if sign:
                 end = self._side_end(part, sentence, is_last=is_last)
                 after = re.match(r"[^=]*?(?=\b(?:so|and|but)\b|$)", spelled(part[end:]))
-                sentence.sides.append(Side(part[:end], sign, after[0].strip() if after else ""))
+                sentence.sides.append(TypedSide(part[:end], sign, after[0].strip() if after else ""))
                 part = part[end:]
                 if not is_last and self._is_unit(part):
                     continue
                 self.known.update(filter(None, (side.name for side in sentence.sides)))
                 yield sentence
-                sentence = Sentence()
+                sentence = TypedSentence()
             elif not part:
                 continue
             start, in_words = (len(part), False) if is_last else _head_start(part)
             yield from self._in_prose(part[:start])
             head = [as_name(part[start:])] if in_words else part[start:]
-            sentence = Sentence([Side(head)] if head else [], self.lead)
+            sentence = TypedSentence([TypedSide(head)] if head else [], self.lead)
             if in_words and PLAIN.fullmatch(spelled(head)[-60:]):
                 sentence.sides = []
         yield sentence
 
-    def _is_unit(self, words: Sequence[Piece]) -> bool:
+    def _is_unit(self, words: Sequence[Fragment]) -> bool:
         """Whether words between a side and the next sign leave the sentence going on."""
         if not set(kinds(words)) <= {WORD} or any(word.text in ("and", "so") for word in words):
             return False
         return not words or bool(ROUNDING.search(spelled(words))) or (len(words) == 1 and words[0].text.endswith("s"))
 
-    def _side_end(self, part: Sequence[Piece], sentence: Sentence, *, is_last: bool) -> int:
+    def _side_end(self, part: Sequence[Fragment], sentence: TypedSentence, *, is_last: bool) -> int:
         end = (kinds(part) + WORD).index(WORD) or 1
         last = part[end - 1]
         is_new = last.spaced and key_of(last.text) not in (*self.known, *(side.name for side in sentence.sides))
@@ -145,7 +150,7 @@ class SentenceReader:
             return end - bool(starts_next or last.text in "mshg")
         return end
 
-    def _in_prose(self, pieces: Sequence[Piece]) -> Iterator[Sentence]:
+    def _in_prose(self, pieces: Sequence[Fragment]) -> Iterator[TypedSentence]:
         """Formulas that stand among words, with no sign."""
         start = 0
         for run in re.finditer(r"[^w]+", kinds(pieces)):
@@ -160,5 +165,7 @@ class SentenceReader:
             following = re.match(r"w*", kinds(pieces[run.end() :]))
             after = spelled(pieces[run.end() : run.end() + len(following[0] if following else "")])
             about = bool(re.search(rf"(?:{HEDGE})(?: an?)?$", self.lead[-20:], re.I))
-            yield Sentence([Side([replace(formula[0], spaced=False), *formula[1:]], "", after, about)], self.lead)
+            yield TypedSentence(
+                [TypedSide([replace(formula[0], spaced=False), *formula[1:]], "", after, about)], self.lead
+            )
         self.lead = f"{self.lead} {spelled(pieces[start:])}".strip()[-200:]

@@ -51,6 +51,7 @@ _SAME = (
     r"(?:which |that |this )?(?:is|gives|makes|(?:simplifies|reduces|cancels|rounds|comes|works out)(?: out| down)? to)"
     r"|or(?! \d+\b(?![.,/]\d|%))|i\.e\.,?|that's|giving"
 )
+_RESULT = r"(?:\d*[.,/]\d|\d+%|\\frac|\d+(?: [a-z]+){0,2} ?(?:$|[.,;(=≈]))"
 _IN_WORDS = [
     (CURRENCY, ""),
     (rf"(?<=\d) ?(?:{PERCENT})", "%"),
@@ -69,10 +70,13 @@ _IN_WORDS = [
     (r",? \b(?:which |that |this )?(?:equals|is equal to)\b", " ="),
     (rf"= ?(?:{HEDGE})|(?:\bis )?(?:{HEDGE})(?: equal to| ?=)|~(?= ?-?\.?\d)", "≈ "),
     (rf"{_AFTER},? (?=(?:{HEDGE}) -?\.?\d)(?!≈)", " is "),
-    (rf"{_AFTER},? (?:{_SAME}) (?=(?:(?:{HEDGE}) +)?-?[\d.,/]+%?(?: [a-z]+){{0,2}} ?(?:$|[.,;(=≈]))", " → "),
+    (rf"{_AFTER},? (?:{_SAME}) (?=(?:(?:{HEDGE}) +)?-?{_RESULT})", " → "),
     (r"/ ?((?:\d+![ \u2062]?|\([\d -]+\)! ?){2,}+)", r"/(\1) "),  # nobody means 6!/2! × 4! by 6!/2!4!
+    (r"\|((?-i:[A-WΩ])(?: ?[∩∪] ?(?-i:[A-W]))*)\|", r"n(\1)"),
     (r"\|(?=\S)([^|=()]{1,40})(?<=\S)\|", r"abs(\1)"),
 ]
+BAR = "―"
+_RULE = re.compile(r"\s*+[-_─—―=]{2,}+\s*+")
 _OPEN_END = re.compile(r"[=≈]$|[\d)\]}%!] ?[-+×*·/÷]$")
 _OWN_START = re.compile(r"[^\W\d]\w*(?:[(\[][^()]*[)\]])? ?[=≈:]|[^\W\d]{2,} [^\W\d]")
 _FORMULA_END = re.compile(r"[\d)\]] ?[-+×*·][^=≈,;:]*[\d)\]}%!]$")
@@ -123,15 +127,24 @@ def _leading_operator(typed: str, above: str, typed_above: str) -> str:
     return found[1] if waits and (found[0].endswith(" ") or found[1] != "-") else ""
 
 
+def _is_under_a_bar(typed: list[str], place: int) -> bool:
+    """Whether a rule stands between two formulas, where it may divide them or underline a sum."""
+    if place < 2 or not (_RULE.fullmatch(typed[place - 1]) and re.search(r"[\d)%!]\s*$", typed[place - 2])):
+        return False
+    return bool(re.fullmatch(r"\s*[\d(.][^=≈a-wyz]*|\s+[\d(.].*", typed[place]))
+
+
 def passages(typed: list[str], plain: list[str]) -> Iterator[tuple[int, str]]:
     """Each run of lines that is one formula, with the number of its first. It keeps its line breaks."""
     start, last, passage = 0, 0, ""
     for place, line in enumerate(plain):
-        if not line:
+        if not line or _RULE.fullmatch(typed[place]):
             continue
         operator = _leading_operator(typed[place], passage, typed[last]) if passage else ""
         is_open = _OPEN_END.search(passage[-9:]) and not _OWN_START.match(line)
-        if is_open or operator:
+        if passage and _is_under_a_bar(typed, place):
+            passage += f" {BAR}" + "\n" * (place - last) + line
+        elif is_open or operator:
             if operator and not is_open and not line.startswith(operator):
                 line = f"{operator.replace('−', '-')} {line}"
             repeats = is_open and (line[0] == passage[-1] or {line[0], passage[-1]} <= set("=≈"))

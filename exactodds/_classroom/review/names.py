@@ -10,8 +10,8 @@ _LETTERS = {name: letter for letter, name in GREEK_NAMES.items()}
 _HEADS = {"pr": "P", "prob": "P", "probability": "P", "p": "P", "v": "Var", "var": "Var", "sd": "SD", "ev": "E"}
 _SAME_SIGNS = [
     (r"\b(?:the|an?(?= \w\w| \d))\b", ""),
-    (r"\band\b|&|∧", "∩"),
-    (r"\bor\b|∨", "∪"),
+    (r"\band\b|&|∧|(?<=[A-Z'] )n(?= [A-Z])", "∩"),
+    (r"\bor\b|∨|(?<=[A-Z'] )[uU](?= [A-Z])", "∪"),
     (r"\bgiven\b", "|"),
     (r"(?:\bnot |[¬~])([A-Z])\b", r"\1'"),
     (r"\^(?:[({][cC][)}]|[cC]\b)|\u0304", "'"),
@@ -41,10 +41,11 @@ def as_letter(word: str) -> str:
 def key_of(name: str) -> str:
     """One spelling for all the ways to type a name. A single letter keeps its case."""
     name = re.sub(r"^\w+(?= ?[(\[{])", lambda head: _HEADS.get(head[0].lower(), head[0]), name)
+    name = re.sub(r"\(([A-Z]'?)([nuU])([A-Z]'?)\)", r"(\1 \2 \3)", name)
     name = re.sub(r"[^\W\d_]{2,}", lambda word: as_letter(word[0]).lower(), name)
     for pattern, sign in _SAME_SIGNS:
         name = re.sub(pattern, sign, name)
-    return name
+    return re.sub(r"\(([\w']+)([∩∪])([\w']+)\)", lambda pair: f"({pair[2].join(sorted(pair.group(1, 3)))})", name)
 
 
 def is_particular(key: str) -> bool:

@@ -46,21 +46,21 @@ _SHORT_WORDS = {"an", "as", "at", "be", "by", "if", "in", "is", "it", "no", "of"
 
 
 @dataclass(frozen=True)
-class Piece:
+class Fragment:
     kind: str
     text: str
     line: int
     spaced: bool
     """Whether a space stands before it."""
 
-    inner: tuple[Piece, ...] = ()
+    inner: tuple[Fragment, ...] = ()
 
 
-def kinds(pieces: Sequence[Piece]) -> str:
+def kinds(pieces: Sequence[Fragment]) -> str:
     return "".join(piece.kind for piece in pieces)
 
 
-def spelled(pieces: Sequence[Piece]) -> str:
+def spelled(pieces: Sequence[Fragment]) -> str:
     return "".join(" " * piece.spaced + piece.text for piece in pieces).strip()
 
 
@@ -85,11 +85,11 @@ class Scanner:
     def __init__(self, letters: Collection[str], *, normal: bool) -> None:
         self.letters, self.normal = letters, normal
 
-    def pieces(self, text: str, line: int) -> list[Piece]:
-        closings, found, place = _closings(text), list[Piece](), 0
+    def pieces(self, text: str, line: int) -> list[Fragment]:
+        closings, found, place = _closings(text), list[Fragment](), 0
         while match := _PIECE.search(text, place):
             start, place, kind = match.start(), match.end(), _SHAPES[(match.lastindex or 1) - 1][0]
-            piece = Piece(kind, match[0], line + text.count("\n", 0, start), text[start - 1 : start].isspace())
+            piece = Fragment(kind, match[0], line + text.count("\n", 0, start), text[start - 1 : start].isspace())
             if match[0] in ("∫", "[", "integral") and (bounded := bounded_at(text, start)):
                 found.append(self._integral(piece, bounded))
                 place = start + len(bounded.text)
@@ -101,24 +101,26 @@ class Scanner:
                 found += self._letters(piece) if kind == WORD else [replace(piece, kind=kind.replace(GROUP, ODD))]
         return [self._in_context(found, place) for place in range(len(found))]
 
-    def _integral(self, first: Piece, bounded: Bounded) -> Piece:
+    def _integral(self, first: Fragment, bounded: Bounded) -> Fragment:
         """Its inner pieces are groups for its variable, its formula and its limits. With f(x) in it, it is a name."""
         scanner = Scanner({*self.letters, *"kc", bounded.variable}, normal=False)
-        parts = [Piece(GROUP, part, first.line, False, tuple(scanner.pieces(part, first.line))) for part in bounded[1:]]
+        parts = [
+            Fragment(GROUP, part, first.line, False, tuple(scanner.pieces(part, first.line))) for part in bounded[1:]
+        ]
         is_general = re.search(r"(?<![a-z])[fgp]\([a-z]\)", bounded.body)
         return replace(first, kind=NAME if is_general else INTEGRAL, text=bounded.text, inner=tuple(parts))
 
-    def _letters(self, word: Piece) -> list[Piece]:
+    def _letters(self, word: Fragment) -> list[Fragment]:
         """A word may be one name, or a product of letters such as npq."""
         text = as_letter(word.text)
         if re.fullmatch(r"[A-Za-zΑ-ω](?:_\w+|\d*)'?|\w+_\w+|[A-Za-z]{2,}\d+", text):
             return [replace(word, kind=NAME)]
         is_product = len(set(text)) == len(text) <= 4 and text not in _SHORT_WORDS
         if is_product and (set(text) <= set(self.letters) or text in ("np", "pq", "npq")):
-            return [Piece(NAME, letter, word.line, word.spaced and letter == text[0]) for letter in text]
+            return [Fragment(NAME, letter, word.line, word.spaced and letter == text[0]) for letter in text]
         return [word]
 
-    def _is_named(self, head: Piece, group: Piece) -> bool:
+    def _is_named(self, head: Fragment, group: Fragment) -> bool:
         """Whether a name takes the bracket after it, as n(S) does, and is not multiplied by it."""
         is_arithmetic = OPERATOR in kinds(group.inner) and not re.search(r"[^\W\d]|[<>=]", group.text)
         if re.fullmatch(_QUANTITIES, head.text):
@@ -129,7 +131,7 @@ class Scanner:
             return head.text not in ("x", "X")
         return head.text in "fFgGhNp" and head.text not in self.letters
 
-    def _add_group(self, found: list[Piece], group: Piece) -> None:
+    def _add_group(self, found: list[Fragment], group: Fragment) -> None:
         head = found[-1] if found and found[-1].kind in (NAME, WORD) else None
         if head and head.text.startswith("~"):
             found.append(replace(group, kind=WORD))
@@ -143,11 +145,11 @@ class Scanner:
         else:
             found.append(group)
 
-    def _in_context(self, found: list[Piece], place: int) -> Piece:
+    def _in_context(self, found: list[Fragment], place: int) -> Fragment:
         """An x may be times, "a" an article, and an exclamation mark no factorial."""
         piece = found[place]
-        before = found[place - 1] if place else Piece(STOP, "", 0, False)
-        after = found[place + 1] if place + 1 < len(found) else Piece(STOP, "", 0, False)
+        before = found[place - 1] if place else Fragment(STOP, "", 0, False)
+        after = found[place + 1] if place + 1 < len(found) else Fragment(STOP, "", 0, False)
         follows_operand = before.kind in (NUMBER, NAME, GROUP, FUNCTION) or before.text in ("!", "%")
         if piece.text in ("x", "X") and after.kind in (NUMBER, NAME, GROUP, FUNCTION, WORD):
             between_words = (

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import sympy as sp
 
 from exactodds._claims.claim import ROUNDED_UP, TRUNCATED
-from exactodds._classroom.review.amounts import Amount
-from exactodds._classroom.review.ledger import Worth
+from exactodds._classroom.review.amounts import ReadSide
+from exactodds._classroom.review.notebook import Valuation
 from exactodds._notation.decimals import decimal_for, decimal_form
 from exactodds._notation.normal import with_phi
 from exactodds._notation.phrase import say
 
-WORDS, GENERAL, SOUND, UNREAD, FALSE = FINDINGS = ("words", "general", "sound", "unread", "false")
+WORDS, GENERAL, GIVEN, SOUND, UNREAD, FALSE = FINDINGS = ("words", "general", "given", "sound", "unread", "false")
 """A line has the last of these that any part of it earns."""
 
 _LONGEST_QUOTE = 70
@@ -31,7 +31,7 @@ class Remark:
     """Whether the later lines can be worked again without this slip."""
 
 
-def quoted(amount: Amount) -> str:
+def quoted(amount: ReadSide) -> str:
     """The student's own text, which no renderer takes for mathematics."""
     text = amount.side.text
     return text if len(text) <= _LONGEST_QUOTE else f"{text[:45]} … {text[-20:]}"
@@ -53,12 +53,12 @@ def _is_short(value: sp.Expr) -> bool:
     return bool((value * 10**4).is_Integer)
 
 
-def misfit(amount: Amount, name: str, line: int, left: sp.Expr, right: sp.Expr) -> str:
+def misfit(amount: ReadSide, name: str, line: int, left: sp.Expr, right: sp.Expr) -> str:
     sides = (in_figures(side, decimal=amount.is_figure or _is_short(side)) for side in (left, right))
     return say("if {} is {}, the two sides of line {} are {} and {}.", name, quoted(amount), line, *sides)
 
 
-def correction(left: Amount, before: Worth, right: Amount, own: Worth) -> str:
+def correction(left: ReadSide, before: Valuation, right: ReadSide, own: Valuation) -> str:
     """Why the right side does not follow from the left, and what it should be."""
     decimal = right.notation in ("decimal", "percentage") or before.origin != before.exact or len(before.values) > 1
     should = in_figures(before.word, decimal=decimal, percent=right.notation == "percentage")
@@ -74,7 +74,7 @@ def correction(left: Amount, before: Worth, right: Amount, own: Worth) -> str:
     return say("{} is {}, but {} is {}.", quoted(left), should, quoted(right), in_figures(own.word, decimal=decimal))
 
 
-def run_on(left: Amount, right: Amount) -> str:
+def run_on(left: ReadSide, right: ReadSide) -> str:
     return say(
         "{} does not equal {}. The = is used to mean “and then”, so start a new line for each new step.",
         quoted(left),

@@ -7,10 +7,10 @@ from typing import Any
 
 import sympy as sp
 
-from exactodds._claims.verdict import judge, read_figures
-from exactodds._classroom.review.ending import Finish
+from exactodds._claims.verdict import one_value, read_figures
+from exactodds._classroom.review.ending import Closing
 from exactodds._classroom.review.lines import typed_lines
-from exactodds._classroom.review.outcome import TITLES, Outcome, Teacher
+from exactodds._classroom.review.outcome import TITLES, Judgement, Teacher
 from exactodds._classroom.review.reading import checked
 from exactodds._classroom.review.remarks import FALSE, FINDINGS, WORDS, Remark
 from exactodds._derivation.derivation import Derivation
@@ -30,7 +30,7 @@ class Review(Rendered):
     """What `verify_working` finds. It is true if every line is sound and the last reaches the truth."""
 
     _lines: list[tuple[str, Remark]]
-    _outcome: Outcome
+    _outcome: Judgement
     _truth: sp.Expr
 
     def __init__(self) -> None:
@@ -111,10 +111,10 @@ def verify_working(text: str, truth: Exact, *, lenient: bool = False, figures: E
     limits.require(len(text), limits.WORKING_LENGTH, "The working has {} characters", "Give one answer at a time.")
     typed = typed_lines(text.rstrip())
     limits.require(len(typed), limits.WORKING_LINES, "The working has {} lines", "Give one answer at a time.")
-    value, least = judge(0, truth, lenient=lenient)._truth, read_figures(figures)
+    value, least = one_value(truth), read_figures(figures)
     source = truth if isinstance(truth, Derivation) else None
     checker = checked(typed, value, () if source is None else source.assumptions, lenient=lenient)
     review = object.__new__(Review)
-    review._outcome, review._truth = Teacher(Finish(checker), source, least).outcome(), value
+    review._outcome, review._truth = Teacher(Closing(checker), source, least).outcome(), value
     review._lines = [(line.strip(), _worst(at, checker.remarks)) for at, line in enumerate(typed, 1) if line.strip()]
     return review

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from exactodds._claims.prose import HEDGE
 from exactodds._classroom.review.names import key_of
-from exactodds._classroom.review.pieces import NAME, Piece, kinds, spelled
+from exactodds._classroom.review.pieces import NAME, Fragment, kinds, spelled
 from exactodds._classroom.review.wording import (
     ROUNDING,
 )
@@ -26,10 +26,10 @@ _ACTS_ON_IT = re.compile(
 
 
 @dataclass(frozen=True)
-class Side:
+class TypedSide:
     """A formula, with the sign before it and the words after it."""
 
-    pieces: Sequence[Piece]
+    pieces: Sequence[Fragment]
     sign: str = ""
     after: str = ""
     about: bool = False
@@ -60,10 +60,10 @@ class Side:
 
 
 @dataclass
-class Sentence:
+class TypedSentence:
     """Sides that are said to be equal. If the first has a sign, they carry on the sentence before."""
 
-    sides: list[Side] = field(default_factory=list)
+    sides: list[TypedSide] = field(default_factory=list)
     lead: str = ""
     """The words before it on its line."""
 

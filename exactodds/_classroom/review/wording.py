@@ -16,7 +16,7 @@ from exactodds._classroom.review.pieces import (
     SIGN,
     STOP,
     WORD,
-    Piece,
+    Fragment,
     kinds,
     spelled,
 )
@@ -29,15 +29,15 @@ CONNECTIVE = re.compile(
 ROUNDING = re.compile(r"\d ?(?:d\.? ?p|s\.? ?f)\b|\bnearest\b|\bround(?:ed|ing)\b|\bapprox|\bsig|\bdecimal p", re.I)
 
 
-def as_name(pieces: Sequence[Piece]) -> Piece:
-    return Piece(NAME, spelled(pieces), pieces[0].line, pieces[0].spaced)
+def as_name(pieces: Sequence[Fragment]) -> Fragment:
+    return Fragment(NAME, spelled(pieces), pieces[0].line, pieces[0].spaced)
 
 
-def is_whole(piece: Piece) -> bool:
+def is_whole(piece: Fragment) -> bool:
     return piece.kind == NUMBER and piece.text.isdigit()
 
 
-def _is_listing(group: Piece, before: Piece, after: Piece, *, decimal_comma: bool) -> bool:
+def _is_listing(group: Fragment, before: Fragment, after: Fragment, *, decimal_comma: bool) -> bool:
     """A set or a pair, such as (1,6), which holds no arithmetic."""
     if before.kind == FUNCTION and not before.inner:
         return False
@@ -47,7 +47,7 @@ def _is_listing(group: Piece, before: Piece, after: Piece, *, decimal_comma: boo
     return "," in (piece.text for piece in group.inner) and SIGN not in kinds(group.inner)
 
 
-def _is_remark(group: Piece, before: Piece, after: Piece) -> bool:
+def _is_remark(group: Fragment, before: Fragment, after: Fragment) -> bool:
     inside = kinds(group.inner)
     if SIGN in inside or STOP in inside:
         return before.kind != FUNCTION
@@ -55,9 +55,9 @@ def _is_remark(group: Piece, before: Piece, after: Piece) -> bool:
     return WORD in inside and not is_operand and (before.kind in (NUMBER, NAME, GROUP) or after.kind != OPERATOR)
 
 
-def without_remarks(pieces: Sequence[Piece], *, decimal_comma: bool) -> tuple[list[Piece], list[Piece]]:
+def without_remarks(pieces: Sequence[Fragment], *, decimal_comma: bool) -> tuple[list[Fragment], list[Fragment]]:
     """The pieces of the line itself, and the bracketed remarks among them."""
-    kept, remarks, edge = list[Piece](), list[Piece](), Piece(STOP, "", 0, False)
+    kept, remarks, edge = list[Fragment](), list[Fragment](), Fragment(STOP, "", 0, False)
     for piece, after in zip(pieces, [*pieces[1:], edge], strict=False):
         before = kept[-1] if kept else edge
         if piece.kind != GROUP:
@@ -75,7 +75,7 @@ def without_remarks(pieces: Sequence[Piece], *, decimal_comma: bool) -> tuple[li
     return kept, remarks
 
 
-def _restates(before: Sequence[Piece], group: Piece, after: Piece) -> bool:
+def _restates(before: Sequence[Fragment], group: Fragment, after: Fragment) -> bool:
     """As the bracket of "= 1/6 (16.7%)" does."""
     ends_a_result = (re.search(r"[=w](?:9|9\+9)$", kinds(before[-4:])) and not is_whole(before[-1])) or (
         spelled(before[-2:-1]) == "/" and kinds(before[-4:]) in ("=9+9", "w9+9")
@@ -85,7 +85,7 @@ def _restates(before: Sequence[Piece], group: Piece, after: Piece) -> bool:
     return bool(group.spaced and ends_a_result and unlike and after.kind in (STOP, WORD))
 
 
-def _phrase_end(pieces: Sequence[Piece], start: int) -> int:
+def _phrase_end(pieces: Sequence[Fragment], start: int) -> int:
     """Where a name in words ends. It may hold whole numbers, as "ways to throw 7" does."""
     end = start + 1
     while end < len(pieces):
@@ -99,7 +99,7 @@ def _phrase_end(pieces: Sequence[Piece], start: int) -> int:
     return end
 
 
-def _known_end(pieces: Sequence[Piece], start: int, done: Sequence[Piece], known: Collection[str]) -> int:
+def _known_end(pieces: Sequence[Fragment], start: int, done: Sequence[Fragment], known: Collection[str]) -> int:
     """Where a name in words that has been given a value ends, if one starts here and is an operand. Otherwise 0."""
     phrase = re.match(r"[w9n]+", kinds(pieces[start : start + 10]))
     end = start + (phrase.end() if phrase else 0)
@@ -107,7 +107,7 @@ def _known_end(pieces: Sequence[Piece], start: int, done: Sequence[Piece], known
     return end if is_operand and key_of(spelled(pieces[start:end])) in known else 0
 
 
-def with_events_as_words(pieces: Sequence[Piece]) -> list[Piece]:
+def with_events_as_words(pieces: Sequence[Fragment]) -> list[Fragment]:
     """The first sign of "the chance that X = 2 = 0.3" is part of a name."""
     done = list(pieces)
     for found in re.finditer(r"(?=w[nw]=9=)", kinds(pieces)):
@@ -120,9 +120,9 @@ def with_events_as_words(pieces: Sequence[Piece]) -> list[Piece]:
     return done
 
 
-def with_operands(pieces: Sequence[Piece], known: Collection[str], *, bracketed: bool = False) -> list[Piece]:
+def with_operands(pieces: Sequence[Fragment], known: Collection[str], *, bracketed: bool = False) -> list[Fragment]:
     """Words that are operands become names, and units inside a formula are dropped."""
-    done, place = list[Piece](), 0
+    done, place = list[Fragment](), 0
     while place < len(pieces):
         piece, before = pieces[place], kinds(done[-2:])
         if piece.kind != WORD:
@@ -151,7 +151,7 @@ def with_operands(pieces: Sequence[Piece], known: Collection[str], *, bracketed:
     return done
 
 
-def _is_dash(done: Sequence[Piece], name: Piece, known: Collection[str]) -> bool:
+def _is_dash(done: Sequence[Fragment], name: Fragment, known: Collection[str]) -> bool:
     """In "= 0.52 - by the complement" nothing is subtracted."""
     is_spaced_minus = done[-1].text == "-" and done[-1].spaced and name.spaced
     return (
@@ -163,8 +163,13 @@ def _is_dash(done: Sequence[Piece], name: Piece, known: Collection[str]) -> bool
 
 
 def _words(
-    words: Sequence[Piece], done: Sequence[Piece], after: Sequence[Piece], known: Collection[str], *, bracketed: bool
-) -> Sequence[Piece]:
+    words: Sequence[Fragment],
+    done: Sequence[Fragment],
+    after: Sequence[Fragment],
+    known: Collection[str],
+    *,
+    bracketed: bool,
+) -> Sequence[Fragment]:
     """Words that follow no operator."""
     start = max((at + 1 for at, word in enumerate(words) if CONNECTIVE.fullmatch(word.text)), default=0)
     before, following = kinds(done[-2:]), kinds(after[:1])

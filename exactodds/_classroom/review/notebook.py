@@ -21,7 +21,7 @@ _RECALLED = 30
 
 
 @dataclass(frozen=True)
-class Worth:
+class Valuation:
     """What a formula or a name comes to.
 
     `values` are all that it may stand for: first at its word, and then with roundings undone.
@@ -36,35 +36,49 @@ class Worth:
     def word(self) -> sp.Expr:
         return self.values[0]
 
-    def restated(self, *values: sp.Expr) -> Worth:
-        return Worth(tuple(dict.fromkeys([*values, self.exact])), self.origin, self.exact)
+    def restated(self, *values: sp.Expr) -> Valuation:
+        return Valuation(tuple(dict.fromkeys([*values, self.exact])), self.origin, self.exact)
 
 
 def value_of(form: Form) -> sp.Expr:
     value = evaluate(form)
-    size = max(digits_in(value), 0.3 * sum(1 for _ in itertools.islice(sp.preorder_traversal(value), 10**6)))
-    limits.require(size, limits.WORKING_DIGITS, "A value has about {} digits", "Use smaller numbers.")
+    # A name that is put into itself line after line can double a value each time.
+    layer, parts, depth = [value], 0, 0
+    while layer := [part for each in layer for part in each.args]:
+        parts, depth = parts + len(layer), depth + 1
+        limits.require(parts, limits.WORKING_PARTS, "A value has at least {} parts", "Write it as a decimal.")
+        limits.require(depth, limits.WORKING_DEPTH, "A value is nested {} deep", "Write it as a decimal.")
+    limits.require(digits_in(value), limits.WORKING_DIGITS, "A value has about {} digits", "Use smaller numbers.")
+    sizes = [power.exp for power in value.atoms(sp.Pow, sp.exp)]
+    sizes += [size for count in value.atoms(sp.factorial, sp.binomial, sp.gamma) for size in count.args]
+    if any(not power.exp.is_Rational or power.exp > 2 for size in sizes for power in size.atoms(sp.Pow, sp.exp)):
+        raise InputError("It has a tower of powers, which is not worked out. Write its exponent as a number.")
     return value
+
+
+def is_fraction(form: Form) -> bool:
+    return isinstance(form, Ratio) and all(part.is_Integer for part in form.args)
 
 
 def _key(form: Form) -> Form | None:
     """What a number is remembered by, so that 48.2% recalls 0.482."""
     if isinstance(form, Figure):
         return sp.Tuple(form.doit())
-    is_fraction = isinstance(form, Ratio) and all(part.is_Integer for part in form.args)
-    return form if form.is_Integer or is_fraction else None
+    return form if form.is_Integer or is_fraction(form) else None
 
 
-class Ledger:
+class Notebook:
+    """`numbers` are results, which may stand for more than their digits. `data` were given, and are exact."""
+
     def __init__(self, symbols: set[sp.Symbol]) -> None:
-        self.names = {symbol.name: Worth((symbol,), symbol, symbol) for symbol in symbols}
-        self.numbers: dict[Form, Worth] = {}
+        self.names = {symbol.name: Valuation((symbol,), symbol, symbol) for symbol in symbols}
+        self.numbers: dict[Form, Valuation] = {}
         self.data: set[sp.Expr] = set()
 
     def unknowns(self, form: Form) -> set[sp.Symbol]:
         return {symbol for symbol in form.atoms(sp.Symbol) if symbol.name not in self.names}
 
-    def record(self, form: Form, worth: Worth) -> None:
+    def record(self, form: Form, worth: Valuation) -> None:
         """Remember that a number, wherever it comes again, may stand for this."""
         key = _key(form)
         if key is not None and (isinstance(form, Figure) or form.doit() != worth.exact):
@@ -80,7 +94,7 @@ class Ledger:
     def is_new(self, figure: Figure) -> bool:
         return _key(figure) not in self.numbers and figure.doit() not in self.data
 
-    def _recalled(self, form: Form) -> Worth | None:
+    def _recalled(self, form: Form) -> Valuation | None:
         if form.is_Symbol:
             return self.names.get(form.name)
         if (known := self.numbers.get(_key(form))) is not None:
@@ -93,16 +107,16 @@ class Ledger:
                 return worth.restated(form.doit(), *worth.values)
         return None
 
-    def _parts(self, form: Form, traced: Mapping[Form, Worth]) -> Iterator[tuple[Form, Worth]]:
+    def _parts(self, form: Form, traced: Mapping[Form, Valuation]) -> Iterator[tuple[Form, Valuation]]:
         if (known := traced.get(form) or self._recalled(form)) is not None:
             yield form, known
         elif isinstance(form, Figure) and digits_of(form) >= TRUSTED_DIGITS and (simple := fraction_behind(form)):
-            yield form, Worth((form.doit(), simple), form, form.doit())
+            yield form, Valuation((form.doit(), simple), form, form.doit())
         else:
             for part in form.args:
                 yield from self._parts(part, traced)
 
-    def worth(self, form: Form, traced: Mapping[Form, Worth] | None = None) -> Worth:
+    def worth(self, form: Form, traced: Mapping[Form, Valuation] | None = None) -> Valuation:
         """`traced` has the figures that the side before accounts for. Names with no value stay as symbols."""
         parts = dict(self._parts(form, traced or {}))
         choices = [part.values for part in parts.values()]
@@ -117,7 +131,7 @@ class Ledger:
         origin = form.xreplace({atom: part.origin for atom, part in parts.items()})
         size = sum(1 for _ in itertools.islice(sp.preorder_traversal(origin), _LARGEST_ORIGIN))
         origin = origin if size < _LARGEST_ORIGIN and origin.has(Figure) else exact
-        return Worth(tuple(dict.fromkeys([*values, exact])), origin, exact)
+        return Valuation(tuple(dict.fromkeys([*values, exact])), origin, exact)
 
 
 def _defined(form: Form, mixtures: list[dict[Form, sp.Expr]]) -> list[sp.Expr]:
