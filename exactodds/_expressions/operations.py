@@ -10,7 +10,7 @@ import sympy as sp
 from flint import fmpz
 
 from exactodds._kernels import limits
-from exactodds._kernels.digits import LongRoot, brief
+from exactodds._kernels.digits import LongRoot, brief, enclose
 from exactodds._kernels.field import add_values, fold, multiply_values, to_number, to_rational, to_sympy
 from exactodds.errors import InputError
 
@@ -40,8 +40,11 @@ def divide(top: Any, bottom: Any) -> Any:
 
 
 def _largest(expression: sp.Expr) -> int:
-    numbers = [expression] if expression.is_Rational else expression.atoms(sp.Rational)
-    return max((-(-abs(number.p) // number.q) for number in numbers), default=1)
+    """The size of its largest number, or its own size if that is more, as it is for e^(e^5)."""
+    numbers = (
+        [expression] if expression.is_Rational else [*expression.atoms(sp.Rational), *(enclose(expression, 5) or ())]
+    )
+    return max((int(-(-abs(number.p) // number.q)) for number in numbers), default=1)
 
 
 def power(base: Any, exponent: sp.Expr) -> Any:

@@ -192,3 +192,9 @@ def test_random_wrong_claims_seldom_get_a_diagnosis(form):
         verdicts.append(eo.verify(claim, rng.choice([*truths, F(rng.randint(1, 998), 999)])))
     wrong = [verdict for verdict in verdicts if verdict.status == "wrong"]
     assert len(wrong) > 550 and sum(" may " in verdict.explanation for verdict in wrong) < 0.02 * len(wrong)
+
+
+@pytest.mark.parametrize("claim", ["e^(e^(e^(e^5)))", "exp(exp(exp(4)))", "2^(pi^(pi^pi))", "pi^(-e^(e^4))"])
+def test_a_tower_of_constants_is_refused_for_its_size(claim):
+    with pytest.raises(LimitError):
+        eo.verify(claim, "1/2")

@@ -138,20 +138,21 @@ def test_a_students_text_stays_text():
         "1" * (limits.WORKING_LINE_LENGTH + 1),
         "words " * limits.WORKING_LENGTH,
         "9^9^9 = 1",
+        "e^(e^(e^(e^5))) = 2",
         "x = 10^40000\nx = x*x",
         "a = sqrt(2)\n" + "a = sqrt(a + 1)\n" * 50,
         "a = π\n" + "a = (a + 1)(a + 2) × 3\n" * 50,
         "1 + 2 + ... + 99999999 = 1",
         "(" * 900,
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_input_past_a_limit_is_refused(text):
     with pytest.raises(LimitError, match="the limit is"):
         review(text)
 
 
-@pytest.mark.parametrize("text", ["e^(e^(e^(e^5))) = 2", "∫_0^1 e^(x^2) dx = 1", "1/0 = 1", "(-1)! = 1"])
+@pytest.mark.parametrize("text", ["e^(e^(e^1)) = 2", "∫_0^1 e^(x^2) dx = 1", "1/0 = 1", "(-1)! = 1"])
 def test_what_has_no_value_is_reported(text):
     assert record(text)["status"] == "unread"
 
