@@ -11,7 +11,7 @@ import sympy as sp
 from exactodds._derivation import carried_slips
 from exactodds._derivation.combination import Combination, apply
 from exactodds._derivation.combined import CombinedWorking
-from exactodds._derivation.slips import Finder, Slip, in_time
+from exactodds._derivation.slips import Finder, Slip, tried
 from exactodds._derivation.standin import StandIn
 from exactodds._derivation.substitution import Substitution
 from exactodds._expressions import proof
@@ -106,7 +106,7 @@ class Derivation(StandIn, Rendered):
     @cached_property
     def _slips(self) -> tuple[Slip, ...]:
         """How its method is usually got wrong, the likeliest first."""
-        return tuple(in_time(self._find_slips)) if self._find_slips else ()
+        return tuple(tried([self._find_slips])) if self._find_slips else ()
 
     def check(self) -> bool:
         """Prove every equality and relation of the working, apart from the code that found the value.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -13,8 +12,6 @@ from exactodds._notation.phrase import say
 
 COMMON = 2
 """The digits that suffice to suspect one of the commonest slips."""
-
-_PATIENCE = 0.5  # seconds of this thread's own work, so that a busy machine finds the same slips
 
 
 class Slip(NamedTuple):
@@ -53,12 +50,3 @@ def tried(finders: Iterable[Callable[..., Iterable[Slip]]], *question: Any) -> I
     for finder in finders:
         with suppress(Exception):  # a limit, a value left open, or a user's function on an outcome new to it
             yield from finder(*question)
-
-
-def in_time(finder: Finder) -> Iterator[Slip]:
-    """A finder's slips. Each finder avoids what is dear, but on a large model all of them may be."""
-    start = time.thread_time()
-    for slip in tried([finder]):
-        yield slip
-        if time.thread_time() - start > _PATIENCE:
-            return
