@@ -9,8 +9,6 @@ from typing import Any, NamedTuple
 import sympy as sp
 
 from exactodds._claims.claim import EXACT, IMPRECISE, ROUNDED, ROUNDED_UP, TRUNCATED, WRONG, Claim
-from exactodds._claims.slips import diagnose
-from exactodds._claims.tables import from_a_table
 from exactodds._derivation.derivation import Derivation
 from exactodds._distributions.distribution import Distribution
 from exactodds._expressions.reader import Exact, read, read_count
@@ -92,6 +90,9 @@ class Verdict(Rendered):
     @cached_property
     def _cause(self) -> str:
         """How the claim may have gone wrong, or nothing."""
+        from exactodds._claims.slips import diagnose  # only a wrong answer needs these
+        from exactodds._claims.tables import from_a_table
+
         if self._shown_slip or self._status in (EXACT, ROUNDED, IMPRECISE):
             return self._shown_slip
         if (looked_up := from_a_table(self._claim, self._truth)) or self._status != WRONG:
