@@ -25,8 +25,12 @@ TITLES = {
 
 @dataclass(frozen=True)
 class Judgement:
+    """A working `ends_wrong` if it can all be read, and none of its results is right. `cause` is a guess at why."""
+
     status: str
     explanation: str
+    ends_wrong: bool
+    cause: str
 
 
 class Teacher:
@@ -47,7 +51,10 @@ class Teacher:
         else:
             status, sentences = self._sound()
             sentences += [say("In line {}, {}", each.line, each.words) for each in self.remarks if each.runs_on][:1]
-        return Judgement(status, in_a_row(list(filter(None, sentences))))
+        closing, ending = self.closing, self.closing.ending
+        ends_wrong = bool(ending and not unread and not any(map(closing.is_right, (ending, *closing.results))))
+        cause = self._cause(ending) if ending and ends_wrong and not closing.method_holds(ending) else ""
+        return Judgement(status, in_a_row(list(filter(None, sentences))), ends_wrong, cause)
 
     def _unread(self, remarks: list[Remark]) -> list[str]:
         others = sorted({each.line for each in remarks[1:]} - {each.line for each in remarks[:1]})
@@ -83,7 +90,7 @@ class Teacher:
         exact, is_sound = ending.worth.exact, all(each.finding != FALSE for each in self.remarks)
         claims = [Claim(exact, exact), *[ending.claim] * is_sound]
         causes = (diagnose(claim, self.closing.truth, self.source) for claim in claims)
-        return re.sub(r"^The claim\b", "The answer", next(filter(None, causes), ""))
+        return next(filter(None, causes), "")
 
     def _sound(self) -> tuple[str, list[str]]:
         closing, ending = self.closing, self.closing.ending
