@@ -18,6 +18,10 @@ from exactodds._steps.step import Step
 from exactodds._wagers import Wager
 
 if _typing.TYPE_CHECKING:
+    from exactodds._classroom.marking.marks import Marks
+    from exactodds._classroom.question import Question
+    from exactodds._classroom.review.review import Review, verify_working
+    from exactodds._classroom.worksheet import Worksheet
     from exactodds._counting.arranging import Arrangements, arrangements
     from exactodds._counting.selecting import Selections, selections
     from exactodds._counting.sharing import shares
@@ -45,8 +49,11 @@ __all__ = [
     "Estimate",
     "Event",
     "MarkovChain",
+    "Marks",
     "P",
     "Pool",
+    "Question",
+    "Review",
     "Selections",
     "Step",
     "Strategy",
@@ -56,6 +63,7 @@ __all__ = [
     "Verdict",
     "Wager",
     "Work",
+    "Worksheet",
     "all_of",
     "any_of",
     "arrangements",
@@ -83,10 +91,15 @@ __all__ = [
     "variable",
     "variables",
     "verify",
+    "verify_working",
 ]
 
 # These load on first use, since they would make every command a fifth slower to start.
 _ON_DEMAND = {
+    "_classroom.marking.marks": ("Marks",),
+    "_classroom.question": ("Question",),
+    "_classroom.review.review": ("Review", "verify_working"),
+    "_classroom.worksheet": ("Worksheet",),
     "_counting.arranging": ("Arrangements", "arrangements"),
     "_counting.selecting": ("Selections", "selections"),
     "_counting.sharing": ("shares",),
