@@ -1,6 +1,6 @@
 """The `exactodds` command."""
 
-from exactodds._cli import claims, dice, games, programs, tables, working
+from exactodds._cli import claims, classroom, dice, games, programs, tables, working
 from exactodds._cli.command import main
 
-__all__ = ["claims", "dice", "games", "main", "programs", "tables", "working"]
+__all__ = ["claims", "classroom", "dice", "games", "main", "programs", "tables", "working"]
