@@ -85,6 +85,10 @@ nav:
       - lotteries.md
       - gacha.md
       - roulette.md
+  - Teach a class:
+      - teaching.md
+      - students-working.md
+      - slips.md
   - Practice:
       - textbook.md
       - verifying.md

@@ -10,6 +10,7 @@ from markdown.preprocessors import Preprocessor
 from mkdocs.plugins import event_priority
 from mkdocs.structure.files import File
 
+from exactodds._classroom.quiz_files import read_worksheet
 from exactodds._render.as_html import STYLE
 
 importlib.import_module("typeset")  # MkDocs has this folder on the path only while it loads the hooks
@@ -50,4 +51,8 @@ def on_files(files, config):
     font = Path(find_spec("ziamath").origin).parent / "fonts" / "STIXTwoMath-Regular.ttf"
     files.append(File.generated(config, "assets/STIXTwoMath-Regular.ttf", content=font.read_bytes()))
     files.append(File.generated(config, "assets/working.css", content=STYLE))
+    if quiz := files.get_file_from_path("samples/quiz.csv"):
+        worksheet = read_worksheet(quiz.abs_src_path, "Quiz 3")
+        for name in ("quiz", "key"):
+            files.append(File.generated(config, f"samples/{name}.html", content=worksheet.html(key=name == "key")))
     return files

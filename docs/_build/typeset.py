@@ -30,7 +30,7 @@ def working(result):
     """A failed check raises, which fails a strict build."""
     if hasattr(result, "check"):
         result.check()
-    page = re.sub(r"<h3>(.*?)</h3>", r'<p class="title">\1</p>', result.html(), count=1)
+    page = re.sub(r"<h3>(.*?)</h3>", r'<p class="title">\1</p>', result.html())
     page = re.sub(r"(</?)section", r"\1div", page).replace('class="display"', 'class="display" data-search-exclude')
     page = page.replace("<table>", '<table class="figures">')  # Material restyles a table that has no class
     # A long formula in a sentence cannot wrap, so on a phone it scrolls.
