@@ -72,7 +72,8 @@ def _lines(results: Any, sources: Any, *, stale: bool) -> Iterator[Record]:
     cells = 0
     for worksheet in (results, sources):
         worksheet.reset_dimensions()  # a file may misstate them
-    for number, rows in enumerate(zip(results.iter_rows(), sources.iter_rows(), strict=False), start=1):
+    pairs = ((row, row) for row in results) if sources is results else zip(results, sources, strict=False)
+    for number, rows in enumerate(pairs, start=1):
         cells += len(rows[0]) + 1
         limits.require(cells, limits.FILE_CELLS, "The worksheet has at least {} cells", _CURE)
         yield from line_of(number, [_cell(cell, source, stale=stale) for cell, source in zip(*rows, strict=False)])
@@ -108,7 +109,8 @@ def _worksheets(data: bytes) -> dict[str, Grid]:
         for sheet in results.worksheets:
             xml = archive.read(sheet._worksheet_path)  # type: ignore[attr-defined]
             merged = [cells.decode() for cells in re.findall(rb'[<:]mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"', xml)]
-            lines = list(_lines(sheet, sources[sheet.title], stale=stale))
+            # A second reading is needed only for formulas.
+            lines = list(_lines(sheet, sources[sheet.title] if re.search(rb"[<:]f[\s/>]", xml) else sheet, stale=stale))
             grids[sheet.title] = Grid(_filled_down(lines, merged), merged=merged)
         return grids
 
