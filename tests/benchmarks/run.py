@@ -1,4 +1,4 @@
-"""The benchmark: `python tests/benchmarks/run.py [--scale | --continuous | --cookbook | --start-up] [NAME ...]`.
+"""The benchmark: `python tests/benchmarks/run.py [OPTION] [NAME ...]`.
 
 It needs the extra `bench`.
 """
@@ -8,6 +8,7 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 from functools import cache
 from pathlib import Path
 
@@ -196,13 +197,30 @@ def cookbook(names):
     return passed
 
 
-def start_up(_):
-    def seconds(*arguments):
-        before = os.times()
-        subprocess.run([sys.executable, *arguments], stdout=subprocess.DEVNULL, check=True, cwd=Path(__file__).parent)
-        return sum(os.times()[2:4]) - sum(before[2:4])
+def cpu_of(*arguments):
+    before = os.times()
+    subprocess.run([sys.executable, *arguments], capture_output=True, check=True, cwd=Path(__file__).parent)
+    return sum(os.times()[2:4]) - sum(before[2:4])
 
-    runs = [(seconds("-m", "exactodds", "craps"), seconds("-c", "import sympy")) for _ in range(15)]
+
+def marking(_):
+    import classes
+
+    heads("Answers", "CSV to CSV, s", "xlsx to xlsx, s")
+    passed = True
+    with tempfile.TemporaryDirectory() as folder:
+        for answer in (classes.usual, classes.all_different):
+            jobs = [
+                (*classes.write(folder, answer, kind), "--output", f"{folder}/m.{kind}") for kind in ("csv", "xlsx")
+            ]
+            seconds = [min(cpu_of("-m", "exactodds", "mark", *job) for _ in range(3)) for job in jobs]
+            row(answer.__name__.replace("_", " "), *seconds)
+            passed &= answer is not classes.usual or max(seconds) < 10
+    return passed
+
+
+def start_up(_):
+    runs = [(cpu_of("-m", "exactodds", "craps"), cpu_of("-c", "import sympy")) for _ in range(15)]
     ours, theirs = map(min, zip(*runs, strict=True))
     print(f"exactodds craps: {ours:.2f} s; import sympy: {theirs:.2f} s; ratio {ours / theirs:.2f}")
     return ours <= 2 * theirs
@@ -215,6 +233,7 @@ if __name__ == "__main__":
     parser.add_argument("--scale", dest="job", action="store_const", const=scale, default=race)
     parser.add_argument("--continuous", dest="job", action="store_const", const=continuous)
     parser.add_argument("--cookbook", dest="job", action="store_const", const=cookbook)
+    parser.add_argument("--marking", dest="job", action="store_const", const=marking)
     parser.add_argument("--start-up", dest="job", action="store_const", const=start_up)
     options = parser.parse_args()
     sys.exit(0 if options.job(options.names) else 1)
