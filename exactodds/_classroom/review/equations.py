@@ -13,9 +13,10 @@ from exactodds._classroom.review.links import Linker
 from exactodds._classroom.review.names import is_particular
 from exactodds._classroom.review.notebook import Valuation
 from exactodds._expressions import proof
-from exactodds._expressions.written import Figure, Form, minus
+from exactodds._expressions.written import Figure, Form, evaluate, minus
 
 _KEPT = 10
+_MOST_ROUNDINGS = 3
 _RUNNING = {"x", "k", "r", "i", "X"}
 _Sum = dict[sp.Expr, sp.Expr]
 """The coefficient of each unknown term, and under 1 the rest. A term such as σ² counts as an unknown of its own."""
@@ -103,7 +104,24 @@ class Unknowns:
         if any(set(row) - {1} for row in (rows[0], rows[-1])):
             return None
         values = [sp.sympify(row.get(sp.S.One, 0)) for row in rows if not set(row) - {1}]
-        return Valuation(tuple(dict.fromkeys(values)), values[-1], values[-1]), equations[-1].line
+        origin = self._origin(own, unknowns, equations)
+        return Valuation(tuple(dict.fromkeys(values)), values[-1] if origin is None else origin, values[-1]), equations[
+            -1
+        ].line
+
+    def _origin(self, own: Valuation, unknowns: set[sp.Symbol], equations: list[Pending]) -> Form | None:
+        """The solution as a formula in the equations' long decimals, which may be roundings such as a table's z."""
+        figures = {f for each in equations for f in self.notebook.worth(each.form).origin.atoms(Figure)}
+        letters = {figure: sp.Dummy() for figure in figures if digits_of(figure) >= TRUSTED_DIGITS}
+        if not 0 < len(letters) <= _MOST_ROUNDINGS:
+            return None
+
+        def lettered(worth: Valuation) -> sp.Expr:
+            return evaluate(worth.origin.xreplace(letters))
+
+        row = _reduced(_terms(lettered(own), unknowns), self._solver(equations, lettered))
+        found = None if set(row) - {1} else sp.sympify(row.get(sp.S.One, 0))
+        return None if found is None else found.xreplace({letter: figure for figure, letter in letters.items()})
 
     def settled(self, name: str) -> Iterator[Pending]:
         """The equations that a name's value has just completed."""
