@@ -37,6 +37,11 @@ class Review(Rendered):
         raise InputError("A Review is the result of verify_working(). Call verify_working(text, truth).")
 
     @property
+    def status(self) -> str:
+        """`right`, `slip`, `wrong_idea`, `unfinished`, `imprecise` or `unread`."""
+        return self._outcome.status
+
+    @property
     def first_error(self) -> int | None:
         """The number of the first false line, counting blank ones, or None if no line is false."""
         return next((remark.line for _, remark in self._lines if remark.finding == FALSE), None)
@@ -100,7 +105,8 @@ def verify_working(text: str, truth: Exact, *, lenient: bool = False, figures: E
     or pushed up also passes, and so does an = that means "and then". With `figures`, a rounded answer
     must show that many significant figures. A line that cannot be read is reported, not raised.
 
-    >>> review = verify_working("P(no six) = (5/6)^4 = 0.482\\nP(six) = 1 - 0.482 = 0.618", "671/1296")
+    >>> review = verify_working('''P(no six) = (5/6)^4 = 0.482
+    ... P(six) = 1 - 0.482 = 0.618''', "671/1296")
     >>> review.first_error
     2
     >>> print(review.explanation)  # doctest: +ELLIPSIS
