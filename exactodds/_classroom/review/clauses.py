@@ -68,6 +68,14 @@ def _ends_a_list(before: TypedSentence, sentence: TypedSentence) -> bool:
     return kinds(item.pieces) == kinds(last.pieces) and not item.sign and count.text.isdigit() and bool(count.after)
 
 
+def _is_table_row(formula: Sequence[Fragment]) -> bool:
+    """Three numbers or more side by side, which may be fractions or negative."""
+    pairs = itertools.pairwise([*formula, *formula[-1:]])
+    unsigned = [a for a, b in pairs if not (a.text == "-" and not b.spaced and (a.spaced or a is formula[0]))]
+    is_plain = all(piece.text == "/" for piece in unsigned if piece.kind == OPERATOR)
+    return is_plain and bool(re.search(r"9(?:\+9)?9(?:\+9)?9", kinds(unsigned)))
+
+
 class SentenceReader:
     """Reads passages in order, since what a word does depends on the names given before it."""
 
@@ -78,6 +86,8 @@ class SentenceReader:
         kept, remarks = without_remarks(pieces, decimal_comma=self.decimal_comma)
         is_bracketed = not kept and len(remarks) == 1
         found = [each for remark in remarks for each in self.sentences(remark.inner, aside=not is_bracketed or aside)]
+        for sentence in found:
+            sentence.bracketed = True
         self.lead = ""
         # An arrow after words, as in "add → 17/52", says what they lead to and restates nothing.
         kept = [
@@ -158,10 +168,8 @@ class SentenceReader:
             if run.start() and formula[0].text == "-" and kinds(formula[1:2]) != OPERATOR and formula[1:2]:
                 formula = formula[formula[1].spaced :]
             self.lead, start = f"{self.lead} {words}".strip()[-200:], run.start()
-            if re.search(r"9(?:\+9)?9(?:\+9)?9", kinds(formula)) and all(
-                p.text == "/" for p in formula if p.kind == OPERATOR
-            ):
-                continue  # a row of a table
+            if _is_table_row(formula):
+                continue
             following = re.match(r"w*", kinds(pieces[run.end() :]))
             after = spelled(pieces[run.end() : run.end() + len(following[0] if following else "")])
             about = bool(re.search(rf"(?:{HEDGE})(?: an?)?$", self.lead[-20:], re.I))

@@ -55,7 +55,7 @@ _RESULT = r"(?:\d*[.,/]\d|\d+%|\\frac|\d+(?: [a-z]+){0,2} ?(?:$|[.,;(=≈]))"
 _IN_WORDS = [
     (CURRENCY, ""),
     (rf"(?<=\d) ?(?:{PERCENT})", "%"),
-    (r"\b(?:just|only|simply|exactly) (?=[\d(\\])", ""),
+    (r"(?<!\b(?-i:[A-Z]) )\b(?:just|only|simply|exactly) (?=[\d(\\])", ""),
     *((rf"{_AFTER} (?:{words}) {_BEFORE}", f" {sign} ") for words, sign in _OPERATIONS.items()),
     (r"(?<=\b1) minus ", " - "),
     (r"(?<![\d.^])(\d+/\d+)(?= (?:squared|cubed|to the) )", r"(\1)"),

@@ -114,7 +114,7 @@ class Teacher:
             words = "No line is false, but {} is right only by rounding: the method gives {}, and the true value is {}."
             return "wrong_idea", [say(words, answer, exact, self.truth), self._cause(ending)]
         cause = self._cause(ending)
-        if self._stops_early(ending):
+        if self._stops_early(ending) and (not cause or "stopped early" in cause or "complement" in cause):
             words = "No line is false, but the working stops at {} in line {}, which is only a step on the way."
             return "unfinished", [say(words, answer, line), true_value, cause]
         if not any(each.thread.steps for each in (ending, *closing.results)):

@@ -15,7 +15,7 @@ from exactodds._classroom.review.wording import (
 
 PLAIN = re.compile(
     rf"(?:{HEDGE}|\b(?:so|then|thus|hence|therefore|and|finally|or|we|get|have|which|this|is|"
-    r"(?:it|that)(?:'s)?)\b|[^\w≈~])*+",
+    r"(?:it|that)(?:'?s)?)\b|[^\w≈~])*+",
     re.I,
 )
 _ACTS_ON_IT = re.compile(
@@ -68,6 +68,7 @@ class TypedSentence:
     """The words before it on its line."""
 
     aside: bool = False
+    bracketed: bool = False
     follows: bool = False
     """Whether it stands alone or after an arrow, and so may be the result of the sentence before."""
 
