@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from exactodds._claims.claim import IMPRECISE, WRONG
+from exactodds._claims.claim import WRONG
 from exactodds._claims.verdict import Verdict
-from exactodds._notation.phrase import say
+from exactodds._notation.phrase import in_a_row, say
 from exactodds._render import as_json
 from exactodds._render.page import TablePage
 from exactodds._render.rendered import Rendered
@@ -17,18 +17,17 @@ class SelfTest(Rendered):
 
     def __init__(self, verdict: Verdict, hint: str) -> None:
         self._accepted = bool(verdict)
-        self.status = verdict.status if verdict or verdict.status == IMPRECISE else WRONG
-        if self.status == WRONG:
-            self.explanation = say("That is not the answer. Hint: {}", hint) if hint else "That is not the answer."
-        else:
-            self.explanation = "That is the answer." if verdict else say("Give at least {}.", verdict._wanted)
+        self.status = verdict.status if verdict else WRONG
+        # Said of every wrong answer, since to call one too rough would confirm its digits.
+        rough = [f"A rounding needs {verdict._figures} significant figures."] * (verdict._figures > 1)
+        advice = ["That is not the answer.", *rough, *[say("Hint: {}", hint)] * bool(hint)]
+        self.explanation = "That is the answer." if verdict else in_a_row(advice)
 
     def __bool__(self) -> bool:
         return self._accepted
 
     def _page(self) -> TablePage:
-        title = "Right" if self else "Wrong" if self.status == WRONG else "Too rough to tell"
-        return TablePage(title, self.explanation, [], [])
+        return TablePage("Right" if self else "Wrong", self.explanation, [], [])
 
     def _record(self) -> dict[str, Any]:
         return {"status": self.status, "accepted": bool(self), "explanation": str(self.explanation), "value": None}

@@ -11,7 +11,7 @@ SIX = 'Distribution.binomial(4, "1/6").at_least(1)'
 
 
 @pytest.mark.parametrize("output_format", ["text", "latex", "markdown", "html", "json"])
-@pytest.mark.parametrize("answer", ["0.482", "0.517", "0.3"], ids=["complement", "cut off", "far off"])
+@pytest.mark.parametrize("answer", ["0.482", "0.517", "0.5"], ids=["complement", "cut off", "too rough"])
 def test_every_wrong_answer_gets_the_same_words(answer, output_format):
     wrong, other = (run("verify", "--self-test", SIX, text, "--format", output_format) for text in (answer, "1/7"))
     assert wrong.exit_code == 1 and wrong.output == other.output
@@ -24,7 +24,7 @@ def test_a_right_answer_is_only_called_right():
 
 
 def test_one_figure_is_too_rough_unless_it_is_allowed():
-    assert "at least 2 significant figures" in run("verify", "--self-test", SIX, "0.5").output
+    assert run("verify", "--self-test", SIX, "0.5").exit_code == 1
     assert run("verify", "--self-test", "--figures", "1", SIX, "0.5").exit_code == 0
 
 
