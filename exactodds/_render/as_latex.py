@@ -14,7 +14,6 @@ from exactodds._steps.step import pictures_of
 _IN_TEXT = {
     **{sign: "\\" + sign for sign in "{}$&#%_"},
     "^": r"\^{}",
-    "~": r"\~{}",
     "`": "'",
     "…": r"\ldots{}",
     "\u200b": r"\allowbreak{}",

@@ -28,6 +28,7 @@ _ABOVE = {
     "\u0302": ("^", "hat"),
     "\u0303": ("~", "tilde"),
     "\u0304": ("=", "bar"),
+    "\u0305": ("=", "bar"),
     "\u0306": ("u", "breve"),
     "\u0307": (".", "dot"),
     "\u0308": ('"', "ddot"),
@@ -127,6 +128,8 @@ def _declarations(body: str) -> Iterator[str]:
 def whole_document(preamble: Iterable[str], body: str) -> str:
     body = unicodedata.normalize("NFC", body)
     body = re.sub("[\uff61-\uff9f￥]+", lambda odd: unicodedata.normalize("NFKC", odd[0]), body)  # half-width kana
+    # These have no character of their own, as x̄ and p̂ have not.
+    body = re.sub("[A-Za-z][\u0300-\u036f]+", lambda odd: rf"\mbox{{{_accented(odd[0]) or odd[0]}}}", body)
     # The package for Japanese heeds no stand-in for a character of four bytes, such as an emoji.
     body = re.sub("[\U00010000-\U0010ffff]", lambda odd: rf"\mbox{{[U+{ord(odd[0]):X}]}}\allowbreak{{}}", body)
     return "\n".join([*preamble, *_declarations(body), r"\begin{document}", body, r"\end{document}"])

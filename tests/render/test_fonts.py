@@ -5,7 +5,9 @@ from typesetting import compiled, has_tex
 
 import exactodds as eo
 
-ACCENTED = "Erdős, Wałęsa, Nguyễn Phương Thảo, İğış, Ștefan, Māori, Þórður, Đorđe, «ça» x⁴ 10⁻³ X₁ ⅓ A∩B′ √2 €5 20° ①"
+ACCENTED = (
+    "x̄ p̂ Erdős, Wałęsa, Nguyễn Phương Thảo, İğış, Ștefan, Māori, Þórður, Đorđe, «ça» x⁴ 10⁻³ X₁ ⅓ A∩B′ √2 €5 20° ①"
+)
 JAPANESE = "1～6の目のサイコロを２個投げる。「赤」ｶﾞ"
 
 
