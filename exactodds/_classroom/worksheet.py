@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from exactodds._classroom.numbering import numbered
+from exactodds._classroom.numbering import own_numbers
 from exactodds._classroom.question import Points, Question, in_figures, in_marks
 from exactodds._expressions.reader import Exact
 from exactodds._kernels.convolution import as_key
@@ -62,10 +62,8 @@ class Worksheet:
     @cached_property
     def _texts(self) -> dict[str, str]:
         """Each question's text by its number. One that is only a number has its derivation's title."""
-        own = [numbered(question.text.strip(), heading=False) for question in self.questions]
-        texts = {n.number: n.rest or q.answer.title for n, q in zip(own, self.questions, strict=True) if n}
-        if len(texts) == len(own):
-            return texts
+        if own := own_numbers([question.text.strip() for question in self.questions]):
+            return {n.number: n.rest or q.answer.title for n, q in zip(own, self.questions, strict=True)}
         return {str(place): question.text for place, question in enumerate(self.questions, 1)}
 
     @cached_property

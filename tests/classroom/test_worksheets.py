@@ -56,6 +56,7 @@ def test_a_key_is_checked():
         (["3 coins fall.", "0.5 is p."], ["Q1  3 coins fall.", "Q2  0.5 is p."]),
         (["1. Coins.", "2) Dice."], ["Q1  Coins.", "Q2  Dice."]),
         (["4(a) Coins.", "4b. Dice.", "Q7: Cards."], ["Q4a Coins.", "Q4b Dice.", "Q7  Cards."]),
+        (["1(a) Coins.", "1(b)(ii) Dice.", "2 Cards."], ["Q1a Coins.", "Q1b(ii) Dice.", "Q2  Cards."]),
         (["1. Coins.", "1. Dice."], ["Q1  1. Coins.", "Q2  1. Dice."]),
         (["Q1 and Q3 are quartiles."], ["Q1  Q1 and Q3 are quartiles."]),
         (["5"], [f"Q5  {SEVEN.title}"]),

@@ -12,7 +12,8 @@ _PREAMBLE = r"""\usepackage{amsmath,graphicx}
 \usepackage[a4paper,hmargin=2cm,top=1.7cm,bottom=2.2cm,footskip=8mm]{geometry}
 \raggedright\raggedbottom
 % A question: its number, its marks, its text.
-\newcommand\question[3]{{\par\leftskip=\leftmargini\leavevmode\llap{\makebox[\leftmargini][l]{\textbf{#1}}}%
+\newcommand\question[3]{{\par\leftskip=\leftmargini\sbox0{\textbf{#1}\ }%
+  \hspace*{-\leftmargini}\ifdim\wd0<\leftmargini\wd0=\leftmargini\fi\usebox{0}%
   #3\nobreak\hspace*{\fill}\allowbreak\hspace*{\fill}\mbox{\quad[#2]}\par}}
 \setlength{\leftmargini}{3.2em}"""
 _FOR_WRITING = r"""% Room to write, and a line for the answer.
