@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import inspect
+import re
 from decimal import Decimal
 from types import ModuleType
 from typing import Any
@@ -18,6 +19,7 @@ from exactodds._derivation.derivation import Derivation, MatrixDerivation
 from exactodds._derivation.table import Table
 from exactodds._distributions.distribution import Distribution
 from exactodds._expressions.reader import read, read_form
+from exactodds._expressions.written import Figure
 from exactodds._kernels.digits import brief
 from exactodds._steps.step import Step
 from exactodds._variables.variable import Event, Variable
@@ -30,7 +32,9 @@ def _as_derivation(value: Any, text: str) -> Derivation:
         forms = [read_form(text)] * (read(text) == value)
     except ExactOddsError:
         forms = []
-    return Derivation(f"The value of {brief(text)[1:-1]}", [Step("Work it out.", None, *forms, value)])
+    is_decimal = bool(forms) and isinstance(forms[0], Figure)
+    step = Step("The value is", None, *forms) if is_decimal else Step("Work it out.", None, *forms, value)
+    return Derivation(f"The value of {brief(text)[1:-1]}", [step])
 
 
 def in_textbook(problem: str) -> Any:
@@ -45,6 +49,8 @@ def derive_problem(problem: str) -> Derivation | Table:
     """What a problem asks for. A distribution gives its table."""
     if in_textbook(problem):
         return allowed.lookup("textbook").solve(problem.replace("–", "-"))
+    if re.fullmatch(r"-?[0-9.]+ ?%", problem.strip()):
+        return _as_derivation(read(problem), problem)
     sentences = read_sentences(problem)
     result, question = Walker().answer(sentences), sentences[-1]
     if isinstance(result, Variable | Event):

@@ -49,7 +49,7 @@ def brief(value: object, width: int = 60) -> str:
         text = in_full(value)
     else:
         try:
-            text = whole(value) if type(value) is int else repr(value)
+            text = whole(value) if type(value) is int else str(value) if isinstance(value, Decimal) else repr(value)
         except ValueError:  # it holds an integer that Python will not print
             text = f"a {type(value).__name__}"
     return text if len(text) <= width else f"{text[: width - 12]}…{text[-8:]}"

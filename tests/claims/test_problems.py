@@ -1,7 +1,7 @@
 from fractions import Fraction as F
 
 import pytest
-from support import holds
+from support import holds, run
 
 from exactodds._claims.problems import derive_problem, solve_problem
 from exactodds.errors import ExactOddsError, InputError
@@ -120,3 +120,8 @@ def test_a_distribution_gives_its_table():
 def test_refusals(problem, message):
     with pytest.raises(ExactOddsError, match=message):
         derive_problem(problem)
+
+
+def test_a_percentage_is_a_problem_and_a_decimal_is_quoted_as_typed():
+    assert run("verify", "5%", "1/20").exit_code == 0
+    assert "mean=0.5 or" in run("derive", "Continuous.exponential(0.5).mean()").output
