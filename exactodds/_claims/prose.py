@@ -23,14 +23,15 @@ _GENERAL = re.compile(
     r"|^[a-z ]+/[a-z ]+$|^[a-z]\*$"
 )
 _FILLER = re.compile(
-    r"""(?:so|thus|hence|therefore|then|exactly|only|awrt|it['’]s|that['’]s|i\.e\.),?\s | [∴#•*]+\s
+    r"""(?:so|thus|hence|therefore|then|exactly|only|awrt|it['’]?s|that['’]?s|i\sthink|i\.e\.),?\s | [∴#•*]+\s
     | an?\s(?=\d|about|rough) | \(?[a-h]\)\s(?=\d) | (?:\d\d?[.)]|\(\d\d?\))\s(?=\d+(?:[/.%]|\sin\s))
     | (?:q|d|ex\.?\s?|question\s|problem\s|exercise\s)\d+[a-z]?:\s""",
     re.I | re.X,
 )
 _CHOICE = re.compile(r"\(?([a-h])\) (?=\\frac|\\binom|\\sqrt|-?\.?\d)", re.I)
 _SIGN_OFF = re.compile(
-    r"""(?<=\S) (?: \s? (?:[✓✔∎□■]|\\(?:blacksquare|square|checkmark)) | \s(?:qed|oe) | (?<=/\d)th | (?<=/\d\d)th
+    r"""(?<=\S) (?: \s? (?:[✓✔∎□■]|\\(?:blacksquare|square|checkmark)) | \s(?:qed|oe) | (?<=[\d%)])\s?\?
+    | (?<=/\d)th | (?<=/\d\d)th
     | \s?[(\[] (?:\d\d?\smarks?|ans(?:wer|\.)?|simplified|reduced|in\s(?:lowest|simplest)\s\w+|option\s[a-h]) [)\]]
     | (?:(?<=%)|(?<=ion)|(?<=[a-z]{2}s)|(?<=[.,]\d)|(?<=[.,]\d\d)|(?<=[.,]\d{3}))! ) $""",
     re.I | re.X,
@@ -99,7 +100,8 @@ def split_unit(text: str, symbols: Collection[str]) -> tuple[str, str]:
         if not tail or tail[0].count("(") != tail[0].count(")") or _is_formula(tail[1], symbols):
             continue
         before = text[:start].rstrip()
-        fits = re.match(rf"{_CHANCE}|per [a-z]", tail[1], re.I) if before.endswith("%") else _UNIT.match(tail[1])
+        of_whom = rf"{_CHANCE}|per [a-z]|of (?:the |all )?(?:{_THINGS}|them)$"
+        fits = re.match(of_whom, tail[1], re.I) if before.endswith("%") else _UNIT.match(tail[1])
         if fits and re.search(r"\d|∞", before) and not _CHANGES_THE_VALUE.search(re.sub(r"\bto [a-z]+", "", tail[1])):
             return before, tail[1]
     return text, ""

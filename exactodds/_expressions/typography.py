@@ -44,7 +44,9 @@ def _join_groups(text: str) -> str:
 
     text = re.sub(r"(?<![\w.,^])([1-9]\d{0,2})(?:[ \u00a0\u2009\u202f'’_]\d{3})+(?!\d)", whole, text)
     return re.sub(
-        r"(?<=\d[.,])\d{3}(?:\s\d{3})*\s\d{1,3}(?![\d/]|-[a-z]{2})", lambda tail: "".join(tail[0].split()), text
+        r"(?<=\d[.,])\d{3}(?:\s\d{3})*\s\d{1,3}(?![\d/]|-[a-z]{2}| ?(?:s\.? ?f|d\.? ?p|sig|decimal))",
+        lambda tail: "".join(tail[0].split()),
+        text,
     )
 
 

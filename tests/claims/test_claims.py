@@ -198,3 +198,12 @@ def test_random_wrong_claims_seldom_get_a_diagnosis(form):
 def test_a_tower_of_constants_is_refused_for_its_size(claim):
     with pytest.raises(LimitError):
         eo.verify(claim, "1/2")
+
+
+@pytest.mark.parametrize("claim", ["0.311 3sf", "0.311 3 d.p.", "31.1% of people", "i think its 14/45?"])
+def test_answers_as_a_class_types_them(claim):
+    assert eo.verify(claim, "14/45") and not eo.verify(claim, "13/45")
+
+
+def test_order_is_not_blamed_for_a_mean():
+    assert eo.verify("15", "15/2").explanation == "15 should be 8. The exact value is 15/2 = 7.5."
