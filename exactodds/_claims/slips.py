@@ -90,12 +90,13 @@ class Diagnosis:
         truth, complement = self.truth, operations.subtract(sp.S.One, self.truth)
         yield Suspect(operations.divide(sp.S.One, truth), "The answer may be the reciprocal: the value upside down.")
         if self._is_chance and complement != 0:
-            words = "Odds may have been taken for a probability, or the reverse: a chance of 1 in 6 is 5 to 1 against."
+            words = "Odds may have been taken for a probability, or the reverse, as when 1 to 5 is put for 1 in 6."
             for top, bottom in ((truth, complement), (complement, truth), (truth, 1 + truth)):
                 yield Suspect(operations.divide(top, bottom), words)
 
     def _scaled(self) -> Iterator[Suspect]:
-        for k in range(2, 14):
+        is_counted = self.truth.is_Integer or self._is_chance
+        for k in range(2, 14) if is_counted else ():
             orders = math.factorial(k)
             for factor, size in ((sp.Integer(orders), "large"), (sp.Rational(1, orders), "small")):
                 words = (

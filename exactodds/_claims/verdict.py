@@ -78,7 +78,8 @@ class Verdict(Rendered):
         sentences = [say(_FINDINGS[self._status], claim.shown, *([shown.exact] if is_restated else right))]
         if self._status == EXACT and claim.figure is None and say("{}", claim.shown) == shown.exact:
             return sentences[0]
-        sentences += filter(None, [shown.decimal if is_restated else shown.both])
+        is_said = bool(right) and not shown.decimal and isinstance(right[0], str) and right[0] == shown.exact
+        sentences += filter(None, [shown.decimal if is_restated or is_said else shown.both])
         return in_a_row([*sentences, *filter(None, [self._cause])])
 
     @property
@@ -93,8 +94,10 @@ class Verdict(Rendered):
         from exactodds._claims.slips import diagnose  # only a wrong answer needs these
         from exactodds._claims.tables import from_a_table
 
-        if self._shown_slip or self._status in (EXACT, ROUNDED, IMPRECISE):
+        if self._shown_slip or self._status in (EXACT, ROUNDED):
             return self._shown_slip
+        if self._status == IMPRECISE:  # 0.7 rounds 0.75, but may be just what a slip gives
+            return diagnose(Claim(self._claim.value, self._claim.shown), self._truth, self._working)
         if (looked_up := from_a_table(self._claim, self._truth)) or self._status != WRONG:
             return looked_up
         return self._strange_symbols() or diagnose(self._claim, self._truth, self._working)

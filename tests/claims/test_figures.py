@@ -71,4 +71,9 @@ def test_a_sheet_has_the_status_only_when_figures_are_asked_for(tmp_path):
     [("5", "sqrt(5)", "2.2"), ("0.09", "1/15", "0.067"), ("3e-4", "1/1500", "6.7e-4"), ("5", "2", "2")],
 )
 def test_the_correction_has_the_figures_that_are_asked_for(claim, truth, advice):
-    assert eo.verify(claim, truth, figures=2).explanation.startswith(f"{claim} should be {advice}. ")
+    assert eo.verify(claim, truth, figures=2).explanation.startswith(f"{claim} should be {advice}.")
+
+
+def test_a_rough_answer_that_is_just_what_a_slip_gives_is_told_so():
+    A, B = eo.events("A B", {"A": 0.5, "B": 0.4, "A and B": 0.15})
+    assert "independen" in eo.verify("0.7", eo.P(eo.any_of(A, B)), figures=2).explanation

@@ -127,7 +127,7 @@ class Closing(Goal):
         sentence = ending.thread.sentence
         after = ending.amount.side.after
         is_stated = _ANNOUNCES.search(sentence.lead) and (ending.amount.notation == "whole" or not after)
-        is_stated = is_stated or _BECOMES.search(sentence.lead)
+        is_stated = bool(is_stated or _BECOMES.search(sentence.lead))
         return bool(not sentence.is_introduced or is_stated or _CONCLUDES.search(f"{sentence.lead} {after}"))
 
     def _is_about_the_same(self, ending: Conclusion) -> bool:
