@@ -25,7 +25,7 @@ from exactodds._notation.phrase import say
 from exactodds._notation.printer import GREEK_NAMES
 from exactodds.errors import InputError
 
-_ADVICE = 'Write an answer such as "244/495", "49.3%", "1 in 2.03" or "251 to 244 against".'
+ADVICE = 'Write an answer such as "244/495", "49.3%", "1 in 2.03" or "251 to 244 against".'
 _SHARES = {"hundredths": (sp.Rational(1, 100), "%"), "per_mille": (sp.Rational(1, 1000), "‰")}
 _SAMPLES = [10**power for power in range(2, 10)]
 _SCIENTIFIC = re.compile(
@@ -56,7 +56,7 @@ class _Formulas(FormBuilder):
         if None not in (letters := [self._known(letter) for letter in text]) and any(x.is_Symbol for x in letters):
             return Run(*letters)
         if not re.fullmatch(r"[A-Za-zΑ-ω](_?\d+)?", text):
-            raise InputError(f"Cannot read the word {brief(text)} in an answer. {_ADVICE}")
+            raise InputError(f"Cannot read the word {brief(text)} in an answer. {ADVICE}")
         return sp.Symbol(text)
 
     @v_args(inline=True)
@@ -91,7 +91,7 @@ class ClaimReader:
     def claim(self, statement: Statement) -> Claim:
         plain, powers = _SCIENTIFIC.subn(r"\1e\2\3\4", as_signs(statement.text))
         self.exponent_sign, self.statement = " × 10^" if powers else "e", statement
-        claim = self._statement(parse_plain(plain, self.text, "statement", _ADVICE), statement.hedged)
+        claim = self._statement(parse_plain(plain, self.text, "statement", ADVICE), statement.hedged)
         return replace(claim, hedged=statement.hedged)
 
     def _figure(self, node: Tree[Token], *, padded: bool) -> Printed | None:

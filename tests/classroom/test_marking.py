@@ -121,6 +121,49 @@ def test_columns_that_cannot_be_settled(header, words, mark):
         mark(header, ["Ann", "1/6", "0.52"])
 
 
+def test_moodle_shuffles_the_questions_for_each_student(mark):
+    header = ["Surname", "First name", "Question 1", "Response 1", "Question 2", "Response 2"]
+    rows = [
+        ["A", "", SEVEN, "1/6", SIX, "0.52"],
+        ["B", "", SIX, "0.52", SEVEN, "1/7"],
+        ["C", "", "Other", "1/6", SIX, "0.52"],
+    ]
+    marks = mark(header, *rows)
+    assert marks.totals == {"A": 3, "B": 2, "C": 2} and answers(marks, 0)[2]["status"] == "set_aside"
+    with pytest.raises(InputError, match="another order"):
+        mark(header, ["A", "", "Seven", "1/6", "Six", "0.52"], ["B", "", "Six", "0.52", "Seven", "1/6"])
+
+
+def test_moodle_s_places_are_not_the_quiz_s_numbers(mark):
+    texts = {"1(a) Find the mean.": 3, "1(b) Find the variance.": 4, "2 Find the mode.": 5}
+    quiz = eo.Worksheet("Quiz", [eo.Question(*pair) for pair in texts.items()])
+    header = ["Name", *(f"{word} {n}" for n in "123" for word in ("Question", "Response"))]
+    assert mark(header, ["Ann", *(cell for pair in texts.items() for cell in pair)], quiz=quiz).totals == {"Ann": 3}
+
+
+def test_no_row_is_lost_in_silence(mark, caplog):
+    rows = [["Mean", "", "1/6"], ["Total", "Sam", "1/6"], ["Average", "", "0.8"]]
+    assert mark(["Surname", "First name", "Q1", "Q2"], *rows).totals == {"Mean": 1, "Sam Total": 1}
+    assert "Line 4, 'Average', is not marked" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("question", "truth", "answer", "status"),
+    [
+        ("A bus comes every 15 minutes. Find the mean wait.", "7.5", "7.5 min", "exact"),
+        ("A bus comes every 15 minutes. Find the mean wait.", "7.5", "7.5 hours", "set_aside"),
+        ("A bus comes every 15 minutes. Find the mean wait.", "7.5", "450 seconds", "set_aside"),
+        ("A game costs $3. Find the mean gain.", "-0.2", "-0.2 cents", "set_aside"),
+        ("A game costs $3. Find the mean gain.", "-0.2", "-0.20 dollars", "exact"),
+        ("Find the mean wait.", "7.5", "7.5 hours", "exact"),
+        ("Find the chance that it takes 2 hours.", "1/4", "25 per cent", "exact"),
+    ],
+)
+def test_another_unit_is_set_aside(question, truth, answer, status, mark):
+    marks = mark(["Name", "Q1"], ["Ann", answer], quiz=eo.Worksheet("Quiz", [eo.Question(question, truth)]))
+    assert answers(marks, 0)[0]["status"] == status
+
+
 def test_who_answered(mark):
     rows = [
         ["Seat", "Name", "Email", "Q1", "Q2"],
@@ -136,7 +179,7 @@ def test_two_rows_for_one_student_are_reported(mark, caplog):
     rows = [["Ann Lee", "", "1/6"], ["Bo", "b@x.org"], ["ann  lee", "", "1/6", "0.52"], ["Bo K", "B@x.org"]]
     marks = mark(["Name", "Email", "Q1", "Q2"], *rows)
     assert marks.totals == {"Ann Lee (line 2)": 1, "Bo": 0, "ann lee (line 4)": 3, "Bo K": 0}
-    assert "Lines 2 and 4 all have Ann Lee" in caplog.text and "Lines 3 and 5 all have b@x.org" in str(marks)
+    assert "Ann Lee is on lines 2 and 4" in caplog.text and "b@x.org is on lines 3 and 5" in str(marks)
 
 
 STATUSES = {

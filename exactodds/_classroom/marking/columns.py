@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 
 from exactodds._classroom.numbering import numbered
@@ -41,6 +41,8 @@ class Candidate:
     question: str
     evidence: Evidence
     shifted: bool = False
+    asked_in: int | None = None
+    """The column that gives the question's text in each row, if there is one."""
 
 
 def _words(text: str) -> str:
@@ -63,18 +65,19 @@ class ColumnFinder:
 
     def _by_text(self, *spellings: str) -> tuple[list[str], Evidence]:
         heads = {_words(spelling) for spelling in spellings} - {" "}
-        if same := [number for number, words in self.words.items() if words in heads]:
+        if same := [number for number, words in self.words.items() if heads & {words, _words(number)[:-1] + words}]:
             return same, Evidence.TEXT
         found = [number for number, words in self.words.items() if any(_overlaps(head, words) for head in heads)]
         return found, Evidence.PART_OF_TEXT
 
     def _link(self, column: int, heading: str, question_text: str) -> Candidate | None:
-        own = numbered(heading, heading=True)
-        number, rest = (own.number, question_text or own.rest) if own else (None, heading)
-        found, evidence = self._by_text(heading, rest)
+        """Beside a `question_text`, the heading's number is only a place in the form."""
+        own, asked = numbered(heading, heading=True), numbered(question_text, heading=False)
+        number, rest = (own.number, asked.rest if asked else question_text or own.rest) if own else (None, heading)
+        found, evidence = self._by_text(heading, rest, question_text)
         if number and number in found:
             return Candidate(column, number, max(evidence, Evidence.NUMBER))
-        if len(found) == 1 and (evidence is Evidence.TEXT or number not in self.texts):
+        if len(found) == 1 and (evidence is Evidence.TEXT or question_text or number not in self.texts):
             return Candidate(column, found[0], evidence, shifted=number is not None)
         if len(found) == 1:
             raise InputError(
@@ -95,16 +98,17 @@ class ColumnFinder:
         replies = {n.number for n in bare.values() if n.is_reply}
         asking = {n.number: c for c, n in bare.items() if n.number in replies and not n.is_reply}
 
-        def question_text(column: int) -> str:
-            return first[asking[bare[column].number]].text if column in bare and bare[column].number in asking else ""
+        found = []
+        for column in (column for column in heads if column not in asking.values()):
+            beside = asking.get(bare[column].number) if column in bare else None
+            link = self._link(column, heads[column], "" if beside is None else first[beside].text)
+            found += [replace(link, asked_in=beside)] if link else []
+        return found
 
-        found = (self._link(c, head, question_text(c)) for c, head in heads.items() if c not in asking.values())
-        return [link for link in found if link]
-
-    def columns(self, header: Record, links: Sequence[Candidate]) -> dict[str, int]:
+    def columns(self, header: Record, links: Sequence[Candidate]) -> dict[str, Candidate]:
         """Each question's column. Where numbers are seen to be out of step, none is trusted alone."""
         shifted = next((link for link in links if link.shifted), None)
-        found: dict[str, int] = {}
+        found: dict[str, Candidate] = {}
         for number in self.texts:
             own = [link for link in links if link.question == number]
             best = [link for link in own if link.evidence == max(other.evidence for other in own)]
@@ -114,9 +118,9 @@ class ColumnFinder:
             if best and shifted and best[0].evidence is Evidence.NUMBER_AND_OTHER_WORDS:
                 raise InputError(
                     f"The column {heads[0]} could be Q{number} by its number, or another question, since "
-                    f"{brief(header[shifted.column].text)} is Q{shifted.question}. Head it Q1, Q2 or as it should be."
+                    f"{brief(header[shifted.column].text)} is Q{shifted.question}. Head it with a number alone."
                 )
-            found.update((number, link.column) for link in best)
+            found.update((number, link) for link in best)
         if missing := [number for number in self.texts if number not in found]:
             raise InputError(
                 f"Line {header.number} has no column for {listed([f'Q{number}' for number in missing])}. "

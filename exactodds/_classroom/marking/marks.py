@@ -66,12 +66,8 @@ def _warn(results: Results) -> None:
     warn = logging.getLogger("exactodds").warning
     if results.set_aside:
         warn("Set aside for the teacher, and not in the totals: %s.", counted(results.set_aside, "answer"))
-    if results.notes:
-        warn(
-            "%s%s",
-            visible(results.notes[0]),
-            f" ({len(results.notes) - 1:,} more such notes.)" * bool(results.notes[1:]),
-        )
+    for note in results.notes:
+        warn("%s", visible(note))
 
 
 def marked(
@@ -86,8 +82,7 @@ def marked(
     markers = {n: Marker(q, responses.decimal_marks, figures=least, lenient=lenient) for n, q in questions.items()}
     with Progress("Marking", len(responses.students)) as progress:
         for student in responses.students:
-            line, fault = student.line, responses.fault(student.line)
-            scores = {n: marker.score(line[responses.columns[n]], fault) for n, marker in markers.items()}
+            scores = {number: markers[number].score(cell) for number, cell in responses.answers(student.line).items()}
             attempts.append(Attempt(student, scores, questions))
             progress.reach(len(attempts))
     turnouts = [Turnout(n, texts[n], q, [a.scores[n] for a in attempts]) for n, q in questions.items()]

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from exactodds._classroom.marking.columns import Candidate, ColumnFinder
+from exactodds._classroom.marking.columns import Candidate, ColumnFinder, Evidence
 from exactodds._classroom.marking.students import Register
-from exactodds._files.grid import HEADER_WITHIN, DecimalMarks, Record, heading, spill
+from exactodds._files.grid import HEADER_WITHIN, Cell, DecimalMarks, Record, heading, spill
 from exactodds._files.reading import Path, read_grid
 from exactodds._kernels.digits import brief
 from exactodds.errors import InputError
 
-_SUMMARIES = ("overallaverage", "groupaverage", "average", "mean", "total", "totals", "全平均")
+_SUMMARIES = ("overallaverage", "groupaverage", "classaverage", "average", "total", "totals", "全平均")
 
 
 class Responses:
@@ -41,12 +43,12 @@ class Responses:
             raise InputError(f"{brief(os.fspath(path), 200)} {wanted}")
         place, self._register, links = found
         self.path, self.header = os.path.abspath(path), self.grid.lines[place]
-        self.columns = self._finder.columns(self.header, links)
+        self._links, self._first = self._finder.columns(self.header, links), self.grid.lines[place + 1 :][:1]
         rows = [line for line in self.grid.lines[place + 1 :] if self._is_row(line)]
         if not rows:
             raise InputError(f"{brief(os.fspath(path), 200)} has a header but no students. Export the responses again.")
         self.students, self.notes = self._register.students(rows)
-        answers = {row[column] for row in rows for column in self.columns.values()}
+        answers = {row[link.column] for row in rows for link in self._links.values()}
         self.decimal_marks = DecimalMarks(answers, self.grid.delimiter)
 
     def _header(self, lines: Sequence[Record]) -> tuple[int, Register, list[Candidate]] | None:
@@ -58,12 +60,37 @@ class Responses:
 
     def _is_row(self, line: Record) -> bool:
         """A repeated header is none, nor is a class's average, nor a note that stands only in other columns."""
-        columns = [*self._register.columns, *self.columns.values()]
+        columns = [*self._register.columns, *(link.column for link in self._links.values())]
         if all(line[column].text == self.header[column].text for column in columns):
             return False
-        is_summary = heading(line[0]) in _SUMMARIES
-        return not is_summary and bool(line.fault or any(line[column].text for column in columns))
+        if heading(line[0]) in _SUMMARIES and not any(line[c].text for c in self._register.columns - {0}):
+            logging.getLogger("exactodds").warning(
+                "Line %d, %r, is not marked as a student.", line.number, line[0].text
+            )
+            return False
+        return bool(line.fault or any(line[column].text for column in columns))
 
-    def fault(self, line: Record) -> str:
-        """Why none of a row's answers can be trusted to stand in its own column, or nothing."""
-        return spill(line, len(self.header.cells), self.grid.delimiter)
+    def answers(self, line: Record) -> dict[str, Cell]:
+        """A row's cell for each question. One that may not be that question's has a fault."""
+        cells = {number: line[link.column] for number, link in self._links.items()}
+        if fault := spill(line, len(self.header.cells), self.grid.delimiter):
+            return {number: replace(cell, fault=fault) for number, cell in cells.items()}
+        return cells | self._unshuffled(line)
+
+    def _unshuffled(self, line: Record) -> dict[str, Cell]:
+        """Moodle may give each student the questions in another order. Each row then says which is where."""
+        asked = {n: (link, link.asked_in) for n, link in self._links.items() if link.asked_in is not None}
+        moved = {
+            n: pair for n, pair in asked.items() if line[pair[1]].text not in (self._first[0][pair[1]].text, "", "-")
+        }
+        cells = {}
+        for number, (link, beside) in moved.items():
+            fits = [other for other, at in moved.values() if line[at].text == self._first[0][beside].text]
+            if link.evidence is Evidence.NUMBER_AND_OTHER_WORDS and fits:
+                raise InputError(
+                    f"Line {line.number} has the questions in another order, and {brief(self._first[0][beside].text)} "
+                    "is not in the quiz. Give the quiz's questions the same texts as the form's."
+                )
+            fault = f"This row was asked {brief(line[beside].text)} there, which is not Q{number}."
+            cells[number] = line[fits[0].column] if len(fits) == 1 else replace(line[link.column], fault=fault)
+        return cells

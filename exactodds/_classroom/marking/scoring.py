@@ -8,12 +8,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from exactodds._claims.claim import IMPRECISE, ROUNDED_UP, TRUNCATED, WRONG
+from exactodds._claims.reading import ADVICE
 from exactodds._claims.verdict import Verdict, judge
+from exactodds._classroom.marking.units import other_unit, units_in
 from exactodds._classroom.question import Question
 from exactodds._classroom.review.review import verify_working
 from exactodds._files.formats import displayed
 from exactodds._files.grid import Cell, DecimalMarks
-from exactodds._notation.phrase import say
+from exactodds._notation.phrase import listed, say
 from exactodds.errors import ExactOddsError
 
 BLANK, SET_ASIDE, WORKING = "blank", "set_aside", "working"
@@ -48,12 +50,12 @@ class Marker:
 
     def __init__(self, question: Question, decimal_marks: DecimalMarks, *, figures: int, lenient: bool) -> None:
         self.truth, self.decimal_marks, self.figures, self.lenient = question.answer, decimal_marks, figures, lenient
+        self.asked = units_in(question.text)
         self._scores: dict[Cell, Score] = {}
 
-    def score(self, cell: Cell, fault: str) -> Score:
-        """`fault` is its row's."""
-        if fault or cell.fault:
-            return Score(cell.text, SET_ASIDE, fault or cell.fault)
+    def score(self, cell: Cell) -> Score:
+        if cell.fault:
+            return Score(cell.text, SET_ASIDE, cell.fault)
         if cell not in self._scores:
             try:
                 self._scores[cell] = self._judged(cell, _as_typed(cell))
@@ -68,13 +70,15 @@ class Marker:
     def _judged(self, cell: Cell, text: str) -> Score:
         if _NO_ANSWER.fullmatch(text):
             return Score("", BLANK, "No answer.")
+        if unit := other_unit(text, self.asked):
+            return Score(text, SET_ASIDE, f"It is in {unit}, which the question does not use. No unit is converted.")
         if len(text.splitlines()) > 1:
             return self._reviewed(text)
         try:
             score = self._as_one_value(cell, text)
         except ExactOddsError as error:
-            score = Score(text, SET_ASIDE, str(error))
-        is_working = not score.accepted and len(re.findall("[=≈]", text)) > 1
+            score = Score(text, SET_ASIDE, str(error).removesuffix(f" {ADVICE}"))
+        is_working = not score.accepted and re.search("[=≈]", text)
         return review if is_working and (review := self._reviewed(text)).accepted else score
 
     def _reviewed(self, text: str) -> Score:
@@ -99,7 +103,7 @@ class Marker:
     def _doubt(self, cell: Cell, text: str, verdict: Verdict) -> str:
         """Why the teacher should look at an answer that would not be accepted, or nothing."""
         if strange := verdict._claim.strange_symbols(self.truth.value):
-            return say("It has the letter {}, which the question does not define.", strange[0])
+            return say("It reads as a formula in {}, which the right answer is not.", listed(strange))
         if verdict.status == WRONG and verdict._ends_right:
             return say("It ends in the right value, but an earlier part is not that value: {}", verdict.explanation)
         if verdict.status == IMPRECISE and cell.value is not None:

@@ -86,7 +86,7 @@ class Register:
             is_by_name = len({_folded(student.name) for student in group}) == 1
             if numbers not in reported:
                 shared = Label(group[0].name if is_by_name else group[0].address)
-                notes.append(say("Lines {} all have {}. Each is marked apart.", listed(numbers), shared))
+                notes.append(say("{} is on lines {}. Each is marked apart.", shared, listed(numbers)))
             reported.add(numbers)
             renamed |= {s.line.number: f"{s.name} (line {s.line.number})" for s in group if is_by_name and s.name}
         for student in students:
