@@ -53,11 +53,12 @@ class Tags(HTMLParser):
 @pytest.mark.parametrize("name", EVERYTHING)
 def test_labels_stay_text(results, name):
     result = results[name]
-    page = Tags(result.html(standalone=True))
+    web, markdown, latex = result.html(standalone=True), result.markdown(), result.latex()
+    page = Tags(web)
     assert not page.names & {"b", "script", "link", "merror"}
     assert r"\frac" not in page.text
-    assert "<b>" not in result.markdown() and "$x_1$" not in result.markdown() + result.latex()
-    assert "\x1b" not in str(result) + result.markdown() + result.html() + result.latex()
+    assert "<b>" not in markdown and "$x_1$" not in markdown + latex
+    assert "\x1b" not in str(result) + markdown + web + latex
     assert json.loads(result.json())["version"] == 1
 
 
