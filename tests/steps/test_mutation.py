@@ -1,5 +1,6 @@
 """What is shown is what is checked: alter any number or operator, and check() fails unless the line is still true."""
 
+import random
 from functools import partial
 
 import pytest
@@ -19,6 +20,8 @@ ASKED = QUESTIONS | SOLUTIONS | {"own derivation": OTHERS["own derivation"]}
 ASKED |= {f"picture, {name}": partial(working, picture) for name, picture in PLAIN.items()}
 DEFINITIONS = {"own derivation": "Cases."}
 """Steps that state a formula which nothing uses, and so cannot be false."""
+SAMPLE = 12
+"""The alterations of one step that are tried without --every-alteration."""
 
 
 def displayed(steps):
@@ -65,11 +68,14 @@ def passes(derivation, old, new, scope):
 
 
 @pytest.mark.parametrize("name", ASKED)
-def test_every_alteration_that_makes_a_line_false_is_caught(name, monkeypatch):
+def test_every_alteration_that_makes_a_line_false_is_caught(name, monkeypatch, pytestconfig):
     derivation = ASKED[name]()
     scopes, caught, missed = scopes_of(derivation, monkeypatch), 0, []
     for step in dict.fromkeys(displayed(derivation.steps)):
-        for new, form, mutant in altered(step) if step.reason != DEFINITIONS.get(name) else ():
+        versions = list(altered(step)) if step.reason != DEFINITIONS.get(name) else []
+        if len(versions) > SAMPLE and not pytestconfig.getoption("every_alteration"):
+            versions = random.Random(name).sample(versions, SAMPLE)
+        for new, form, mutant in versions:
             if not passes(derivation, step, new, scopes[step]):
                 caught += 1
             elif not still_true(form, mutant, scopes[step]):
