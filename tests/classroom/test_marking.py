@@ -196,6 +196,8 @@ STATUSES = {
     "671:625": "set_aside",
     "1 - q^4": "set_aside",
     "0.6 or 0.518": "set_aside",
+    "0.6\n0.7\n0.518": "set_aside",
+    "671/1296\n51.8%": "rounded",
     "9^9^9^9": "set_aside",
     "__import__('os')": "set_aside",
     "P(no six) = 0.482, so P(six) = 1 - 0.482 = 0.518": "working",
@@ -211,7 +213,7 @@ def test_what_each_answer_earns(mark, caplog):
     marks = mark(["Name", "Q1", "Q2"], *([f"S{n}", "", text] for n, text in enumerate(STATUSES)))
     assert dict(zip(STATUSES, (answer["status"] for answer in answers(marks)), strict=True)) == STATUSES
     assert list(marks.totals.values()) == [2 * (s in ("exact", "rounded", "working")) for s in STATUSES.values()]
-    assert "not in the totals: 8 answers" in caplog.text and "line 10, Q2: no idea." in str(marks)
+    assert "not in the totals: 9 answers" in caplog.text and "line 10, Q2: no idea." in str(marks)
 
 
 def test_figures_and_lenience(mark):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from exactodds._claims.claim import IMPRECISE, ROUNDED_UP, TRUNCATED, WRONG
@@ -13,6 +13,7 @@ from exactodds._claims.verdict import Verdict, judge
 from exactodds._classroom.marking.units import other_unit, units_in
 from exactodds._classroom.question import Question
 from exactodds._classroom.review.review import verify_working
+from exactodds._expressions.parsing import BARE_NUMBER
 from exactodds._files.formats import displayed
 from exactodds._files.grid import Cell, DecimalMarks
 from exactodds._notation.phrase import listed, say
@@ -72,7 +73,10 @@ class Marker:
             return Score("", BLANK, "No answer.")
         if unit := other_unit(text, self.asked):
             return Score(text, SET_ASIDE, f"It is in {unit}, which the question does not use. No unit is converted.")
-        if len(text.splitlines()) > 1:
+        lines = [line.strip() for line in text.splitlines() if line.strip()]
+        if lines[1:] and all(map(BARE_NUMBER.fullmatch, lines)):  # no working, so one value or several guesses
+            return replace(self._as_one_value(cell, "; ".join(lines)), answer=text)
+        if lines[1:]:
             return self._reviewed(text)
         try:
             score = self._as_one_value(cell, text)
