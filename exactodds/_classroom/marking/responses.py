@@ -8,7 +8,8 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from exactodds._classroom.marking.columns import Candidate, ColumnFinder, Evidence
+from exactodds._classroom.marking.columns import Candidate, ColumnFinder
+from exactodds._classroom.marking.shuffling import moved_answers
 from exactodds._classroom.marking.students import Register
 from exactodds._files.grid import HEADER_WITHIN, Cell, DecimalMarks, Record, heading, spill
 from exactodds._files.reading import Path, read_grid
@@ -43,10 +44,11 @@ class Responses:
             raise InputError(f"{brief(os.fspath(path), 200)} {wanted}")
         place, self._register, links = found
         self.path, self.header = os.path.abspath(path), self.grid.lines[place]
-        self._links, self._first = self._finder.columns(self.header, links), self.grid.lines[place + 1 :][:1]
+        self._links = self._finder.columns(self.header, links)
         rows = [line for line in self.grid.lines[place + 1 :] if self._is_row(line)]
         if not rows:
             raise InputError(f"{brief(os.fspath(path), 200)} has a header but no students. Export the responses again.")
+        self._first = self.grid.lines[place + 1]
         self.students, self.notes = self._register.students(rows)
         answers = {row[link.column] for row in rows for link in self._links.values()}
         self.decimal_marks = DecimalMarks(answers, self.grid.delimiter)
@@ -75,22 +77,4 @@ class Responses:
         cells = {number: line[link.column] for number, link in self._links.items()}
         if fault := spill(line, len(self.header.cells), self.grid.delimiter):
             return {number: replace(cell, fault=fault) for number, cell in cells.items()}
-        return cells | self._unshuffled(line)
-
-    def _unshuffled(self, line: Record) -> dict[str, Cell]:
-        """Moodle may give each student the questions in another order. Each row then says which is where."""
-        asked = {n: (link, link.asked_in) for n, link in self._links.items() if link.asked_in is not None}
-        moved = {
-            n: pair for n, pair in asked.items() if line[pair[1]].text not in (self._first[0][pair[1]].text, "", "-")
-        }
-        cells = {}
-        for number, (link, beside) in moved.items():
-            fits = [other for other, at in moved.values() if line[at].text == self._first[0][beside].text]
-            if link.evidence is Evidence.NUMBER_AND_OTHER_WORDS and fits:
-                raise InputError(
-                    f"Line {line.number} has the questions in another order, and {brief(self._first[0][beside].text)} "
-                    "is not in the quiz. Give the quiz's questions the same texts as the form's."
-                )
-            fault = f"This row was asked {brief(line[beside].text)} there, which is not Q{number}."
-            cells[number] = line[fits[0].column] if len(fits) == 1 else replace(line[link.column], fault=fault)
-        return cells
+        return cells | moved_answers(line, self._first, self._links)
