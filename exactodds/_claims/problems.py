@@ -19,22 +19,28 @@ from exactodds._derivation.derivation import Derivation, MatrixDerivation
 from exactodds._derivation.table import Table
 from exactodds._distributions.distribution import Distribution
 from exactodds._expressions.reader import read, read_form
-from exactodds._expressions.written import Figure
+from exactodds._expressions.written import Figure, Form, Negative
 from exactodds._kernels.digits import brief
 from exactodds._steps.step import Step
 from exactodds._variables.variable import Event, Variable
 from exactodds.errors import ExactOddsError, InputError
 
 
+def plain_value(title: str, typed: Form, value: sp.Expr) -> Derivation:
+    """A value that comes with no working. A decimal stays as it was typed."""
+    size = typed.args[0] if isinstance(typed, Negative) else typed
+    if isinstance(size, Figure) or size.is_Rational:
+        return Derivation(title, [Step("The value is", None, typed)])
+    return Derivation(title, [Step("Work it out.", None, typed, value)])
+
+
 def _as_derivation(value: Any, text: str) -> Derivation:
     """Plain arithmetic, shown as it was written if the number reader can read it."""
     try:
-        forms = [read_form(text)] * (read(text) == value)
+        typed = read_form(text) if read(text) == value else value
     except ExactOddsError:
-        forms = []
-    is_decimal = bool(forms) and isinstance(forms[0], Figure)
-    step = Step("The value is", None, *forms) if is_decimal else Step("Work it out.", None, *forms, value)
-    return Derivation(f"The value of {brief(text)[1:-1]}", [step])
+        typed = value
+    return plain_value(f"The value of {brief(text)[1:-1]}", typed, value)
 
 
 def in_textbook(problem: str) -> Any:

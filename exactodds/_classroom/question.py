@@ -6,15 +6,14 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 
+from exactodds._claims.problems import plain_value
 from exactodds._claims.verdict import one_value
 from exactodds._derivation.derivation import Derivation, MatrixDerivation
 from exactodds._expressions.reader import Exact, read, typed_form
-from exactodds._expressions.written import Figure
 from exactodds._kernels.convolution import as_key
 from exactodds._kernels.digits import brief
 from exactodds._notation.decimals import decimal_form
 from exactodds._notation.phrase import say
-from exactodds._steps.step import Step
 from exactodds.errors import InputError
 
 Points = int | Fraction
@@ -60,9 +59,6 @@ class Question:
             raise InputError("A question's answer is one value, not a matrix. Ask for one entry.")
         value = one_value(answer)
         if not isinstance(answer, Derivation):
-            shown = value if value.is_infinite else typed_form(answer)
-            answer = Derivation(
-                "The answer", [Step("The answer is", None, shown, *[value] * (not isinstance(shown, Figure)))]
-            )
+            answer = plain_value("The answer", value if value.is_infinite else typed_form(answer), value)
         for field, given in (("text", text), ("answer", answer), ("marks", _read_marks(marks))):
             object.__setattr__(self, field, given)

@@ -13,6 +13,7 @@ from typesetting import compiled, has_tex
 
 import exactodds as eo
 from exactodds import textbook
+from exactodds._claims.problems import solve_problem
 from exactodds.errors import DerivationError, InputError
 
 SEVEN = eo.dice("2d6").probability(7)
@@ -74,6 +75,12 @@ def test_the_parts_of_a_question_keep_their_lines():
 
 def test_a_plain_number_serves_as_an_answer():
     assert r"\frac{6}{36}" in eo.Worksheet("Quiz", [eo.Question("A 7?", "6/36")]).latex(key=True)
+
+
+@pytest.mark.parametrize("decimal", ["0.05", "-0.2"])
+def test_a_decimal_is_not_worked_out_and_back(decimal):
+    for derivation in (eo.Question("A gain?", decimal).answer, solve_problem(decimal)):
+        assert str(derivation).splitlines()[-1].strip() == decimal and derivation.check()
 
 
 def test_text_stays_text():
