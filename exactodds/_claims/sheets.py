@@ -11,8 +11,8 @@ from exactodds._claims.claim import IMPRECISE, STATUSES
 from exactodds._claims.problems import hint_for, solve_problem
 from exactodds._claims.self_tests import SelfTest
 from exactodds._claims.verdict import judge
-from exactodds._files.grid import Cell, DecimalMarks, Grid, Record, find_header, heading, spill
-from exactodds._files.reading import Path, read_grid
+from exactodds._files.grid import Cell, DecimalMarks, Grid, Record, heading, spill
+from exactodds._files.reading import Path, read_headed
 from exactodds._kernels.digits import in_full
 from exactodds._kernels.progress import Progress
 from exactodds._notation.exhibits import Label
@@ -49,10 +49,7 @@ class Report(Rendered):
     def __init__(
         self, path: Path, *, lenient: bool, figures: int, self_test: bool, worksheet: str | None, encoding: str | None
     ) -> None:
-        self.grid = read_grid(
-            path, lambda lines: bool(find_header(lines, _COLUMNS)), _WANTED, worksheet=worksheet, encoding=encoding
-        )
-        place, columns = find_header(self.grid.lines, _COLUMNS) or (0, {})
+        self.grid, place, columns = read_headed(path, _COLUMNS, _WANTED, worksheet=worksheet, encoding=encoding)
         self.header, self.problem, self.answer = self.grid.lines[place], columns["problem"], columns["answer"]
         heads = [heading(cell) for cell in self.header.cells]
         rows = [line for line in self.grid.lines[place + 1 :] if self._is_row(line, heads)]

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
 
 from exactodds._claims.problems import in_textbook, solve_problem
 from exactodds._classroom.question import Question
 from exactodds._classroom.worksheet import Worksheet
-from exactodds._files.grid import Cell, Record, find_header, heading, spill
-from exactodds._files.reading import Path, read_grid
+from exactodds._files.grid import Cell, find_header, heading, spill
+from exactodds._files.reading import Path, read_headed
 from exactodds._kernels.digits import brief
 from exactodds.errors import ExactOddsError, InputError
 
@@ -34,20 +33,12 @@ def _question(text: Cell, problem: Cell, marks: Cell) -> Question:
     return Question(text.text or in_book.question, solve_problem(_stored(problem)), marks=_stored(marks) or 1)
 
 
-def _columns(header: Record) -> Sequence[int | None]:
-    _, columns = find_header([header], _COLUMNS) or (0, {})
-    _, marks = find_header([header], _MARKS) or (0, {})
-    return columns["question"], columns["problem"], marks.get("marks")
-
-
 def read_worksheet(path: Path, title: str, *, worksheet: str | None = None, encoding: str | None = None) -> Worksheet:
     """Every row is tried, so that one error lists all that need mending."""
-    grid = read_grid(
-        path, lambda lines: bool(find_header(lines, _COLUMNS)), _WANTED, worksheet=worksheet, encoding=encoding
-    )
-    place, _ = find_header(grid.lines, _COLUMNS) or (0, {})
+    grid, place, found = read_headed(path, _COLUMNS, _WANTED, worksheet=worksheet, encoding=encoding)
     header, questions, faults = grid.lines[place], [], list[ExactOddsError]()
-    columns = _columns(header)
+    _, optional = find_header([header], _MARKS) or (0, {})
+    columns = found["question"], found["problem"], optional.get("marks")
     for line in grid.lines[place + 1 :]:
         text, problem, marks = (Cell() if column is None else line[column] for column in columns)
         is_total = not problem.text and heading(text) in ("", "total", "totals", "totalmarks", "sum")

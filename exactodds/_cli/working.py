@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import sys
-
 import click
 
 from exactodds._cli.command import format_option, main, show
@@ -27,16 +25,9 @@ def verify_working(
     from exactodds._claims.problems import solve_problem
     from exactodds._classroom.review import review
     from exactodds._files.reading import read_prose
-    from exactodds._files.text import decoded
-    from exactodds._kernels import limits
 
     truth = solve_problem(problem)
-    if file == "-":
-        data = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
-        limits.require(len(data), limits.FILE_BYTES, "Standard input has at least {} bytes", "Split it.")
-        text = decoded(data, "Standard input", encoding)[0]
-    else:
-        text = read_prose(file, encoding=encoding)
+    text = read_prose(file, encoding=encoding)
     result = review.verify_working(text, truth, lenient=lenient, figures=figures)
     show(result, output_format)
     click.get_current_context().exit(0 if result else 1)

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import os
+import sys
+from collections.abc import Mapping, Sequence
+from typing import BinaryIO
 
-from exactodds._files.grid import Fits, Grid
+from exactodds._files.grid import Fits, Grid, find_header
 from exactodds._files.text import decoded, read_text
 from exactodds._kernels import limits
 from exactodds._kernels.digits import brief
@@ -14,6 +17,12 @@ from exactodds.errors import InputError
 Path = str | os.PathLike[str]
 
 
+def _taken(file: BinaryIO) -> bytes:
+    data = file.read(limits.FILE_BYTES + 1)
+    limits.require(len(data), limits.FILE_BYTES, "The file has at least {} bytes", "Split it.")
+    return data
+
+
 def _opened(path: Path) -> tuple[bytes, str]:
     """What a file holds, and its name for errors."""
     if not isinstance(path, str | os.PathLike):
@@ -21,16 +30,14 @@ def _opened(path: Path) -> tuple[bytes, str]:
     name = brief(os.fspath(path), 200)
     try:
         with open(path, "rb") as file:
-            data = file.read(limits.FILE_BYTES + 1)
+            return _taken(file), name
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot open {name}: {getattr(error, 'strerror', error)}. Check the path.") from None
-    limits.require(len(data), limits.FILE_BYTES, "The file has at least {} bytes", "Split it.")
-    return data, name
 
 
 def read_prose(path: Path, *, encoding: str | None) -> str:
-    """The text of a file that holds no table."""
-    data, name = _opened(path)
+    """The text of a file that holds no table, or of standard input if the path is -."""
+    data, name = (_taken(sys.stdin.buffer), "Standard input") if path == "-" else _opened(path)
     return decoded(data, name, encoding)[0]
 
 
@@ -51,3 +58,13 @@ def read_grid(path: Path, fits: Fits, wanted: str, *, worksheet: str | None, enc
     if grid is None:
         raise InputError(f"{name} {wanted}")
     return grid
+
+
+def read_headed(
+    path: Path, names: Mapping[str, Sequence[str]], wanted: str, *, worksheet: str | None, encoding: str | None
+) -> tuple[Grid, int, dict[str, int]]:
+    """A table that has these columns, the place of its header, and where each column is."""
+    grid = read_grid(path, lambda lines: bool(find_header(lines, names)), wanted, worksheet=worksheet, encoding=encoding)
+    found = find_header(grid.lines, names)
+    assert found
+    return grid, *found
