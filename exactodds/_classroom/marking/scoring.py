@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from decimal import Decimal
 
 from exactodds._claims.claim import IMPRECISE, ROUNDED_UP, TRUNCATED, WRONG
 from exactodds._claims.reading import ADVICE
@@ -42,8 +41,7 @@ class Score:
 
 def _as_typed(cell: Cell) -> str:
     """A spreadsheet displays a typed 51.8% as 51.80%, which the student never claimed."""
-    is_number = cell.value is not None and not cell.fault
-    return displayed(cell.value, "General" + "%" * cell.text.endswith("%")) if is_number else cell.text
+    return cell.text if cell.value is None else displayed(cell.value, "General" + "%" * cell.text.endswith("%"))
 
 
 class Marker:
@@ -99,20 +97,19 @@ class Marker:
         verdict = self._verdict(cell, text)
         if verdict:
             return Score(text, verdict.status, accepted=True)
-        if doubt := self._doubt(cell, text, verdict):
+        if doubt := self._doubt(cell, verdict):
             return Score(text, SET_ASIDE, doubt)
         cause = verdict._cause or _NEAR_MISSES.get(verdict.status, "")
         return Score(text, verdict.status, verdict.explanation, False, cause, cause or verdict._claim.value)
 
-    def _doubt(self, cell: Cell, text: str, verdict: Verdict) -> str:
+    def _doubt(self, cell: Cell, verdict: Verdict) -> str:
         """Why the teacher should look at an answer that would not be accepted, or nothing."""
         if strange := verdict._claim.strange_symbols(self.truth.value):
             return say("It reads as a formula in {}, which the right answer is not.", listed(strange))
         if verdict.status == WRONG and verdict._ends_right:
             return say("It ends in the right value, but an earlier part is not that value: {}", verdict.explanation)
-        if verdict.status == IMPRECISE and cell.value is not None:
-            digits = Decimal(text.rstrip("%"))
-            padded = f"{digits:.{max(self.figures - digits.adjusted() - 1, 0)}f}" + "%" * text.endswith("%")
+        if verdict.status == IMPRECISE and cell.value is not None and (figure := verdict._claim.figure):
+            padded = figure.spelled(figure.padded(figure.places + self.figures - figure.significant).digits)
             if self._verdict(cell, padded):
                 return f"It may have been typed as {padded}, which is right: a spreadsheet drops the last zeros."
         return ""
