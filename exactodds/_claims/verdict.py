@@ -12,6 +12,7 @@ from exactodds._claims.claim import EXACT, IMPRECISE, ROUNDED, ROUNDED_UP, TRUNC
 from exactodds._derivation.derivation import Derivation
 from exactodds._distributions.distribution import Distribution
 from exactodds._expressions.reader import Exact, read, read_count
+from exactodds._kernels import limits
 from exactodds._kernels.digits import in_full
 from exactodds._notation.decimals import decimal_for
 from exactodds._notation.normal import with_phi
@@ -148,7 +149,9 @@ def one_value(truth: Exact) -> sp.Expr:
 
 def read_figures(figures: Exact | None) -> int:
     """The significant figures that are asked for. Every figure has one."""
-    return 1 if figures is None else read_count(figures, "The number of significant figures", least=1)
+    least = 1 if figures is None else read_count(figures, "The number of significant figures", least=1)
+    limits.require_digits(least, "An answer")
+    return least
 
 
 def judge(

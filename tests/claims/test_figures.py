@@ -6,7 +6,7 @@ import pytest
 from support import run
 
 import exactodds as eo
-from exactodds.errors import InputError
+from exactodds.errors import InputError, LimitError
 
 
 @pytest.mark.parametrize(
@@ -77,3 +77,8 @@ def test_the_correction_has_the_figures_that_are_asked_for(claim, truth, advice)
 def test_a_rough_answer_that_is_just_what_a_slip_gives_is_told_so():
     A, B = eo.events("A B", {"A": 0.5, "B": 0.4, "A and B": 0.15})
     assert "independen" in eo.verify("0.7", eo.P(eo.any_of(A, B)), figures=2).explanation
+
+
+def test_more_figures_than_a_number_may_have_are_refused():
+    with pytest.raises(LimitError):
+        eo.verify("0.3", "sqrt(2)", figures=10**9)
