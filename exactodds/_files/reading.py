@@ -64,7 +64,9 @@ def read_headed(
     path: Path, names: Mapping[str, Sequence[str]], wanted: str, *, worksheet: str | None, encoding: str | None
 ) -> tuple[Grid, int, dict[str, int]]:
     """A table that has these columns, the place of its header, and where each column is."""
-    grid = read_grid(path, lambda lines: bool(find_header(lines, names)), wanted, worksheet=worksheet, encoding=encoding)
+    grid = read_grid(
+        path, lambda lines: bool(find_header(lines, names)), wanted, worksheet=worksheet, encoding=encoding
+    )
     found = find_header(grid.lines, names)
     assert found
     return grid, *found
