@@ -40,8 +40,8 @@ def on_page_markdown(markdown, page, **_):
         kind, code = block.groups()
         shown = f"```python\n{code}```\n\n" if kind == "run" else ""
         options = f'exec="on" session="{page.file.name}"' + ' html="on"' * (kind == "run")
-        opening = "import typeset\nprint = typeset.Output(print, globals())\n"
-        return f"{shown}```python {options}\n{opening}typeset.run({code!r}, globals())\nprint.finish()\n```"
+        opening = "import typeset\nfrom exactodds._site import blocks\nprint = typeset.Output(print, globals())\n"
+        return f"{shown}```python {options}\n{opening}blocks.run({code!r}, globals())\nprint.finish()\n```"
 
     return _BLOCK.sub(expand, markdown)
 

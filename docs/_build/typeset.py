@@ -2,8 +2,6 @@
 
 import html
 import io
-import linecache
-import re
 
 import matplotlib
 import matplotlib.pyplot as plt
@@ -11,35 +9,14 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from exactodds._site.setting import picture, working
+
 _INK = "#010203"  # stands for the colour of the page's text, which differs between light and dark
 matplotlib.use("svg")
 matplotlib.rcParams.update(
     dict.fromkeys(["text.color", "axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color"], _INK)
     | {"svg.hashsalt": "exactodds", "savefig.transparent": True}
 )
-
-
-def run(code, names):
-    """Python is told the block's source, as a notebook tells it, since `exact` reads that."""
-    name = f"<block {hash(code)}>"
-    linecache.cache[name] = len(code), None, code.splitlines(keepends=True), name
-    exec(compile(code, name, "exec"), names)
-
-
-def working(result):
-    """A failed check raises, which fails a strict build."""
-    if hasattr(result, "check"):
-        result.check()
-    page = re.sub(r"<h3>(.*?)</h3>", r'<p class="title">\1</p>', result.html())
-    page = re.sub(r"(</?)section", r"\1div", page).replace('class="display"', 'class="display" data-search-exclude')
-    page = page.replace("<table>", '<table class="figures">')  # Material restyles a table that has no class
-    # A long formula in a sentence cannot wrap, so on a phone it scrolls.
-    return re.sub(r"<math>.*?</math>", lambda m: f'<span class="long">{m[0]}</span>' if len(m[0]) > 300 else m[0], page)
-
-
-def picture(svg):
-    svg = re.sub(r"<metadata>.*?</metadata>|<style.*?</style>|\n", " ", svg[svg.index("<svg") :], flags=re.DOTALL)
-    return f'<div class="picture" data-search-exclude>{svg.replace(_INK, "currentColor")}</div>'
 
 
 def folded(summary, content, kind="example"):
@@ -80,5 +57,5 @@ class Output:
         for number in plt.get_fignums():
             drawing = io.StringIO()
             plt.figure(number).savefig(drawing, format="svg")
-            self.write(picture(drawing.getvalue()))
+            self.write(picture(drawing.getvalue().replace(_INK, "currentColor")))
         plt.close("all")
