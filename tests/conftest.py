@@ -9,4 +9,4 @@ def pytest_addoption(parser):
 
 def pytest_collection_modifyitems(items):
     """Idle workers take tests from the end, so at the front the site is built by one of them only."""
-    items.sort(key=lambda item: item.path.name != "test_site.py")
+    items.sort(key=lambda item: "site" not in item.fixturenames)
