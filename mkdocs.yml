@@ -21,7 +21,7 @@ extra:
   generator: false
 extra_css: [assets/working.css, assets/site.css]
 exclude_docs: _build/
-hooks: [docs/_build/hooks.py]
+hooks: [docs/_build/hooks.py, docs/_build/playground/hook.py]
 watch: [exactodds]
 
 validation:
@@ -57,43 +57,44 @@ markdown_extensions:
 
 nav:
   - Home: index.md
-  - A first course:
-      - course/index.md
-      - course/counting.md
-      - course/events.md
-      - course/conditioning.md
-      - course/variables.md
-      - course/families.md
-      - course/expectation.md
-      - course/continuous.md
-      - course/joint.md
-      - course/chains.md
-  - Model your own game: tutorial.md
-  - Make a simulation exact: simulations.md
-  - Find best play: best-play.md
-  - Design with dice:
-      - dice.md
-      - pools.md
-      - cookbook.md
-  - Write your own working: authoring.md
-  - Games:
-      - craps.md
-      - expected-value.md
-      - poker.md
-      - video-poker.md
-      - racing.md
-      - lotteries.md
-      - gacha.md
-      - roulette.md
-  - Teach a class:
+  - Playground: playground.md
+  - For students:
+      - A first course:
+          - course/index.md
+          - course/counting.md
+          - course/events.md
+          - course/conditioning.md
+          - course/variables.md
+          - course/families.md
+          - course/expectation.md
+          - course/continuous.md
+          - course/joint.md
+          - course/chains.md
+      - Games:
+          - craps.md
+          - expected-value.md
+          - poker.md
+          - video-poker.md
+          - racing.md
+          - lotteries.md
+          - gacha.md
+          - roulette.md
+      - textbook.md
+      - mistakes.md
+      - verifying.md
+  - For teachers:
       - teaching.md
       - students-working.md
       - slips.md
-  - Practice:
-      - textbook.md
-      - verifying.md
-      - mistakes.md
-  - Reference:
+      - authoring.md
+  - For game designers:
+      - tutorial.md
+      - dice.md
+      - pools.md
+      - cookbook.md
+      - simulations.md
+      - best-play.md
+  - For programmers:
       - api.md
       - command.md
       - checking.md
