@@ -94,6 +94,7 @@ class Table(Rendered, Mapping[Any, Derivation]):
     """
 
     _remark = ""
+    _words: Callable[[Any], str] | None = None
     _needs: Assumptions | None = None
     _proof: Callable[[], object] | None = None  # of all the rows at once, for a table too long to check row by row
 
@@ -121,7 +122,10 @@ class Table(Rendered, Mapping[Any, Derivation]):
 
     @cached_property
     def _known(self) -> dict[Any, Any]:
-        return {key: key for key in self._keys}
+        """The key of a row, by that key or by its words. LaTeX sets an apostrophe curly, and it may be copied so."""
+        words = {self._words(key): key for key in self._keys} if self._words else {}
+        curly = {text.replace("'", "’"): key for text, key in words.items()}
+        return curly | words | {key: key for key in self._keys}
 
     def __getitem__(self, key: Any) -> Derivation:
         if isinstance(key, sp.Rational) and key not in self._known:
@@ -162,6 +166,11 @@ class Table(Rendered, Mapping[Any, Derivation]):
         derivation = self._entry(key)
         return [Label(key), *(_as_cell(column.cell(key, derivation)) for column in self._columns)]
 
+    def _row(self, key: Any) -> list[Any]:
+        """The cells as a reader sees them. Programs read CSV, so that has keys and not their words."""
+        label, *cells = self._cells(key)
+        return [Label(self._words(key)) if self._words else label, *cells]
+
     def _page(self) -> TablePage:
         count, remark = len(self), self._remark
         places: list[int | None] = list(range(count))
@@ -175,7 +184,7 @@ class Table(Rendered, Mapping[Any, Derivation]):
             ]
             cut = f"Of {count:,} rows, 41 are shown; CSV and JSON have them all."
             remark = say("{} {}", remark, cut) if remark else cut
-        rows = [None if place is None else self._cells(self._keys[place]) for place in places]
+        rows = [None if place is None else self._row(self._keys[place]) for place in places]
         heads = [self._head, *(column.head for column in self._columns)]
         kept = [c for c in range(len(heads)) if any(row and row[c] != "" for row in rows)]
         assumed = premise(self._assumptions())
@@ -233,14 +242,16 @@ def tabulate(
     columns: list[Column],
     *,
     remark: str = "",
+    words: Callable[[Any], str] | None = None,
     assumptions: Assumptions | None = None,
 ) -> Table:
     """A table with a row for each key, whose derivation `entry(key)` is made only when it is read.
 
     `head` stands over the keys, and `remark` under the title. Unless `assumptions` are given, those of the rows
-    are gathered.
+    are gathered. `words(key)` is shown in place of a key such as `"full_house"`, and finds its row too. CSV and JSON
+    keep the key.
     """
     table = object.__new__(Table)
     table._begin(title, keys, entry, head, columns)
-    table._remark, table._needs = remark, assumptions
+    table._remark, table._words, table._needs = remark, words, assumptions
     return table

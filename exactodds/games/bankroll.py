@@ -25,8 +25,12 @@ _JAPAN = {
 }
 
 
+def _spoken(game: str) -> str:
+    return game.replace("_", " ")
+
+
 def _stated_rate(game: str) -> Derivation:
-    title = f"{game.replace('_', ' ').capitalize()}: the return rate"
+    title = f"{_spoken(game).capitalize()}: the return rate"
     reason = "The operator pays back about this share of the money staked, as of December 2026."
     return derive(title, _JAPAN[game], lambda w: w.let("return rate", _JAPAN[game], reason))
 
@@ -41,6 +45,7 @@ RETURN_RATES: Table = tabulate(
         Column("Left after 10 rounds", lambda _, rate: Column.percent(remaining(rate, 10))),
     ],
     remark="As of December 2026. Pachinko's is an estimate, 80 to 90%; older accounts give auto racing 75%.",
+    words=_spoken,
     assumptions=(),
 )
 """Rough overall return rates in Japan, as of December 2026."""

@@ -14,6 +14,10 @@ COVERS = {"straight": 1, "split": 2, "street": 3, "corner": 4, "top_line": 5, "s
 COVERS |= dict.fromkeys(EVEN_MONEY, 18)
 
 
+def _spoken(name: str) -> str:
+    return name.replace("_", " ")
+
+
 def _pays(name: str) -> int:
     """The house rounds the top line's 36/5 down."""
     return 36 // COVERS[name] - 1
@@ -47,7 +51,7 @@ def bet(name: str, *, wheel: str = "european") -> Wager:
         w.say(f"The wheel has {pockets} equally likely pockets: 1 to 36, {'0 and 00' if pockets == 38 else 'and 0'}.")
         return [w.let(f"P({end})", Quantity(counts[end]) / pockets, reasons[end]) for end in spin]
 
-    title = f"{wheel.title()} roulette, {name.replace('_', ' ')}"
+    title = f"{wheel.title()} roulette, {_spoken(name)}"
     return wager(title, [(profits[end], spin[end]) for end in spin], write)
 
 
@@ -66,4 +70,6 @@ def table(*, wheel: str = "european") -> Table:
     ]
     names = [name for name in COVERS if name != "top_line" or wheel == "american"]
     title = f"{wheel.title()} roulette: the house edge of each bet"
-    return tabulate(title, "Bet", names, lambda name: bet(name, wheel=wheel).house_edge(), columns, assumptions=())
+    return tabulate(
+        title, "Bet", names, lambda name: bet(name, wheel=wheel).house_edge(), columns, words=_spoken, assumptions=()
+    )

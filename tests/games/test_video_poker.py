@@ -116,7 +116,7 @@ def test_the_usual_table_is_read_only():
         ("Ah Kh Qh 10h Th", {}, "given twice"),
         (5, {}, "Cards are text"),
         (DEAL, [800, 50], "maps hands to pays"),
-        (DEAL, JACKS_OR_BETTER | {"Full House": 8}, "twice.*under the name 'full_house'"),
+        (DEAL, {"full_house": 7, "Full House": 8}, "twice.*under the name 'full_house'"),
         (DEAL, {"flsh": 5}, "Did you mean 'flush'"),
         (DEAL, {"five_of_a_kind": 5}, "no hand"),
         (DEAL, {"flush": -5}, "cannot be negative"),

@@ -65,6 +65,10 @@ def _in_words(odds: sp.Expr) -> str:
     return f"{odds.p:,} to {odds.q:,}" if odds.is_Rational else say("{} to 1", odds)
 
 
+def _spoken(name: str) -> str:
+    return name.replace("dont", "don't").replace("_", " ")
+
+
 def _by_payout(pays: Pays) -> dict[sp.Expr, list[int]]:
     return {odds: [number for number in pays if pays[number] == odds] for odds in pays.values()}
 
@@ -203,7 +207,7 @@ def bet(name: str, number: Exact | None = None, *, pays: Exact | Mapping[int, Ex
     given = pays if isinstance(pays, Mapping) else {} if pays is None else dict.fromkeys(numbers, pays)
     house = PAYS[name] | {_total(key, name, PAYS[name]): odds for key, odds in given.items()}
     terms = _terms(name, {n: Arguments().odds(house[n]) for n in numbers})
-    words = name.replace("dont", "don't").replace("_", " ") + f" {numbers[0]}" * (name in ON_A_NUMBER)
+    words = _spoken(name) + f" {numbers[0]}" * (name in ON_A_NUMBER)
     return wager(f"Craps, {words}", terms.endings, terms.write, stake=1 + terms.fee)
 
 
@@ -226,4 +230,13 @@ def table() -> Table:
     ]
     remark = "Each edge is per bet run to its end, as a share of the stake and any fee."
     title = "Craps: the house edge of each bet"
-    return tabulate(title, "Bet", list(pays), lambda key: bet(key).house_edge(), columns, remark=remark, assumptions=())
+    return tabulate(
+        title,
+        "Bet",
+        list(pays),
+        lambda key: bet(key).house_edge(),
+        columns,
+        remark=remark,
+        words=_spoken,
+        assumptions=(),
+    )

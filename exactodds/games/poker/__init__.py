@@ -16,7 +16,7 @@ from exactodds import Derivation, Table, Work
 from exactodds.authoring import Arguments, Column, Exact, Quantity, choose, derive, say, tabulate
 from exactodds.errors import ExactOddsError, InputError
 from exactodds.games.poker import _drawing
-from exactodds.games.poker._cards import DECK, HANDS, WORDS, hand_of, read_cards, read_hand, refuse_repeats
+from exactodds.games.poker._cards import DECK, HANDS, WORDS, hand_name, hand_of, read_cards, read_hand, refuse_repeats
 from exactodds.games.poker._counts import Deal
 from exactodds.games.poker._dealing import explain_count, plain_forms
 from exactodds.games.poker._wild import WildDeal, deal_of
@@ -67,7 +67,7 @@ def _chance(hand: str, deal: Deal) -> Derivation:
     def write(w: Work) -> None:
         ways = _ways(w, deal, hand)
         reason = say("Every deal of {} cards from {} is equally likely.", deal.cards, deal.deck)
-        w.let(f"P({hand.replace('_', ' ')})", ways / choose(deal.deck, deal.cards), reason)
+        w.let(f"P({hand_name(hand)})", ways / choose(deal.deck, deal.cards), reason)
 
     title = say("{}: the chance of {}", deal.title, WORDS[hand])
     value = Arguments.factored(deal.count(hand) / deal.deals)
@@ -86,7 +86,7 @@ def table(*, cards: Exact = 5, ranks: Exact = 13, suits: Exact = 4, jokers: Exac
     columns = [counts, Column("Chance"), Column.PERCENT, Column.ONE_IN]
     title = say("{}: the chance of each hand", deal.title)
     remark = say("There are {} deals.", Column.count(Arguments.factored(deal.deals)))
-    return tabulate(title, "Hand", deal.hands, entries.__getitem__, columns, remark=remark)
+    return tabulate(title, "Hand", deal.hands, entries.__getitem__, columns, remark=remark, words=hand_name)
 
 
 def classify(cards: str | Iterable[str]) -> str:

@@ -71,6 +71,10 @@ def spelled(cards: Iterable[Card]) -> str:
     return " ".join(map(str, cards))
 
 
+def hand_name(hand: str) -> str:
+    return hand.replace("_", " ")
+
+
 def read_hand(category: str, hands: Sequence[str] = HANDS) -> str:
     hand = Arguments().choice(category, WILD_HANDS, "hand", ALIASES)
     if hand not in hands:

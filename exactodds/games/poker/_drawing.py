@@ -23,6 +23,7 @@ from exactodds.games.poker._cards import (
     WORDS,
     Card,
     by_repeats,
+    hand_name,
     hand_of,
     pair_of,
     rank_name,
@@ -56,7 +57,7 @@ class Redraw:
         """The draws that make the hand, written once however often they are asked for. None if there is no way."""
         if hand not in self.counts:
             explain = self._list_outs if self.size == 1 else self.add_ways
-            self.counts[hand] = explain(f"n({hand.replace('_', ' ')})", hand)
+            self.counts[hand] = explain(f"n({hand_name(hand)})", hand)
         return self.counts[hand]
 
     def _list_outs(self, name: str, hand: str) -> Quantity | None:

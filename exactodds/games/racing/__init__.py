@@ -133,4 +133,6 @@ def table(runners: Exact) -> Table:
     rates = Column("Return rate", lambda name, _: BETS[name].return_rate)
     columns = [japanese, Column("Chance"), Column.PERCENT, Column.ONE_IN, rates]
     title = say("Horse racing with {} equal horses: the chance of each bet", field.size)
-    return tabulate(title, "Bet", ranked, entries.__getitem__, columns, remark=remark)
+    return tabulate(
+        title, "Bet", ranked, entries.__getitem__, columns, remark=remark, words=lambda name: BETS[name].words
+    )

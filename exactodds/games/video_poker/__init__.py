@@ -13,23 +13,11 @@ from exactodds import Derivation, Table
 from exactodds.authoring import Exact
 from exactodds.games.poker import _MissingNumPy
 from exactodds.games.video_poker import _holds
-from exactodds.games.video_poker._pays import Paytable
+from exactodds.games.video_poker._pays import NINE_SIX, Paytable
 
 __all__ = ["JACKS_OR_BETTER", "holds", "return_rate"]
 
-JACKS_OR_BETTER = MappingProxyType(
-    {
-        "royal_flush": 800,
-        "straight_flush": 50,
-        "four_of_a_kind": 25,
-        "full_house": 9,
-        "flush": 6,
-        "straight": 4,
-        "three_of_a_kind": 3,
-        "two_pair": 2,
-        "jacks_or_better": 1,
-    }
-)
+JACKS_OR_BETTER = MappingProxyType(NINE_SIX)
 """The 9/6 pay table, which is read-only. For another, write `JACKS_OR_BETTER | {"flush": 5}`."""
 
 

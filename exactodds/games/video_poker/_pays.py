@@ -14,23 +14,37 @@ from exactodds.authoring import Arguments, Exact, Quantity, listed, say
 from exactodds.errors import InputError
 from exactodds.games.poker._cards import ALIASES, FIVE, HANDS, HIGH_PAIR, LOW_PAIR, VIDEO_HANDS, WORDS
 
+NINE_SIX = {
+    "royal_flush": 800,
+    "straight_flush": 50,
+    "four_of_a_kind": 25,
+    "full_house": 9,
+    "flush": 6,
+    "straight": 4,
+    "three_of_a_kind": 3,
+    "two_pair": 2,
+    "jacks_or_better": 1,
+}
 _NAMES = [*VIDEO_HANDS[: VIDEO_HANDS.index(LOW_PAIR)], *HANDS[HANDS.index("one_pair") :]]
 _ALIASES = {alias: hand for alias, hand in ALIASES.items() if hand != FIVE} | {"high pair": HIGH_PAIR}
 _MOST_DIGITS = 100
 
 
 def by_hand(entries: Iterable[tuple[Any, Exact]]) -> dict[str, Exact]:
-    """The pays as they were given, under the hands' own names."""
+    """The pays as they were given, under the hands' own names.
+
+    `JACKS_OR_BETTER | {"full house": 8}` names a hand twice, so a usual pay gives way to a later one.
+    """
     pays: dict[str, Exact] = {}
-    typed: dict[str, str] = {}
+    typed: dict[str, Any] = {}
     for name, pay in entries:
         hand = Arguments().choice(name, _NAMES, "hand", _ALIASES)
-        if hand in pays:
-            names = " and as ".join(dict.fromkeys([typed[hand], Arguments.quote(name)]))
+        if hand in pays and (typed[hand], pays[hand]) not in NINE_SIX.items():
+            names = " and as ".join(dict.fromkeys(map(Arguments.quote, (typed[hand], name))))
             raise InputError(
                 f"The pay table names one hand twice, as {names}. Give it one pay, under the name {hand!r}."
             )
-        pays[hand], typed[hand] = pay, Arguments.quote(name)
+        pays[hand], typed[hand] = pay, name
     return pays
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from exactodds import Derivation, Work
 from exactodds.authoring import Column, Quantity, choose, derive, listed, relation, say
-from exactodds.games.poker._cards import DECK, VIDEO_HANDS, WORDS, read_cards, spelled
+from exactodds.games.poker._cards import DECK, VIDEO_HANDS, WORDS, hand_name, read_cards, spelled
 from exactodds.games.video_poker._holds import HOLDS, Hold
 from exactodds.games.video_poker._pays import Paytable
 from exactodds.games.video_poker._play import SHARES, SolvedDeals
@@ -75,7 +75,7 @@ def _add_up(w: Work, play: SolvedDeals, pays: Paytable, deals: Quantity) -> None
         chance = Quantity(endings[hand]) / shares
         often = say(", or once in {} games", Column.one_in(chance)) if endings[hand] else ""
         reason = say("A game ends in {} with chance {}{}.", WORDS[hand], Column.percent(chance), often)
-        counts[hand] = steps.let(f"n({hand.replace('_', ' ')})", endings[hand], reason)
+        counts[hand] = steps.let(f"n({hand_name(hand)})", endings[hand], reason)
     every = Quantity(sum(counts.values()))
     if unpaid := sum(count for hand, count in endings.items() if hand not in counts):
         reason = say("A game pays nothing with chance {}.", Column.percent(Quantity(unpaid) / shares))
