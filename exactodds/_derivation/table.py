@@ -20,9 +20,10 @@ from exactodds._kernels.digits import brief, in_full, to_places, to_significant
 from exactodds._kernels.field import to_number
 from exactodds._notation.decimals import decimal_for
 from exactodds._notation.exhibits import Label
-from exactodds._notation.phrase import say
-from exactodds._notation.plain import TextPrinter
+from exactodds._notation.phrase import parts_of, say
+from exactodds._notation.plain import TextPrinter, is_abridged
 from exactodds._render import as_json
+from exactodds._render.layout import table_cell
 from exactodds._render.page import TablePage, premise
 from exactodds._render.rendered import Rendered
 from exactodds.errors import DerivationError, InputError
@@ -167,9 +168,9 @@ class Table(Rendered, Mapping[Any, Derivation]):
         return [Label(key), *(_as_cell(column.cell(key, derivation)) for column in self._columns)]
 
     def _row(self, key: Any) -> list[Any]:
-        """The cells as a reader sees them. Programs read CSV, so that has keys and not their words."""
+        """The cells as a reader sees them. Programs read CSV, so that has the keys and every digit."""
         label, *cells = self._cells(key)
-        return [Label(self._words(key)) if self._words else label, *cells]
+        return list(map(_readable, [Label(self._words(key)) if self._words else label, *cells]))
 
     def _page(self) -> TablePage:
         count, remark = len(self), self._remark
@@ -218,6 +219,17 @@ def _as_cell(cell: Any) -> Any:
     if isinstance(cell, str | Label):
         return cell
     return count_cell(sp.Integer(cell)) if type(cell) is int else read_form(getattr(cell, "_form", cell))
+
+
+def _readable(cell: Any) -> Any:
+    """A long fraction gives way to its decimal. A formula stays, unless it has a number that would be abridged."""
+    if isinstance(cell, str):
+        parts = parts_of(cell)
+        return say("{}" * len(parts), *map(_readable, parts)) if any(not isinstance(p, str) for p in parts) else cell
+    if isinstance(cell, Label):
+        return table_cell(cell.number) if cell.number is not None and is_abridged(cell.number) else cell
+    is_fraction = cell.is_Rational or (isinstance(cell, Ratio) and all(side.is_Integer for side in cell.args))
+    return table_cell(cell) if is_fraction or is_abridged(cell) else cell
 
 
 def _in_csv(cell: Any) -> str:
