@@ -31,11 +31,15 @@ from exactodds.errors import InputError
 class Derivation(StandIn, Rendered):
     """An exact value, the steps that lead to it, and a check of those steps.
 
-    Every question returns one, and you can write your own. The last form of the last step is the
-    value. `assumptions` are relations, such as `"0 < p"`, that the steps may rely on.
+    Every question returns one, and you can write your own. `print` shows its working.
 
-    A derivation stands in for its value in `float`, `int`, `round`, comparisons and f-strings, and
-    arithmetic on derivations gives a derivation.
+    A derivation stands in for its value in `float`, `int`, `round`, comparisons and f-strings. `+`, `-`, `*`, `/`, `**`
+    and `abs` give a new derivation, with working.
+
+    Args:
+        title: What is being derived, as a heading.
+        steps: Each `Step`, in order. The last form of the last step is the value.
+        assumptions: Relations that the steps may rely on, such as `["0 < p < 1"]`.
 
     >>> from exactodds import Step
     >>> d = Derivation("A six in four throws", [
@@ -118,7 +122,11 @@ class Derivation(StandIn, Rendered):
         return True
 
     def subs(self, values: Mapping[Any, Exact]) -> Derivation:
-        """Put values in for symbols, given as symbols or by name. They must meet the assumptions."""
+        """The same derivation, with values put in for symbols.
+
+        Args:
+            values: A mapping from symbol or name to value, such as `{"p": "1/2"}`. They must meet the assumptions.
+        """
         change = Substitution(self.value, self.assumptions, values)
         if not change.numbers:
             return self

@@ -34,8 +34,12 @@ _CHANCE = re.compile(r"(?i)^(?:pr?|q)(?![a-z])|chance|prob")  # the names whose 
 class Work:
     """Working of your own. Each `let` writes a step and gives a quantity for later formulas.
 
-    A formula is displayed in names, then in numbers, and then worked out. `assumptions` are relations, such
-    as `"0 < p < 1"`, that the steps may rely on.
+    Quantities combine with each other and with numbers by `+`, `-`, `*`, `/` and `**`. A formula is displayed in names,
+    then in numbers, and then worked out.
+
+    Args:
+        title: What is being derived, as a heading.
+        assumptions: Relations that the steps may rely on, such as `["0 < p < 1"]`.
 
     >>> w = Work("A six in four throws")
     >>> miss = w.let("q", "5/6", "One throw shows no six.")
@@ -71,10 +75,13 @@ class Work:
     ) -> Quantity:
         """Write the step `name = value`, and give the quantity that stands for it.
 
-        `value` is a number, a formula in earlier quantities, or a derivation, whose steps nest under this one.
-        `equals` gives the rest of the line yourself: one form or a list. If the last is a formula in names that
-        comes to a fraction, the line goes on to that. `steps` is a `part` to nest. A step that nothing refers to
-        needs no name.
+        Args:
+            name: Text such as `"q"` or `"P(six)"`, or None for a step that nothing refers to.
+            value: A number, a formula in earlier quantities, or a derivation, whose steps nest under this one.
+            reason: The sentence before the line. By default, a short opening such as "Let" or "Then".
+            equals: The rest of the line, if you write it yourself: one formula or a list. If the last is in names and
+                comes to a fraction, the line goes on to that. By default the line is worked out for you.
+            steps: Working from `part()`, to nest under this step.
         """
         label, reason, function = self._name(name), _sentence(reason), _defined_by(name)
         formula, further = self._formula(value), self._further(equals)
@@ -100,11 +107,21 @@ class Work:
         return self._named(label, in_numbers(step.forms[-1]), worth)
 
     def say(self, text: str, *, steps: Work | None = None) -> None:
-        """Write a step that is prose alone. `steps` is a `part` to nest under it."""
+        """Write a step that is prose alone.
+
+        Args:
+            text: The step's sentences.
+            steps: Working from `part()`, to nest under this step.
+        """
         self._draft.add(_sentence(text), substeps=self._nested([], steps))
 
     def show(self, reason: str, *relations: Exact) -> None:
-        """Write a step that displays relations, such as `"q < 1"`, for `check()` to prove."""
+        """Write a step that displays relations, for `check()` to prove.
+
+        Args:
+            reason: The sentence before them.
+            *relations: One or more, as text such as `"q < 1"` or as sympy relations.
+        """
         if any(isinstance(relation, bool) for relation in relations):
             raise InputError(
                 "Python has made this comparison True or False already. Give it as text, such as 'a < b < c', "
@@ -118,13 +135,21 @@ class Work:
         self._draft.add(_sentence(reason), None, *forms, substeps=self._nested(forms, None))
 
     def part(self, *, shown: int | None = None) -> Work:
-        """Working to nest under a later step, with the same names. Of more than eight steps, `shown` are displayed."""
+        """Working to nest under a later step, with the same names.
+
+        Args:
+            shown: How many steps to display if there are more than eight. By default, all. All are checked.
+        """
         part = copy.copy(self)
         part._draft, part._shown, part._value = self._draft.part(), shown, None
         return part
 
     def include(self, derivation: Derivation) -> Quantity:
-        """Take over the steps of a derivation, and give the quantity that it arrives at."""
+        """Take over the steps of a derivation, and give the quantity that it arrives at.
+
+        Args:
+            derivation: The answer to any question, or working of your own. Its steps are added here, not nested.
+        """
         if not isinstance(derivation, Derivation) or is_relation(derivation.value):
             raise InputError(f"Expected the derivation of a value, not {brief(derivation)}. For a number, use let().")
         name, value = derivation.steps[_last_line(derivation.steps)].name, derivation.value
@@ -140,7 +165,8 @@ class Work:
     def derivation(self, *, agrees_with: Exact | None = None) -> Derivation:
         """The working so far, whose value is that of the last `let`.
 
-        `agrees_with` is the same value by another route, which `check()` compares with it.
+        Args:
+            agrees_with: The same value by another route, as a number or a derivation, for `check()` to compare.
         """
         value, steps = self._value, self._draft.unfolded
         place = _last_line(steps)

@@ -28,18 +28,25 @@ class Folded(tuple["Step", ...]):
 class Step:
     """A reason, and the assertion `name = forms[0] = forms[1] = ...`.
 
-    A form is a number, text such as `"1 - q^4"`, a sympy expression, a matrix or a relation. Later
-    steps may use the name, and so may this one use the names of its substeps. A step with no forms
-    is prose alone.
+    Args:
+        reason: The sentence before the line.
+        name: Text or a sympy symbol, by which later steps may use the value. By default the line has no name.
+        *forms: Ways to write one value: numbers, text such as `"1 - q^4"`, sympy expressions or matrices. A form may
+            also be a relation. With none, the step is prose alone.
+        substeps: Steps to nest under this one, which may use their names.
 
     >>> Step("No six in one throw.", "q", "1 - 1/6", "5/6").forms
     (1 - 1/6, 5/6)
     """
 
     reason: str
+    """The sentence before the line."""
     name: str | None
+    """What the line defines, or None."""
     forms: tuple[Form, ...]
+    """A tuple of the parts of the line, as sympy objects that stay as they were written."""
     substeps: tuple[Step, ...]
+    """A tuple of the steps that nest under this one."""
 
     def __init__(
         self, reason: str, name: str | sp.Symbol | None = None, *forms: Exact, substeps: Iterable[Step] = ()
