@@ -101,6 +101,9 @@ class Arrangements:
         """These form one block, in any order, with nothing else between them.
 
         With `size=` they must all appear, every copy. So `together("A")` asks for A to be used.
+
+        Args:
+            *items: The items, one by one or as one list, `set` or `range`.
         """
         lineup, tiles = self._lineup, self._named(items, "together")
         if lineup.copies(tiles) == 1:
@@ -109,7 +112,11 @@ class Arrangements:
         return self._with(clause, together=(*lineup.together, tiles), needed=lineup.needed | tiles)
 
     def apart(self, *items: Any) -> Arrangements:
-        """No two of these are side by side, not even two copies of one. With `size=`, any of them may be left out."""
+        """No two of these are side by side, not even two copies of one. With `size=`, any of them may be left out.
+
+        Args:
+            *items: The items, one by one or as one list, `set` or `range`.
+        """
         lineup, tiles = self._lineup, self._named(items, "apart")
         template = {1: "{} is not beside itself", 2: "{} are not side by side"}.get(
             lineup.copies(tiles), "no two of {} are side by side"
@@ -120,6 +127,10 @@ class Arrangements:
         """Every copy of `a` comes somewhere before every copy of `b`. With `size=` they must all appear.
 
         For "just before", add `.together(a, b)`.
+
+        Args:
+            a: The item that comes earlier.
+            b: A different item, which comes later.
         """
         self._require_row("before")
         lineup, first, second = self._lineup, self._tile(a), self._tile(b)
@@ -130,7 +141,12 @@ class Arrangements:
         return self._with(clause, before=(*lineup.before, (first, second)), needed=lineup.needed | {first, second})
 
     def at(self, position: Exact, *items: Any) -> Arrangements:
-        """One of these is at `position`, where 1 is the first and -1 the last. Other copies may be anywhere."""
+        """One of these is at a given place. Other copies may be anywhere.
+
+        Args:
+            position: The place in the row, where 1 is the first and -1 the last.
+            *items: Those that may stand there, one by one or as one list, `set` or `range`.
+        """
         self._require_row("at")
         lineup, tiles, number = self._lineup, self._named(items, "at"), read(position)
         if not number.is_Integer or not 0 < abs(number) <= self._size:
@@ -194,9 +210,12 @@ class Arrangements:
 
 
 def arrangements(items: str | Iterable[Hashable], *, size: Exact | None = None, circle: bool = False) -> Arrangements:
-    """The orders of the letters of a text, or of the items of a list. Equal items are alike.
+    """The orders of some items, to restrict and then count.
 
-    `size` uses only so many of them. Round a `circle`, rotations are the same, and mirror images are not.
+    Args:
+        items: A text, for its letters, or a list. Equal items are alike.
+        size: How many of them are used. By default, all. A symbol suits only a plain row of different items.
+        circle: If true, they stand round a circle, where rotations are the same and mirror images are not.
 
     >>> arrangements("MISSISSIPPI").apart("S").count().value
     7350

@@ -79,7 +79,11 @@ def slips_of_order(n: sp.Expr, k: sp.Expr, *, matters: bool) -> Iterator[Slip]:
 
 
 def comb(n: Exact, k: Exact) -> Derivation:
-    """The ways to choose `k` of `n` things, when order does not matter. It is 0 if `k > n`.
+    """The ways to choose `k` of `n` things, when order does not matter.
+
+    Args:
+        n: How many things there are: a whole number or a symbol.
+        k: How many are chosen: a whole number or a symbol. More than `n` gives 0.
 
     >>> comb(52, 5).value
     2598960
@@ -113,7 +117,11 @@ def comb(n: Exact, k: Exact) -> Derivation:
 
 
 def perm(n: Exact, k: Exact) -> Derivation:
-    """The ways to fill `k` places, in order, from `n` things. It is 0 if `k > n`.
+    """The ways to fill `k` places, in order, from `n` things.
+
+    Args:
+        n: How many things there are: a whole number or a symbol.
+        k: How many places are filled: a whole number or a symbol. More than `n` gives 0.
 
     >>> perm(18, 3).value
     4896
@@ -137,7 +145,10 @@ def perm(n: Exact, k: Exact) -> Derivation:
 
 
 def multinomial(*groups: Exact) -> Derivation:
-    """The ways to share things out among labelled groups of these sizes.
+    """The ways to share different things out among labelled groups.
+
+    Args:
+        *groups: The size of each group, one by one: whole numbers or symbols.
 
     >>> multinomial(2, 3, 4).value
     1260
@@ -162,6 +173,9 @@ def multinomial(*groups: Exact) -> Derivation:
 
 def derangements(n: Exact) -> Derivation:
     """The orders of `n` things that leave none in its own place.
+
+    Args:
+        n: How many things there are: a whole number or a symbol.
 
     >>> derangements(8).value
     14833

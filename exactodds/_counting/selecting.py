@@ -109,6 +109,12 @@ class Selections:
         """Keep the selections with so many of a kind. Restrictions on one kind must all hold.
 
         To name one person, or two who will not serve together, make them a kind of their own.
+
+        Args:
+            kind: One of the kinds that `selections` was given.
+            exactly: How many of that kind are chosen: a whole number or a symbol. Give this, or one or both bounds.
+            at_least: The fewest of that kind. By default, 0.
+            at_most: The most of that kind. By default there is no limit.
         """
         quotas = {quota.kind: quota for quota in self._committee.quotas}
         old = quotas[known(kind, quotas, "kind")]
@@ -172,10 +178,14 @@ class Selections:
 
 
 def selections(items: Mapping[Any, Exact] | str | Iterable[Hashable], size: Exact) -> Selections:
-    """The ways to choose `size` members, in no order, from kinds with so many members each.
+    """The ways to choose some members, in no order, from kinds with so many members each.
 
-    In a text or a list, equal items are the members of one kind. Members always differ from each other; to choose
-    among things that are alike, use `shares`.
+    Members always differ from each other. To choose among things that are alike, use `shares`.
+
+    Args:
+        items: A mapping from each kind to its number of members, which may be a symbol. In a text or a list, equal
+            items are the members of one kind.
+        size: How many are chosen: a whole number or a symbol.
 
     >>> selections({"women": 5, "men": 7}, 5).having("women", at_least=2).probability().value
     149/198

@@ -75,8 +75,15 @@ def shares(
 ) -> Derivation:
     """The ways to give out all of so many items among people or boxes, which are always told apart.
 
-    Each gets from `at_least` to `at_most`. Items that are alike also count the solutions of x + y + z = `items` in
-    whole numbers, and the ways to choose `items` from `among` sorts with repetition.
+    Items that are alike also count the solutions of x + y + z = `items` in whole numbers, and the ways to choose
+    `items` from `among` sorts with repetition.
+
+    Args:
+        items: How many are given out: a whole number or a symbol.
+        among: How many people or boxes share them: 1 or more, or a symbol.
+        at_least: The fewest that each gets.
+        at_most: The most that each gets. By default there is no limit.
+        distinct_items: If true, the items all differ. By default they are alike.
 
     >>> shares(11, among=3, at_most=4).value
     3

@@ -9,7 +9,10 @@ from exactodds._kernels.digits import brief
 
 
 def die(sides: Exact) -> Distribution:
-    """A fair die, with faces from 1 to `sides`.
+    """A fair die, with faces numbered from 1.
+
+    Args:
+        sides: How many faces it has: a whole number, 1 or more.
 
     >>> die(6).mean().value
     7/2

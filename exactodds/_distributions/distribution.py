@@ -72,10 +72,15 @@ def _unordered(sign: str, other: object) -> Any:
 class Distribution:
     """The exact chance of each outcome of one random quantity.
 
-    Outcomes are any hashable values, and probabilities may hold symbols. `+`, `-` and `*` combine
-    a distribution with a number or with another, independent one, so `d6 + d6` is two dice while
-    `2 * d6` is one die doubled. `3 @ d6` is the sum of three. `//` divides and rounds down, and `abs` drops
-    the sign. Outcomes that are tuples of numbers add place by place.
+    `+`, `-` and `*` combine a distribution with a number or with another, independent one, so `d6 + d6` is two dice
+    while `2 * d6` is one die doubled. `3 @ d6` is the sum of three, and `d4 @ d6` that of a random number of them. `//`
+    divides and rounds down, and `abs` drops the sign. Outcomes that are tuples of numbers add place by place.
+
+    `d6[2]` is the chance of one outcome, with no working. `in`, `len` and `for` go by the possible outcomes.
+
+    Args:
+        probabilities: A mapping from outcome to chance, or `(outcome, chance)` pairs. Outcomes are any hashable values.
+            The chances may hold symbols, and must sum to 1.
 
     >>> coin = Distribution({1: "1/2", 0: "1/2"})
     >>> (3 @ coin).at_least(2).value
@@ -99,6 +104,9 @@ class Distribution:
     def from_weights(cls, weights: Chances) -> Distribution:
         """Chances in proportion to the weights.
 
+        Args:
+            weights: A mapping from outcome to weight, or pairs of them. A weight is 0 or more, or a symbol.
+
         >>> Distribution.from_weights({"red": 3, "black": 1})["red"]
         3/4
         """
@@ -113,7 +121,11 @@ class Distribution:
 
     @classmethod
     def uniform(cls, outcomes: Iterable[Outcome]) -> Distribution:
-        """Equal chances. An outcome that is listed twice has twice the chance, like a repeated face."""
+        """Equal chances.
+
+        Args:
+            outcomes: A list, `range` or other iterable. One that is listed twice has twice the chance.
+        """
         if not isinstance(outcomes, Iterable):
             raise InputError(f"Expected the outcomes, not {brief(outcomes)}. Write uniform([1, 2, 3]).")
         if isinstance(outcomes, Distribution):
@@ -133,9 +145,13 @@ class Distribution:
 
     @classmethod
     def binomial(cls, trials: Exact, p: Exact) -> Distribution:
-        """The number of successes in independent trials that each succeed with chance `p`.
+        """The number of successes in independent trials.
 
-        Either may be a symbol. It answers by its formula, and builds no table unless it is asked for one.
+        It answers by its formula, and builds no table unless it is asked for one.
+
+        Args:
+            trials: How many trials there are: a whole number or a symbol.
+            p: The chance that each succeeds: a number or a symbol.
 
         >>> Distribution.binomial(4, "1/6").at_least(1).value
         671/1296
@@ -149,9 +165,11 @@ class Distribution:
 
     @classmethod
     def geometric(cls, p: Exact, counting: str = "trials") -> Distribution:
-        """The wait for the first success, when independent trials each succeed with chance `p`.
+        """The wait for the first success in independent trials.
 
-        `counting` is "trials", which includes the success and starts at 1, or "failures", which starts at 0.
+        Args:
+            p: The chance that each succeeds: a number above 0, or a symbol.
+            counting: `"trials"` includes the success and starts at 1. `"failures"` starts at 0.
 
         >>> Distribution.geometric("1/6").at_least(3).value
         25/36
@@ -160,7 +178,13 @@ class Distribution:
 
     @classmethod
     def negative_binomial(cls, successes: Exact, p: Exact, *, counting: str) -> Distribution:
-        """The wait for so many `successes`. Books differ, so say whether it is `counting` "trials" or "failures".
+        """The wait for several successes in independent trials.
+
+        Args:
+            successes: How many to wait for: 1 or more, or a symbol.
+            p: The chance that each trial succeeds: a number above 0, or a symbol.
+            counting: `"trials"` includes the successes, and `"failures"` does not. Books differ, so there is no
+                default.
 
         >>> Distribution.negative_binomial(3, "1/6", counting="trials").probability(5).value
         25/1296
@@ -177,7 +201,10 @@ class Distribution:
 
     @classmethod
     def poisson(cls, mean: Exact) -> Distribution:
-        """The number of arrivals that come independently at a steady rate, `mean` of them on average.
+        """The number of arrivals that come independently at a steady rate.
+
+        Args:
+            mean: How many arrive on average: 0 or more, or a symbol.
 
         >>> Distribution.poisson(2).at_least(1).value
         1 - exp(-2)
@@ -188,9 +215,14 @@ class Distribution:
 
     @classmethod
     def hypergeometric(cls, *, good: Exact, bad: Exact, drawn: Exact) -> Distribution:
-        """The number of good items among those `drawn`, without replacement, from so many `good` and `bad`.
+        """The number of good items in a draw without replacement.
 
-        Any of the three may be a symbol. What needs its table then assumes that every count can occur.
+        Any argument may be a symbol. What needs its table then assumes that every count can occur.
+
+        Args:
+            good: How many items are of the kind that is counted.
+            bad: How many other items there are.
+            drawn: How many are taken, at most `good + bad`.
 
         >>> Distribution.hypergeometric(good=4, bad=48, drawn=5).probability(4).value
         1/54145
@@ -202,7 +234,10 @@ class Distribution:
         return of(Hypergeometric(good, bad, drawn))
 
     def named(self, text: str) -> Distribution:
-        """The same distribution under a name for its titles. A single word stands for it in formulas too.
+        """The same distribution under a name for its titles.
+
+        Args:
+            text: The name, such as `"sixes"`. A single word stands for it in formulas too.
 
         >>> Distribution.binomial(4, "1/6").named("sixes").mean().title
         'The mean of sixes'
@@ -212,11 +247,21 @@ class Distribution:
         return of(self._law.named(text.strip()))
 
     def highest(self, *, of: Exact, keep: Exact = 1) -> Distribution:
-        """The sum of the highest `keep` among `of` independent outcomes."""
+        """The sum of the highest few among several independent throws.
+
+        Args:
+            of: How many throws are made, 1 or more.
+            keep: How many of the highest are added up, at most `of`.
+        """
         return self._pool(of, keep, highest=True)
 
     def lowest(self, *, of: Exact, keep: Exact = 1) -> Distribution:
-        """The sum of the lowest `keep` among `of` independent outcomes."""
+        """The sum of the lowest few among several independent throws.
+
+        Args:
+            of: How many throws are made, 1 or more.
+            keep: How many of the lowest are added up, at most `of`.
+        """
         return self._pool(of, keep, highest=False)
 
     def _pool(self, size: Exact, keep: Exact, *, highest: bool) -> Distribution:
@@ -228,7 +273,10 @@ class Distribution:
         return of(ranked(self._law, size, keep, highest=highest))
 
     def map(self, f: Callable[[Outcome], Outcome]) -> Distribution:
-        """The distribution of `f(outcome)`. Where `f` returns a distribution, that one is thrown next.
+        """The distribution of a function of the outcome.
+
+        Args:
+            f: A function from an outcome to a new one. Where it returns a distribution, that one is thrown next.
 
         >>> from exactodds import die
         >>> die(6).map(lambda x: die(6) if x == 1 else x).mean().value
@@ -250,9 +298,13 @@ class Distribution:
         return of(led_to(base, images, as_it_stands(f), decimal=decimal))
 
     def reroll(self, event: EventLike, *, times: Exact | None = 1) -> Distribution:
-        """Throw again if the outcome is in the event, up to so many `times`, or with None for ever. The last stands.
+        """Throw again if the outcome is in the event. The last throw stands.
 
         This acts on the whole outcome: for each of two dice, write `2 @ d6.reroll(1)`.
+
+        Args:
+            event: An outcome, a `set` or `range` of them, or a predicate, that is thrown again.
+            times: The most rerolls, or None for no limit.
 
         >>> from exactodds import die
         >>> die(6).reroll({1, 2}).mean().value
@@ -262,7 +314,10 @@ class Distribution:
         return of(rerolled(self._law, questions.read_possible(self._law, event, "reroll"), count))
 
     def explode(self, event: EventLike = None) -> Distribution:
-        """Throw again and add, without limit, whenever the outcome is in the event: by default, the greatest.
+        """Throw again and add, without limit, whenever the outcome is in the event.
+
+        Args:
+            event: An outcome, a `set` or `range` of them, or a predicate. By default, the greatest outcome.
 
         >>> from exactodds import die
         >>> die(6).explode({5, 6}).mean().value
@@ -277,7 +332,11 @@ class Distribution:
         )
 
     def clip(self, *, low: Exact | None = None, high: Exact | None = None) -> Distribution:
-        """Count every outcome below `low` as `low`, and every one above `high` as `high`.
+        """The distribution with its outcomes held within bounds.
+
+        Args:
+            low: Every outcome below this counts as this. By default there is no lower bound.
+            high: Every outcome above this counts as this. By default there is no upper bound.
 
         >>> from exactodds import die
         >>> die(6).explode().clip(high=8).mean().value
@@ -293,7 +352,11 @@ class Distribution:
         return self if ends == [None, None] else of(regrouping.clipped(self._law, *ends))
 
     def given(self, event: EventLike) -> Distribution:
-        """The distribution, knowing that the event has happened."""
+        """The distribution, knowing that the event has happened.
+
+        Args:
+            event: An outcome, a `set` or `range` of them, or a predicate. It must be possible.
+        """
         condition = questions.read_event(self._law, event)
         if CHANCE(self._law.finite or self._law, condition).value == 0:
             words = condition.formula(Notation("x")) or condition.words
@@ -301,19 +364,36 @@ class Distribution:
         return of(conditioned(self._law, condition))
 
     def probability(self, event: EventLike) -> Derivation:
-        """The chance of an outcome, of a `set` or `range` of them, or of those that a predicate accepts."""
+        """The chance of an event.
+
+        Args:
+            event: An outcome, a `set` or `range` of them, or a predicate such as `lambda x: x > 3`.
+        """
         return questions.probability(self._law, questions.read_event(self._law, event))
 
     def at_least(self, x: Exact) -> Derivation:
-        """The chance of `x` or more."""
+        """The chance of `x` or more.
+
+        Args:
+            x: The least outcome that counts.
+        """
         return questions.probability(self._law, Bound("≥", x, self._law.assumptions))
 
     def at_most(self, x: Exact) -> Derivation:
-        """The chance of `x` or less."""
+        """The chance of `x` or less.
+
+        Args:
+            x: The greatest outcome that counts.
+        """
         return questions.probability(self._law, Bound("≤", x, self._law.assumptions))
 
     def between(self, a: Exact, b: Exact) -> Derivation:
-        """The chance of `a` to `b`, both included."""
+        """The chance of `a` to `b`, both included.
+
+        Args:
+            a: The least outcome that counts.
+            b: The greatest outcome that counts, which is `a` or more.
+        """
         lower, upper = (Bound(sign, end, self._law.assumptions) for sign, end in (("≥", a), ("≤", b)))
         if compare_outcomes(lower.limit, upper.limit, self._law.assumptions) > 0:
             raise InputError(f"Nothing lies from {brief(a)} up to {brief(b)}. Give the lower end first.")
@@ -332,7 +412,11 @@ class Distribution:
         return questions.deviation(self._law)
 
     def quantile(self, q: Exact) -> Derivation:
-        """The least `x` with P(X ≤ x) ≥ `q`, or `oo` if there is none."""
+        """The least `x` with P(X ≤ x) ≥ `q`, or `oo` if there is none.
+
+        Args:
+            q: A chance above 0 and at most 1, such as `"90%"`. `"1/2"` gives the median.
+        """
         return questions.quantile(self._law, q)
 
     def table(self) -> Table:
@@ -340,7 +424,11 @@ class Distribution:
         return questions.table(self._law)
 
     def plot(self, *, ax: Axes | None = None) -> Axes:
-        """Draw the chances, and for numbers their cumulative curve. This needs the extra `plot`."""
+        """Draw the chances, and for numbers their cumulative curve, and give the axes. This needs the extra `plot`.
+
+        Args:
+            ax: The Matplotlib axes to draw on. By default, those of a new figure.
+        """
         from exactodds._distributions import plots
 
         return plots.distribution(self._law, questions.titled(self._law, partial(caption, law=self._law)), ax)
@@ -464,6 +552,9 @@ def of(law: Law) -> Distribution:
 def joint(*distributions: Distribution) -> Distribution:
     """Independent distributions taken together: each outcome is a tuple, with one entry from each.
 
+    Args:
+        *distributions: One or more, given one by one. Each must have finitely many outcomes.
+
     >>> from exactodds import die
     >>> joint(die(6), die(6)).probability(lambda throw: throw[0] > throw[1]).value
     5/12
@@ -474,7 +565,11 @@ def joint(*distributions: Distribution) -> Distribution:
 
 
 def draw(counts: Mapping[Outcome, Exact], size: Exact) -> Distribution:
-    """Draw `size` without replacement. Each outcome is a tuple: how many of each kind, in the order given.
+    """A draw without replacement. Each outcome is a tuple: how many of each kind, in the order given.
+
+    Args:
+        counts: A mapping from each kind to how many of it there are.
+        size: How many are drawn, at most all of them.
 
     >>> draw({"red": 3, "black": 1}, 2).probability((2, 0)).value
     1/2

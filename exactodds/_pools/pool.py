@@ -57,11 +57,19 @@ class Pool:
     __radd__ = __add__
 
     def highest(self, k: Exact) -> Pool:
-        """Keep the highest `k`, or all if there are fewer."""
+        """The pool with only its highest dice or cards.
+
+        Args:
+            k: How many to keep. If there are fewer, all are kept.
+        """
         return self._kept(k, highest=True)
 
     def lowest(self, k: Exact) -> Pool:
-        """Keep the lowest `k`, or all if there are fewer."""
+        """The pool with only its lowest dice or cards.
+
+        Args:
+            k: How many to keep. If there are fewer, all are kept.
+        """
         return self._kept(k, highest=False)
 
     def _kept(self, k: Exact, *, highest: bool) -> Pool:
@@ -72,16 +80,23 @@ class Pool:
         )
 
     def without(self, other: Pool) -> Pool:
-        """What is left once each die of the `other` pool has cancelled one equal die."""
+        """What is left once each die of another pool has cancelled one equal die.
+
+        Args:
+            other: The pool that cancels, which is thrown independently.
+        """
         theirs = _other(other, "without")
         if not set(theirs.faces) & set(self._handful.faces) and _is_text(theirs) != _is_text(self._handful):
             raise InputError("One pool shows numbers and the other text, so nothing could cancel. Give both one kind.")
         return pooled(Cancelled(self._handful, theirs))
 
     def explode(self, event: EventLike = None) -> Pool:
-        """Each die that shows a face in the event, by default its top face, adds a separate die, without limit.
+        """Each die that shows a face in the event adds a separate die, without limit.
 
         To add the new throw to the same die, explode the die first: `pool([d10.explode()] * 5)`.
+
+        Args:
+            event: A face, a `set` or `range` of faces, or a predicate. By default, each die's top face.
         """
         handful = self._handful
         if not isinstance(handful, Rolled):
@@ -111,17 +126,29 @@ class Pool:
         return of(totals.total_of(self._handful))
 
     def count(self, event: EventLike) -> Distribution:
-        """How many show a face, one of a `set` or `range` of faces, or one that a predicate accepts."""
+        """How many dice or cards show a face in the event.
+
+        Args:
+            event: A face, a `set` or `range` of faces, or a predicate.
+        """
         return of(counts.count_of(self._handful, self._event(event)))
 
     def counts(self, *events: EventLike) -> Distribution:
-        """A tuple of counts from the same throw, one for each event."""
+        """A tuple of counts from the same throw, one for each event.
+
+        Args:
+            *events: One or more. Each is a face, a `set` or `range` of faces, or a predicate.
+        """
         if not events:
             raise InputError("counts() was given nothing to count. Write counts({5, 6}, 1).")
         return of(counts.counts_of(self._handful, [self._event(event) for event in events]))
 
     def nth_highest(self, k: Exact) -> Distribution:
-        """The face at place `k`, where 1 is the highest. It is 0 if cancelling has left fewer than `k`."""
+        """The face at one place in the ranking. It is 0 if cancelling has left too few.
+
+        Args:
+            k: The place, where 1 is the highest.
+        """
         handful, place = self._handful, read_count(k, "The place", least=1)
         require_order(handful, "Ranking the faces")
         if handful.most is not None and place > handful.most:
@@ -146,7 +173,12 @@ class Pool:
         return of(LongestRun(self._handful))
 
     def versus(self, other: Pool, *, wins_ties: bool = False) -> Distribution:
-        """The pairs won when both pools are sorted and paired from the top. Unpaired dice do not count."""
+        """The pairs won when both pools are sorted and paired from the top. Unpaired dice do not count.
+
+        Args:
+            other: The opposing pool, which is thrown independently.
+            wins_ties: If true, this pool wins a pair of equal faces. By default it must be higher.
+        """
         first, second = self._handful, _other(other, "versus")
         if first.is_finite != second.is_finite:
             # An endless die need only be told from the other side's faces.
@@ -164,9 +196,13 @@ class Pool:
     def evaluate(
         self, start: Any, step: Callable[[Any, Outcome, int], Any], *, finish: Callable[[Any], Outcome] | None = None
     ) -> Distribution:
-        """Any other rule. `step(state, face, count)` gives the next state, for every face in rising order.
+        """Score the pool by a rule of your own, which goes through the faces. The fewer states, the quicker.
 
-        It is called for counts of 0 too, and `finish(state)` gives the outcome. The fewer states, the quicker.
+        Args:
+            start: The state before any face: any hashable value.
+            step: A function `step(state, face, count)` that gives the next state. It is called for every face in rising
+                order, even with a count of 0.
+            finish: A function from the last state to the outcome. By default the state is the outcome.
 
         >>> from exactodds import pool
         >>> pool("3d6").evaluate(0, lambda pairs, face, count: pairs + count // 2).mean().value
@@ -200,7 +236,11 @@ def thrown(groups: Iterable[tuple[Distribution, int]]) -> Pool:
 
 
 def hand(deck: Mapping[Outcome, Exact] | Iterable[Outcome], size: Exact) -> Pool:
-    """`size` cards dealt without replacement. The deck is a list of cards, or says how many there are of each.
+    """A hand of cards, dealt without replacement.
+
+    Args:
+        deck: A list of cards, or a mapping from each card to its number of copies.
+        size: How many cards are dealt, at most the whole deck.
 
     >>> hand({"land": 24, "spell": 36}, 7).count("land").between(2, 4).value
     125902/162545

@@ -116,12 +116,13 @@ def _read(notation: str, dialect: str | None, *, is_pool: bool) -> tuple[Express
 def dice(notation: str, *, dialect: str | None = None) -> Distribution:
     """The total of dice written as players write them.
 
-    `2d6` is two dice, `d%` a hundred-sided one and `dF` a Fudge die (-1, 0 or 1). After the dice, `kh3` or `kl3`
-    keeps the highest or lowest three, `dh1` or `dl1` drops one, and `!` throws a die again, and adds, whenever it
-    shows its top face. `k3` is `kh3`, and `d1` is `dl1`.
+    `2d6` is two dice, `d%` a hundred-sided one and `dF` a Fudge die (-1, 0 or 1). After the dice, `kh3` or `kl3` keeps
+    the highest or lowest three, `dh1` or `dl1` drops one, and `!` throws a die again, and adds, whenever it shows its
+    top face. `k3` is `kh3`, and `d1` is `dl1`.
 
-    It also reads the rerolls, counts, groups and arithmetic of `"roll20"`, `"foundry"` and `"avrae"`. Where those
-    differ, give the `dialect`.
+    Args:
+        notation: Text such as `"2d6 + 3"`. It may use the rerolls, counts, groups and arithmetic of any dialect.
+        dialect: `"roll20"`, `"foundry"` or `"avrae"`. Without one, notation on which they differ is refused.
 
     >>> dice("4d6kh3").mean().value
     15869/1296
@@ -139,7 +140,11 @@ def dice(notation: str, *, dialect: str | None = None) -> Distribution:
 
 
 def pool(dice: str | Iterable[Distribution], *, dialect: str | None = None) -> Pool:
-    """Several dice, thrown together: notation such as `"d6 + 2d8"`, or a list with a distribution for each die.
+    """Several dice, thrown together.
+
+    Args:
+        dice: Notation such as `"d6 + 2d8"`, or a list with a distribution for each die.
+        dialect: For notation, `"roll20"`, `"foundry"` or `"avrae"`. Without one, what they read differently is refused.
 
     >>> pool("10d10").largest_set().at_least(4).value
     198361/1562500
