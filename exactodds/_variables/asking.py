@@ -29,7 +29,12 @@ def _ask(kind: str, subjects: tuple[Any, ...], given: Any) -> Derivation:
 
 
 def P(event: Event, *others: Never, given: Event | None = None) -> Derivation:
-    """The chance of an event, perhaps `given` another. `others` after a comma read two ways, and are refused.
+    """The chance of an event.
+
+    Args:
+        event: A comparison of variables such as `X > 3`, one from `events`, or several joined by `&` or `any_of`.
+        *others: Always refused, since `P(A, B)` could mean `P(A & B)` or `P(A, given=B)`.
+        given: An event that is known to have happened. By default there is no condition.
 
     >>> from exactodds import die, variables
     >>> X, Y = variables("X Y", die(6))
@@ -45,25 +50,52 @@ def P(event: Event, *others: Never, given: Event | None = None) -> Derivation:
 
 
 def E(variable: Variable | Exact, *, given: Event | None = None) -> Derivation:
-    """The mean."""
+    """The mean.
+
+    Args:
+        variable: A variable, a formula in variables such as `2 * X + Y`, or a number.
+        given: An event that is known to have happened. By default there is no condition.
+    """
     return _ask("E", (variable,), given)
 
 
 def Var(variable: Variable | Exact, *, given: Event | None = None) -> Derivation:
-    """The variance."""
+    """The variance.
+
+    Args:
+        variable: A variable, a formula in variables such as `2 * X + Y`, or a number.
+        given: An event that is known to have happened. By default there is no condition.
+    """
     return _ask("Var", (variable,), given)
 
 
 def SD(variable: Variable | Exact, *, given: Event | None = None) -> Derivation:
-    """The standard deviation."""
+    """The standard deviation.
+
+    Args:
+        variable: A variable, a formula in variables such as `2 * X + Y`, or a number.
+        given: An event that is known to have happened. By default there is no condition.
+    """
     return _ask("SD", (variable,), given)
 
 
 def Cov(first: Variable | Exact, second: Variable | Exact, *, given: Event | None = None) -> Derivation:
-    """The covariance."""
+    """The covariance.
+
+    Args:
+        first: A variable, a formula in variables, or a number.
+        second: The other, in any of the same forms.
+        given: An event that is known to have happened. By default there is no condition.
+    """
     return _ask("Cov", (first, second), given)
 
 
 def Corr(first: Variable, second: Variable, *, given: Event | None = None) -> Derivation:
-    """The correlation: the covariance over both standard deviations."""
+    """The correlation: the covariance over both standard deviations.
+
+    Args:
+        first: A variable, or a formula in variables. It must not be constant.
+        second: The other, in either of the same forms.
+        given: An event that is known to have happened. By default there is no condition.
+    """
     return _ask("Corr", (first, second), given)

@@ -67,9 +67,10 @@ def _extreme(op: str, items: tuple[Any, ...], call: str) -> Any:
 
 
 def maximum(*items: Any) -> Any:
-    """The largest of variables and numbers, or of independent distributions and numbers.
+    """The largest of several: a `Variable` if they are variables, and a law if they are laws.
 
-    This and the five after it take several arguments, or one iterable.
+    Args:
+        *items: Variables and numbers, or independent laws and numbers, one by one or as one iterable.
 
     >>> from exactodds import E, die, variables
     >>> E(maximum(variables("X Y", die(6)))).value
@@ -79,12 +80,20 @@ def maximum(*items: Any) -> Any:
 
 
 def minimum(*items: Any) -> Any:
-    """The smallest, as `maximum` gives the largest."""
+    """The smallest of several: a `Variable` if they are variables, and a law if they are laws.
+
+    Args:
+        *items: Variables and numbers, or independent laws and numbers, one by one or as one iterable.
+    """
     return _extreme("min", items, "minimum")
 
 
 def in_order(*items: Any) -> tuple[Variable, ...]:
-    """The variables in rising order: the smallest, the next, and so on to the largest."""
+    """The variables in rising order: the smallest, the next, and so on to the largest.
+
+    Args:
+        *items: Variables and numbers, one by one or as one iterable.
+    """
     nodes = [as_number(item) for item in _several(items, "in_order")]
     limits.require(len(nodes), limits.RANKED, "That is {} variables to put in order", "Use maximum() or minimum().")
     ranks = [Node("rank", *nodes, detail=place) for place in range(len(nodes))]
@@ -93,12 +102,19 @@ def in_order(*items: Any) -> tuple[Variable, ...]:
 
 
 def all_of(*events: Any) -> Event:
-    """That all of the events happen."""
+    """That all of the events happen.
+
+    Args:
+        *events: The events, one by one or as one iterable.
+    """
     return wrap(both(*map(as_statement, _several(events, "all_of"))))
 
 
 def any_of(*events: Any) -> Event:
     """That at least one of the events happens.
+
+    Args:
+        *events: The events, one by one or as one iterable.
 
     >>> from exactodds import P, die, variables
     >>> P(any_of(x == 6 for x in variables("X", die(6), count=4))).value
@@ -108,5 +124,9 @@ def any_of(*events: Any) -> Event:
 
 
 def how_many(*events: Any) -> Variable:
-    """The number of the events that happen."""
+    """The number of the events that happen.
+
+    Args:
+        *events: The events, one by one or as one iterable.
+    """
     return wrap(Node("count", *map(as_statement, _several(events, "how_many"))))

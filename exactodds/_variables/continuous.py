@@ -52,9 +52,9 @@ def _unnamed(values: tuple[Any, ...], first: str, second: str) -> None:
 
 
 class Continuous:
-    """The law of a quantity that has a density. Its parameters may be symbols.
+    """The law of a quantity that has a density. Its class methods make one, and their parameters may be symbols.
 
-    For sums, conditions and functions of it, name a variable: `X = variable("X", law)`.
+    It has no operators. For sums, conditions and functions of it, name a variable: `X = variable("X", law)`.
 
     >>> Continuous.exponential(mean=4).between(4, 5).value
     -exp(-5/4) + exp(-1)
@@ -72,7 +72,12 @@ class Continuous:
 
     @classmethod
     def uniform(cls, low: Exact, high: Exact) -> Continuous:
-        """Every stretch from `low` to `high` has a chance in proportion to its length."""
+        """A law under which every stretch of a range has a chance in proportion to its length.
+
+        Args:
+            low: The lower end, which is finite.
+            high: The upper end, which is finite and above `low`.
+        """
         for end in (low, high):
             if reading.read_end(end).is_infinite:
                 raise InputError("No law is uniform on an endless range. Give two finite ends.")
@@ -81,14 +86,26 @@ class Continuous:
 
     @classmethod
     def exponential(cls, *bare: Never, mean: Exact | None = None, rate: Exact | None = None) -> Continuous:
-        """A wait that has no memory. Books differ, so say whether the number is its `mean` or its `rate`."""
+        """A wait that has no memory. Give either `mean` or `rate`.
+
+        Args:
+            *bare: Always refused: books differ, so a number needs its keyword.
+            mean: The average wait, above 0.
+            rate: The arrivals in a unit of time, which is 1 over the mean.
+        """
         _unnamed(bare, "mean", "rate")
         what, value = _one_of("an exponential", mean=mean, rate=rate)
         return _of(GammaLaw(sp.S.One, *_parameter(what, value), by_scale=what == "mean"))
 
     @classmethod
     def normal(cls, mean: Exact, *bare: Never, sd: Exact | None = None, variance: Exact | None = None) -> Continuous:
-        """The bell curve. Books differ, so say whether the spread is its `sd` or its `variance`.
+        """The bell curve. Give either `sd` or `variance`.
+
+        Args:
+            mean: The centre of the curve.
+            *bare: Always refused: books differ, so the spread needs its keyword.
+            sd: The standard deviation, above 0.
+            variance: The square of `sd`.
 
         >>> f"{Continuous.normal(77, sd=5).at_least(83):.4f}"
         '0.1151'
@@ -100,7 +117,14 @@ class Continuous:
 
     @classmethod
     def gamma(cls, shape: Exact, *bare: Never, rate: Exact | None = None, scale: Exact | None = None) -> Continuous:
-        """With a whole `shape`, the sum of so many exponential waits. The `scale` is 1 over the `rate`."""
+        """With a whole `shape`, the sum of so many exponential waits. Give either `rate` or `scale`.
+
+        Args:
+            shape: The number of waits. It is above 0, and need not be whole.
+            *bare: Always refused: books differ, so the second number needs its keyword.
+            rate: The arrivals in a unit of time, above 0.
+            scale: The mean of one wait, which is 1 over the rate.
+        """
         _unnamed(bare, "rate", "scale")
         what, value = _one_of("a gamma", rate=rate, scale=scale)
         (count, needs), (pace, more) = _parameter("shape", shape), _parameter(what, value)
@@ -108,15 +132,25 @@ class Continuous:
 
     @classmethod
     def beta(cls, a: Exact, b: Exact) -> Continuous:
-        """From 0 to 1, with a density in proportion to x^(a - 1)·(1 - x)^(b - 1)."""
+        """From 0 to 1, with a density in proportion to x^(a - 1)·(1 - x)^(b - 1).
+
+        Args:
+            a: A number above 0. The larger it is, the nearer the values lie to 1.
+            b: A number above 0. The larger it is, the nearer the values lie to 0.
+        """
         (first, needs), (second, more) = _parameter("first parameter", a), _parameter("second parameter", b)
         return _of(BetaLaw(first, second, needs + more))
 
     @classmethod
     def from_density(cls, formula: Exact, low: Exact, high: Exact, *, constant: str | None = None) -> Continuous:
-        """A density that is a formula in `x` from `low` to `high`, which may be infinite, and is 0 elsewhere.
+        """A law whose density is one formula on a range, and 0 elsewhere.
 
-        Other symbols are parameters, except the one that `constant` names, which is found from the total.
+        Args:
+            formula: The density in `x`, as text or a sympy expression.
+            low: The lower end of the range, or `"-oo"` for none.
+            high: The upper end of the range, or `"oo"` for none.
+            constant: The name of a symbol in the density, to be found so that the total is 1. Other symbols are
+                parameters.
 
         >>> Continuous.from_density("k*(1-x)^4", 0, 1, constant="k").mean().value
         1/6
@@ -125,7 +159,13 @@ class Continuous:
 
     @classmethod
     def from_pieces(cls, pieces: Mapping[tuple[Exact, Exact], Exact], *, constant: str | None = None) -> Continuous:
-        """A density with a formula for each stretch, as in `{(0, 1): "x", (1, 2): "2 - x"}`."""
+        """A law whose density has a formula for each stretch, and is 0 elsewhere.
+
+        Args:
+            pieces: A mapping from `(low, high)` to a formula in `x`, such as `{(0, 1): "x", (1, 2): "2 - x"}`.
+            constant: The name of a symbol in the density, to be found so that the total is 1. Other symbols are
+                parameters.
+        """
         if (
             not isinstance(pieces, Mapping)
             or not pieces
@@ -148,15 +188,28 @@ class Continuous:
         return answer(Query(kind, (node,), self._given), slips_of)
 
     def at_least(self, x: Exact) -> Derivation:
-        """The chance of `x` or more."""
+        """The chance of `x` or more.
+
+        Args:
+            x: The lower bound: a number or a symbol.
+        """
         return self.between(x, sp.oo)
 
     def at_most(self, x: Exact) -> Derivation:
-        """The chance of `x` or less."""
+        """The chance of `x` or less.
+
+        Args:
+            x: The upper bound: a number or a symbol.
+        """
         return self.between(-sp.oo, x)
 
     def between(self, a: Exact, b: Exact) -> Derivation:
-        """The chance of a value from `a` to `b`, either of which may be infinite."""
+        """The chance of a value from `a` to `b`. At least one of them must be finite.
+
+        Args:
+            a: The lower bound: a number, a symbol or `"-oo"`.
+            b: The upper bound: a number, a symbol or `"oo"`.
+        """
         ends = zip((a, b), (-sp.oo, sp.oo), (">=", "<="), strict=True)
         finite = [(sign, end) for end, far, sign in ends if reading.read_end(end) is not far]
         if not finite or any(reading.read_end(end).is_infinite for _, end in finite):
@@ -179,7 +232,11 @@ class Continuous:
         return self._asked("SD", self._node)
 
     def quantile(self, q: Exact) -> Derivation:
-        """The least `x` with P(X ≤ x) ≥ `q`."""
+        """The least `x` with P(X ≤ x) ≥ `q`.
+
+        Args:
+            q: A chance above 0 and at most 1, or a symbol. `"1/2"` gives the median.
+        """
         found = self._study.quantile(operands.number(q))
         found._find_slips = lambda: of_a_quantile(self._node, self._given, found.value)
         return found
@@ -193,7 +250,11 @@ class Continuous:
         return self._study.function("P")
 
     def plot(self, *, ax: Axes | None = None) -> Axes:
-        """Draw the density. This needs the extra `plot`."""
+        """Draw the density, and give the axes. This needs the extra `plot`.
+
+        Args:
+            ax: The Matplotlib axes to draw on. By default, those of a new figure.
+        """
         from exactodds._distributions import plots
 
         return plots.density(self._study.curve(), self._study.title("f"), ax)

@@ -99,12 +99,18 @@ def variable(
     sd: MomentLike = None,
     variance: MomentLike = None,
 ) -> Variable:
-    """One variable, from a law, a mapping of chances, or a formula in others that it names.
+    """One named variable. It is independent of the others, unless `given` or a formula links them.
 
-    With `given`, a variable or event or a tuple of them, `law` maps their values to laws, or is a function of them.
-    Whatever is not so linked is independent. A `mean` and an `sd` or `variance` alone are enough for `E` and `Var`,
-    and with `given` they too may be mappings or functions. `about` says in words what it is.
-    A named event counts 1 if it happens, and otherwise 0.
+    Args:
+        name: What the working calls it, such as `"X"`.
+        law: A `Distribution`, a `Continuous` or a mapping of chances. With `given`, a mapping from the given values to
+            laws, or a function of them. It may also be a formula in other variables, or an event, which counts 1 if it
+            happens and otherwise 0. Leave it out to give only a mean and a spread.
+        given: The variable or event that its law depends on, or a tuple of them.
+        about: What it is in words, such as `"the total"`, for the working.
+        mean: Its mean, in place of a law, which is enough for `E`. With `given`, it may be a mapping or a function.
+        sd: Its standard deviation, in place of a law, which is enough for `Var`. It takes the forms that `mean` does.
+        variance: The square of `sd`, to give in place of that.
 
     >>> from exactodds import P, die
     >>> sides = variable("sides", {4: "1/2", 6: "1/2"})
@@ -136,11 +142,23 @@ def variables(
     covariance: Exact | None = None,
     correlation: Exact | None = None,
 ) -> tuple[Variable, ...]:
-    """Independent variables with one law, as a tuple. With `count`, one name is numbered from 1.
+    """Independent variables with one law, as a tuple.
 
-    The other arguments are those of `variable`. If the law's outcomes are tuples, `joint=True` makes each variable one
-    place of a single throw, and `joint=False` makes each a whole tuple. A moment may be a list, with one for each
-    name. Two variables that are known by moments may have a `covariance` or a `correlation`.
+    Args:
+        names: Text such as `"X Y"`, split at spaces and commas, or a list of names.
+        law: A `Distribution`, a `Continuous` or a mapping of chances. With `given`, a mapping from the given values to
+            laws, or a function of them. Leave it out to give only means and spreads.
+        count: How many to make from one name, which is numbered from 1. By default, one for each name.
+        given: The variable or event that their law depends on, or a tuple of them.
+        joint: Needed if the law's outcomes are tuples. True makes each variable one place of a single throw, and False
+            makes each a whole tuple.
+        about: What they are in words, for the working.
+        mean: In place of a law, one mean for all or a list with one for each. With `given`, one for all, or a mapping
+            or a function.
+        sd: Their standard deviation, in the forms that `mean` takes.
+        variance: The square of `sd`, to give in place of that.
+        covariance: That of two variables that have spreads and no law. By default they are independent.
+        correlation: From -1 to 1, to give in place of `covariance`.
 
     >>> from exactodds import Cov
     >>> X, Y = variables("X Y", {(0, 0): "1/2", (0, 1): "1/4", (1, 1): "1/4"}, joint=True)
@@ -179,9 +197,13 @@ def variables(
 def point(
     names: Names, *, where: Any, density: Exact | None = None, constant: str | None = None
 ) -> tuple[Variable, ...]:
-    """The coordinates of a point in a region, as a tuple. It is uniform there, unless it has a joint `density`.
+    """The coordinates of a random point in a region, as a tuple of variables.
 
-    `where` is inequalities in the names, joined by `and`. `constant` names a symbol to be found from the total.
+    Args:
+        names: Text such as `"X Y"`, split at spaces and commas, or a list of names.
+        where: The region, as inequalities in the names, joined by `and` or in a list.
+        density: The joint density, as a formula in the names. By default the point is uniform.
+        constant: The name of a symbol in the density, to be found so that the total is 1. Other symbols are parameters.
 
     >>> from exactodds import E
     >>> X, Y = point("X Y", where="0 < X < Y < 1", density="c*X*Y", constant="c")
@@ -197,7 +219,12 @@ def point(
 def deal(
     names: Names, items: Mapping[Any, Exact] | Iterable[Any], *, count: Exact | None = None
 ) -> tuple[Variable, ...]:
-    """Draws in turn, without replacement, as a tuple. `items` has the number of each kind, or lists them all.
+    """Draws in turn, without replacement, as a tuple of variables.
+
+    Args:
+        names: One for each draw: text such as `"first second"`, or a list.
+        items: A mapping from each kind to its number, which may be a symbol, or a list of all the items.
+        count: How many draws to make from one name, which is numbered from 1. By default, one for each name.
 
     >>> from exactodds import P
     >>> first, second = deal("first second", {"red": 5, "blue": 3})
@@ -225,8 +252,13 @@ def deal(
 def events(names: Names, facts: Mapping[str, Exact], *, independent: bool = False) -> tuple[Event, ...]:
     """Events that are known only by facts about their chances, as a tuple.
 
-    A fact is the names with `and`, `or`, `not` and brackets, and `|` or `given` before a condition. `independent`
-    means mutually. Facts that clash are refused, and so is a question that they leave open, with its range.
+    Facts that clash are refused, and so is a question that they leave open, with its range.
+
+    Args:
+        names: One word for each event: text such as `"A B"`, or a list.
+        facts: A mapping from text to its chance. The text is the names with `and`, `or`, `not` and brackets, and `|` or
+            `given` before a condition.
+        independent: If true, the events are all mutually independent. By default that is not assumed.
 
     >>> from exactodds import P
     >>> A, B = events("A B", {"A": 0.3, "B": 0.4, "not (A or B)": 0.35})

@@ -80,7 +80,8 @@ class _Face:
 class Variable(_Face):
     """One particular random quantity, or a formula in several. Unlike two dice, `X - X` is 0.
 
-    It has `+ - * / // % **` and `abs`, and its comparisons give events.
+    `variable`, `variables`, `deal` and `point` make one. `+`, `-`, `*`, `/`, `//`, `%`, `**` and `abs` give new
+    variables, and `==`, `!=`, `<`, `<=`, `>` and `>=` give events.
 
     >>> from exactodds import P, die, variables
     >>> X, Y = variables("X Y", die(6))
@@ -112,11 +113,20 @@ class Variable(_Face):
         return wrap(Node("abs", as_number(self)))
 
     def between(self, a: Variable | Exact, b: Variable | Exact) -> Event:
-        """That it lies from `a` to `b`, both included."""
+        """That it lies from `a` to `b`, both included.
+
+        Args:
+            a: The lower end: a number or a variable.
+            b: The upper end: a number or a variable.
+        """
         return wrap(operands.between(as_number(self), as_number(a), as_number(b)))
 
     def isin(self, values: Iterable[Hashable]) -> Event:
-        """That it is one of the values."""
+        """That it is one of the values.
+
+        Args:
+            values: Fixed values, not variables, in a `set`, list or `range`.
+        """
         if isinstance(values, str | Distribution | _Face) or not isinstance(values, Iterable):
             raise InputError(f"isin() takes a collection, not {brief(values)}. Write isin({{5, 6}}), or use ==.")
         listed = read_items(values, limits.OUTCOMES, "values", "Use between().")
@@ -125,14 +135,20 @@ class Variable(_Face):
         return wrap(operands.among(self._node, listed, is_ordered=not isinstance(values, set | frozenset)))
 
     def map(self, f: Callable[[Any], Any] | Mapping[Any, Any]) -> Variable:
-        """The variable `f(value)`. If `f` gives only True and False, it serves as an event too.
+        """A function of the variable. If it gives only True and False, it serves as an event too.
 
-        A continuous variable hands `f` a sympy symbol, as in `X.map(sympy.exp)`.
+        Args:
+            f: A function of one value, or a mapping that has every value. A continuous variable hands the function a
+                sympy symbol, as in `X.map(sympy.exp)`.
         """
         return wrap(operands.mapped(self._node, f, lambda g: g(self)._node))
 
     def distribution(self, *, given: Event | None = None) -> Any:
-        """Its law, perhaps given an event: a `Distribution`, or a `Continuous` if it takes a continuum of values."""
+        """Its law: a `Distribution`, or a `Continuous` if it takes a continuum of values.
+
+        Args:
+            given: An event that is known to have happened. By default there is no condition.
+        """
         return (law_of if is_spread(self._node) else distribution_of)(self._node, as_condition(given))
 
     def __invert__(self) -> Event:
@@ -157,9 +173,10 @@ class Variable(_Face):
 
 
 class Event(_Face):
-    """Something that happens or does not. `A & B` is both, and `~A` is not A.
+    """Something that happens or does not. `events` makes one, and so does comparing a variable.
 
-    For "or" write `any_of(A, B)`, and for "given" `P(A, given=B)`, since `A | B` could mean either.
+    `A & B` is both, and `~A` is not A. For "or" write `any_of(A, B)`, and for "given" `P(A, given=B)`, since `A | B`
+    could mean either.
     """
 
     def __and__(self, other: Event) -> Event:
