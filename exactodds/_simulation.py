@@ -50,7 +50,7 @@ def _as_float(exact: Exact) -> float:
 
 
 class Estimate(Rendered):
-    """The mean result of many trials, as a float. It comes from `simulate` or `MarkovChain.simulate`."""
+    """The mean result of many trials, which `float` gives. It comes from `simulate` or `MarkovChain.simulate`."""
 
     def __init__(self) -> None:
         raise InputError("An Estimate is the result of a simulation. Call simulate() or chain.simulate().")
@@ -99,7 +99,11 @@ class Estimate(Rendered):
         return max(min(middle - margin, share), 0.0), min(max(middle + margin, share), 1.0)
 
     def agrees_with(self, exact: Exact) -> bool:
-        """Whether `exact` lies within four standard errors. A true value fails about once in 16,000 runs."""
+        """Whether a value lies within four standard errors. A true value fails about once in 16,000 runs.
+
+        Args:
+            exact: The value to test: a number or a derivation, with no symbols.
+        """
         value, deviation = _as_float(exact), self._deviation
         if self._yes_or_no and 0 <= value <= 1:
             # A rare event that never came has no spread of its own.
@@ -107,7 +111,12 @@ class Estimate(Rendered):
         return math.isclose(self._mean, value, rel_tol=1e-12, abs_tol=4 * deviation / math.sqrt(self._trials))
 
     def plot(self, *, ax: Axes | None = None, exact: Exact | None = None) -> Axes:
-        """The estimate as the trials mount up. A chain's exact value is drawn too, or give one as `exact`."""
+        """Draw the estimate as the trials mount up, and give the axes. This needs the extra `plot`.
+
+        Args:
+            ax: The Matplotlib axes to draw on. By default, those of a new figure.
+            exact: A value to draw as a line. By default a chain's exact value is drawn, and otherwise none.
+        """
         from exactodds._distributions import plots
 
         exact = self._exact() if exact is None and self._exact else exact
@@ -167,9 +176,12 @@ def _score(result: Any) -> float:
 def simulate(
     play: Callable[[random.Random], Any], *, trials: Exact = USUAL_TRIALS, seed: int | None = None
 ) -> Estimate:
-    """Estimate the mean of `play(rng)`, which plays one game and returns a number, or True or False.
+    """Estimate the mean result of a game by playing it many times.
 
-    A seed repeats a simulation within one version of the library.
+    Args:
+        play: A function that takes a `random.Random`, plays one game, and returns a number, or True or False.
+        trials: How many games to play.
+        seed: A whole number, 0 or more, to repeat a run within one version. By default each run differs.
 
     >>> simulate(lambda rng: rng.randint(1, 6), trials=10_000, seed=1).agrees_with("7/2")
     True

@@ -49,9 +49,11 @@ def _least(law: Law) -> list[sp.Expr]:
 
 
 class Wager:
-    """A bet. `payouts` gives the chance of each sum of money that comes back, the stake included.
+    """A bet, given by all the money that comes back, the stake included.
 
-    It is a mapping from amount to probability, pairs of them, or a Distribution. A lost bet pays 0.
+    Args:
+        payouts: A mapping from amount to probability, pairs of them, or a Distribution. A lost bet pays 0.
+        stake: The money at risk, 0 or more: a number, a symbol or text such as `"$5"`.
 
     >>> red = Wager({2: "18/37", 0: "19/37"})
     >>> red.house_edge().value
@@ -65,7 +67,11 @@ class Wager:
 
     @classmethod
     def from_profit(cls, profits: Chances | Distribution, *, stake: Exact = 1) -> Wager:
-        """A bet given by what it wins or loses, so that a lost stake of 1 is -1.
+        """A bet, given by what it wins or loses.
+
+        Args:
+            profits: A mapping from amount to probability, pairs of them, or a Distribution. A lost stake of 1 is -1.
+            stake: The money at risk, 0 or more: a number, a symbol or text such as `"$5"`. No loss may be greater.
 
         >>> Wager.from_profit({35: "1/38", -1: "37/38"}).house_edge().value
         1/19

@@ -50,10 +50,13 @@ def start_chances(start: Start) -> dict[Hashable, Number]:
 class MarkovChain:
     """A game that moves from state to state by chance.
 
-    `transitions` maps each state to its moves: a mapping from next state to probability, a
-    Distribution, or `(next, probability)` pairs. The game ends at a state with no moves, or whose
-    only move is to itself. Time 0 counts: the start is reached, and visited. Each question takes
-    `start=`, a state or a Distribution, in place of the chain's own.
+    The game ends at a state with no moves, or whose only move is to itself. Time 0 counts: the start is reached, and
+    visited.
+
+    Args:
+        transitions: A mapping from each state to its moves: a mapping from next state to probability, a Distribution,
+            or `(next, probability)` pairs.
+        start: The state that play starts from, or a Distribution of states. Without it, each question needs `start=`.
 
     >>> deuce = MarkovChain({
     ...     "deuce": {"advantage": "p", "behind": "1 - p"},
@@ -78,7 +81,12 @@ class MarkovChain:
 
     @classmethod
     def from_rule(cls, start: Start, rule: Callable[[Outcome], Any], *, max_states: int = limits.STATES) -> MarkovChain:
-        """The chain of every state that `rule` reaches. `rule(state)` gives its moves, or None for an ending.
+        """The chain of every state that a rule reaches.
+
+        Args:
+            start: The state that play starts from, or a Distribution of states.
+            rule: A function from a state to its moves, written as in `transitions`, or to None for an ending.
+            max_states: The most states to explore. A rule that reaches more raises `LimitError`.
 
         >>> walk = MarkovChain.from_rule(1, lambda x: None if x in (0, 4) else {x + 1: "1/2", x - 1: "1/2"})
         >>> walk.probability(4).value
@@ -89,15 +97,25 @@ class MarkovChain:
 
     @classmethod
     def from_matrix(cls, rows: Any, *, states: Sequence[Outcome] | None = None, start: Start = None) -> MarkovChain:
-        """A chain from a square matrix, each row holding the moves from one state. States count from 0 unless named."""
+        """A chain from its transition matrix.
+
+        Args:
+            rows: A square matrix, as lists or from NumPy or sympy. Each row has the chances of moving from one state.
+            states: The name of each row's state, in order. By default they count from 0.
+            start: The state that play starts from, or a Distribution of states. Without it, each question needs
+                `start=`.
+        """
         return object.__new__(cls)._begin(reading.from_matrix(rows, states), start)
 
     @classmethod
     def from_csv(cls, path: str | os.PathLike[str], *, start: Start = None, encoding: str | None = None) -> MarkovChain:
-        """A chain from a CSV, TSV or xlsx file: a matrix, or rows of `from,to,probability`.
+        """A chain from a file. A state that is written as a whole number becomes an `int`.
 
-        A state that is written as a whole number becomes an `int`. The encoding of a text file is
-        detected, unless `encoding` names it.
+        Args:
+            path: A CSV, TSV or xlsx file that holds a matrix, or rows of `from,to,probability`.
+            start: The state that play starts from, or a Distribution of states. Without it, each question needs
+                `start=`.
+            encoding: The encoding of a text file, such as `"cp1252"`. By default it is detected.
         """
         from exactodds._chains.files import from_file, label_of
 
@@ -154,27 +172,51 @@ class MarkovChain:
         return say("{}, {}", game, what) if game else what
 
     def probability(self, event: EventLike, *, start: Start = None) -> Derivation:
-        """The chance of ever reaching a state, one of a `set` or `range` of them, or one that a predicate accepts."""
+        """The chance of ever reaching the event.
+
+        Args:
+            event: A state, a `set` or `range` of them, or a predicate.
+            start: The state to start from, or a Distribution of states. By default, the chain's own start.
+        """
         target = self._target(event)
         return questions.probability(self._until(target.states, start), target)
 
     def visits(self, state: EventLike, *, start: Start = None) -> Derivation:
-        """The expected visits to a state. An ending is visited once at most; a state that always recurs, `oo` times."""
+        """The expected visits to a state. An ending is visited once at most; a state that always recurs, `oo` times.
+
+        Args:
+            state: A state, a `set` or `range` of them, or a predicate. Visits to several are added up.
+            start: The state to start from, or a Distribution of states. By default, the chain's own start.
+        """
         return questions.visits(self._moves, *self._from(start), self._target(state))
 
     def expected_reward(self, f: Callable[[Outcome, Outcome], Exact], *, start: Start = None) -> Derivation:
-        """The expected total of `f(state, next)` over every move until the game ends."""
+        """The expected total reward over every move until the game ends.
+
+        Args:
+            f: A function `f(state, next)` that gives the reward for one move.
+            start: The state to start from, or a Distribution of states. By default, the chain's own start.
+        """
         return questions.expected_reward(self._moves, *self._from(start), f)
 
     def time_to(self, event: EventLike = None, *, start: Start = None) -> Distribution:
-        """The number of moves until the event, or until any ending. A wait that never ends is the outcome `oo`."""
+        """The number of moves until the event. A wait that never ends is the outcome `oo`.
+
+        Args:
+            event: A state, a `set` or `range` of them, or a predicate. By default, any ending.
+            start: The state to start from, or a Distribution of states. By default, the chain's own start.
+        """
         target = Target(self._moves, self._endings()) if event is None else self._target(event)
         play, wording = self._until(target.states, start), self._moves.wording
         until = "until the end" if event is None and wording.game else say("to reach {}", target.words)
         return of(Wait(play, target, self._subject(say("the number of {}s {}", wording.move, until), play.start)))
 
     def absorption(self, *, start: Start = None) -> Distribution:
-        """The state in which the game ends. It is an error if the game may never end."""
+        """The state in which the game ends. It is an error if the game may never end.
+
+        Args:
+            start: The state to start from, or a Distribution of states. By default, the chain's own start.
+        """
         play = self._until(self._endings(), start)
         if play.may_miss:
             trap = self._moves.plain(play.exits[-1])
@@ -185,13 +227,23 @@ class MarkovChain:
         return of(Absorption(play, self._subject("the final state", play.start)))
 
     def after(self, steps: Exact, *, start: Start = None) -> Distribution:
-        """The state after so many moves. A game that has ended stays in its ending."""
+        """The state after so many moves. A game that has ended stays in its ending.
+
+        Args:
+            steps: How many moves are made: a whole number, 0 or more.
+            start: The state to start from, or a Distribution of states. By default, the chain's own start.
+        """
         count, (row, assumptions) = read_count(steps, "The number of steps"), self._from(start)
         subject = self._subject(f"the state after {counted(count, self._moves.wording.move)}", row)
         return of(After(self._moves, row, count, subject, assumptions))
 
     def given(self, event: EventLike, *, start: Start = None) -> MarkovChain:
-        """The game, knowing that it reaches the event. After the event it goes on by its own rules."""
+        """The game, knowing that it reaches the event. After the event it goes on by its own rules.
+
+        Args:
+            event: A state, a `set` or `range` of them, or a predicate. It must be possible to reach.
+            start: The state to start from, or a Distribution of states. By default, the chain's own start.
+        """
         target = self._target(event)
         if not target.states:
             raise InputError(f"The condition ({target.words}) is impossible. Condition on something that can happen.")
@@ -211,7 +263,11 @@ class MarkovChain:
         return of(Stationary(moves, closed[0], self._subject("the state in the long run", {})))
 
     def return_time(self, state: Outcome) -> Distribution:
-        """The number of moves that it takes to come back to a state. An ending comes back in one."""
+        """The number of moves that it takes to come back to a state. An ending comes back in one.
+
+        Args:
+            state: The one state that play leaves and comes back to.
+        """
         moves, home = self._moves, self._number(canonical(state))
         back = len(moves.states)
         homes = {number for number in range(back) if moves.plain(number) == moves.plain(home)}
@@ -222,7 +278,10 @@ class MarkovChain:
         return of(Wait(Play(split, {home: ONE}, moves.assumptions, {back}), Target(split, {back}), subject))
 
     def fundamental_matrix(self) -> MatrixDerivation:
-        """N = (I - Q)⁻¹: the expected visits among the states that play leaves for good, in the order of `.states`."""
+        """N = (I - Q)⁻¹: the expected visits among the states that play leaves for good, in the order of `.states`.
+
+        It is a `Derivation` whose value is a sympy matrix. It also has `N[i, j]` and `N.shape`.
+        """
         moves = self._moves
         settled = {state for members in moves.closed_classes for state in members}
         passing = len(moves.states) - len(settled)
@@ -237,7 +296,14 @@ class MarkovChain:
     def simulate(
         self, event: EventLike, *, trials: Exact = USUAL_TRIALS, seed: int | None = None, start: Start = None
     ) -> Estimate:
-        """Estimate the chance of reaching the event by playing. A seed repeats it within one version."""
+        """Estimate the chance of reaching the event by playing.
+
+        Args:
+            event: A state, a `set` or `range` of them, or a predicate.
+            trials: How many games to play.
+            seed: A whole number, 0 or more, to repeat a run within one version. By default each run differs.
+            start: The state to start from, or a Distribution of states. By default, the chain's own start.
+        """
         needed("numpy", "Simulations")
         from exactodds._chains.sampling import Sampler  # NumPy is slow to load
 

@@ -13,9 +13,11 @@ from exactodds.errors import InputError
 class Choice:
     """A decision, for the rule of a `DecisionProcess` to return.
 
-    `options` maps each option to its moves, given as a chain's are: a mapping from next state to probability, a
-    Distribution, `(next, probability)` pairs, or None to end play there, with no move. `rewards` says what taking an
-    option pays. With `opponent=True` the choice is made by someone whose aim is the opposite of the player's.
+    Args:
+        options: A mapping from each option to its moves: a mapping from next state to probability, a Distribution,
+            `(next, probability)` pairs, or None to end play there, with no move.
+        rewards: A mapping from option to what taking it pays. One that is left out pays 0.
+        opponent: If true, the choice is made by someone whose aim is the opposite of the player's.
 
     >>> Choice({"stop": None, "go on": {"won": "1/3", "lost": "2/3"}}, rewards={"stop": 5})
     <Choice of ['stop', 'go on']>

@@ -19,6 +19,8 @@ from exactodds.errors import InputError
 class DecisionProcess:
     """A game that moves from state to state by chance and by choice. Whoever chooses sees the whole state.
 
+    `DecisionProcess.from_rule` makes one.
+
     >>> from exactodds import Choice, die
     >>> def rule(face):
     ...     if face == "start":
@@ -40,10 +42,13 @@ class DecisionProcess:
     def from_rule(
         cls, start: Start, rule: Callable[[Outcome], Any], *, max_states: int = limits.STATES
     ) -> DecisionProcess:
-        """The game of every state that `rule` reaches from `start`, which is a state or a Distribution.
+        """The game of every state that a rule reaches.
 
-        `rule(state)` gives a `Choice`, or moves by chance as a chain's rule does, or None for an ending. Only None
-        ends play: a state whose only move is to itself goes on for ever.
+        Args:
+            start: The state that play starts from, or a Distribution of states.
+            rule: A function from a state to a `Choice`, to moves by chance as in a `MarkovChain`, or to None for an
+                ending. Only None ends play: a state whose only move is to itself goes on for ever.
+            max_states: The most states to explore. A rule that reaches more raises `LimitError`.
         """
         process = object.__new__(cls)
         process._arena = arena_of(start_chances(start), rule, read_count(max_states, "max_states", least=1))
@@ -61,17 +66,27 @@ class DecisionProcess:
     def maximize(
         self, *, reach: EventLike = None, reward: Callable[[Outcome, Outcome], Exact] | None = None
     ) -> Strategy:
-        """The strategy with the greatest chance to `reach` an event, or the greatest expected total reward.
+        """The strategy with the greatest chance of an event, or the greatest expected total reward.
 
-        An event is a state, a `set` or `range` of them, or a predicate. The total is that of `reward(state, next)`
-        over every move, and of the `rewards` of the options that are taken. Give neither argument to count only those.
+        Give one argument, or neither to count only the `rewards` of the options that are taken.
+
+        Args:
+            reach: What to aim for: a state, a `set` or `range` of them, or a predicate.
+            reward: A function `reward(state, next)` that gives what a move pays, on top of the options' `rewards`.
         """
         return self._best(1, reach, reward)
 
     def minimize(
         self, *, reach: EventLike = None, reward: Callable[[Outcome, Outcome], Exact] | None = None
     ) -> Strategy:
-        """The strategy with the least chance or the least expected total. The arguments are those of `maximize`."""
+        """The strategy with the least chance of an event, or the least expected total.
+
+        Give one argument, or neither to count only the `rewards` of the options that are taken.
+
+        Args:
+            reach: What to avoid: a state, a `set` or `range` of them, or a predicate.
+            reward: A function `reward(state, next)` that gives what a move costs, on top of the options' `rewards`.
+        """
         return self._best(-1, reach, reward)
 
     def _best(self, side: int, reach: EventLike, reward: Callable[[Outcome, Outcome], Exact] | None) -> Strategy:

@@ -23,6 +23,7 @@ from exactodds.errors import InputError
 class Strategy(Mapping[Any, Any]):
     """A mapping from each state with a choice to a best option, the opponent's states included.
 
+    `maximize` and `minimize` make one. `best[state]` is the option to take, and `in`, `len` and `for` go by the states.
     Of options that tie it has the first listed, unless that could go round for ever and so miss the worth.
 
     >>> from exactodds import Choice, DecisionProcess
@@ -77,13 +78,20 @@ class Strategy(Mapping[Any, Any]):
     def worth(self, *, start: Start = None) -> Derivation:
         """The chance or the expected total under best play, with working that gives the strategy.
 
-        It is `oo` or `-oo` if it has no bound. `start`, a state or a Distribution, takes the place of the game's own.
-        `check()` proves that the strategy attains the worth, and that no other does better.
+        It is `oo` or `-oo` if it has no bound. `check()` proves that the strategy attains the worth, and that no other
+        does better.
+
+        Args:
+            start: The state to start from, or a Distribution of states. By default, the game's own start.
         """
         return answers.worth(self._telling, *self._states._from(start))
 
     def options(self, state: Outcome) -> Table:
-        """What each option at a state is worth, if it is taken once and best play follows."""
+        """What each option at a state is worth, if it is taken once and best play follows.
+
+        Args:
+            state: One at which the rule gives a `Choice`.
+        """
         return answers.options(self._telling, self._choosing(state))
 
     def table(self) -> Table:

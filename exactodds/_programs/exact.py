@@ -37,8 +37,11 @@ def _takes_generator(play: Any) -> bool:
 def exact(play: Callable[..., Any]) -> Distribution:
     """The exact distribution of what an ordinary simulation returns. This runs the function's code.
 
-    `play` plays one game, and draws through `random` or NumPy. If it has one required parameter, it is given a
-    generator, as by `simulate`. Its loops need no bound. What cannot be modelled raises `InputError` with the line.
+    Its loops need no bound. What cannot be modelled raises `InputError` with the line.
+
+    Args:
+        play: A function that plays one game, and draws through `random` or NumPy. If it has one required parameter, it
+            is given a generator, as by `simulate`.
 
     >>> import random
     >>> def rolls_to_a_six():
