@@ -176,11 +176,15 @@ def judge(
 
 
 def verify(claim: Exact, truth: Exact, *, lenient: bool = False, figures: Exact | None = None) -> Verdict:
-    """Judge a printed answer against the true value, which may be a derivation.
+    """Judge a printed answer against the true value.
 
-    The claim's precision is the digits that it shows. With `lenient`, a last digit that was cut
-    off or pushed up also passes. With `figures`, a rounding must show that many significant figures.
     Text that cannot be read, or reads two ways, raises `InputError`.
+
+    Args:
+        claim: The answer, as a number or text such as `"49.3%"` or `"1 in 6"`. Its precision is the digits it shows.
+        truth: The exact value: a number, a formula or a derivation.
+        lenient: If true, a last digit that was cut off or pushed up also passes.
+        figures: The fewest significant figures that a rounded answer must show. By default, one.
 
     >>> verify("49.3%", "244/495").status
     'rounded'

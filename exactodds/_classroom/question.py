@@ -41,7 +41,10 @@ def _read_marks(marks: Exact) -> Points:
 class Question:
     """What students read, the derivation that answers it, and what it is worth.
 
-    The text stays text, and keeps its line breaks. A plain number serves as the answer too, but has no working.
+    Args:
+        text: The wording. It stays plain text, and keeps its line breaks.
+        answer: A derivation. A plain number serves too, but has no working.
+        marks: What a right answer earns, from 0 to 1,000, such as 2 or 0.5.
 
     >>> from exactodds import dice
     >>> Question("Two dice are thrown. Find the chance of a 7.", dice("2d6").probability(7), marks=2).marks
@@ -49,8 +52,11 @@ class Question:
     """
 
     text: str
+    """What students read."""
     answer: Derivation
+    """The `Derivation` that answers it, even if a plain number was given."""
     marks: Points
+    """What it is worth, as an `int` or a `Fraction`."""
 
     def __init__(self, text: str, answer: Exact, *, marks: Exact = 1) -> None:
         if not isinstance(text, str) or not text.strip():

@@ -29,7 +29,10 @@ _LEAST_ROOM, _MOST_ROOM = 2.5, 5.5  # centimetres; with the most, three question
 class Worksheet:
     """A quiz: print it for the class, print its key, and mark the responses.
 
-    The questions are numbered from 1, unless each text starts with a number of its own, such as "2(a)".
+    Args:
+        title: The heading of the paper.
+        questions: Each `Question`, in order. They are numbered from 1, unless each text starts with a number of its
+            own, such as "2(a)".
 
     >>> from exactodds import Question, dice
     >>> seven = Question("Two dice are thrown. Find the chance of a 7.", dice("2d6").probability(7), marks=2)
@@ -43,7 +46,9 @@ class Worksheet:
     """
 
     title: str
+    """The heading of the paper."""
     questions: tuple[Question, ...]
+    """A tuple of each `Question`, in order."""
 
     def __init__(self, title: str, questions: Iterable[Question]) -> None:
         if not isinstance(title, str):
@@ -92,15 +97,27 @@ class Worksheet:
         return Paper(self.title, in_marks(self._total), [exercise(*q) for q in self._by_number.items()], bool(key))
 
     def latex(self, *, key: bool = False) -> str:
-        """A whole LaTeX document, with room to write. The `key` has the checked working in place of that."""
+        """A whole LaTeX document, with room to write.
+
+        Args:
+            key: If true, give the answer key, with the checked working in place of the room to write.
+        """
         return latex.render(self._paper(key))
 
     def html(self, *, key: bool = False) -> str:
-        """The same as a web page, which needs no network and prints well."""
+        """A whole web page with room to write, which needs no network and prints well.
+
+        Args:
+            key: If true, give the answer key, with the checked working in place of the room to write.
+        """
         return html.render(self._paper(key))
 
     def markdown(self, *, key: bool = False) -> str:
-        """The same as Markdown."""
+        """The paper as Markdown.
+
+        Args:
+            key: If true, give the answer key, with the checked working under each question.
+        """
         return markdown.render(self._paper(key))
 
     def mark(
@@ -113,10 +130,15 @@ class Worksheet:
         worksheet: str | None = None,
         encoding: str | None = None,
     ) -> Marks:
-        """Mark a CSV, TSV or xlsx file that has a row for each student and a column for each question.
+        """Mark a class's answers, each as `verify` judges it.
 
-        `student` is the heading of the column that names them, if that is not their name or address. Answers
-        are judged as `verify` judges them, with its `figures` and `lenient`.
+        Args:
+            responses: The path of a CSV, TSV or xlsx file, with a row for each student and a column for each question.
+            student: The heading of the column that names the students. By default, that of their name, email or ID.
+            figures: The fewest significant figures that a rounded answer must show. None asks for only one.
+            lenient: If true, a last digit that was cut off or pushed up also passes.
+            worksheet: The name of the tab to read in an xlsx file. It is needed only if several have such columns.
+            encoding: The encoding of a text file, such as `"cp1252"`. By default it is detected.
         """
         from exactodds._classroom.marking.marks import marked
         from exactodds._classroom.marking.responses import Responses

@@ -43,9 +43,13 @@ class Marks(Rendered):
         return {attempt.student.name: attempt.total for attempt in self._results.attempts}
 
     def save(self, path: Path) -> None:
-        """Write each student's marks and feedback as .csv, .tsv or .xlsx. The responses are never overwritten.
+        """Write each student's marks and feedback to a file.
 
         A workbook also has a worksheet on the questions, and one of what is set aside.
+
+        Args:
+            path: Where to write. Its ending, `.csv`, `.tsv` or `.xlsx`, sets the format. The file of responses is
+                refused.
         """
         require_target(path, self._responses.path)
         write_grids(path, markbook(self._results, self._responses.grid))

@@ -101,9 +101,13 @@ def _worst(line: int, remarks: list[Remark]) -> Remark:
 def verify_working(text: str, truth: Exact, *, lenient: bool = False, figures: Exact | None = None) -> Review:
     """Check a student's working line by line, and its answer against the true value.
 
-    Each line may carry the roundings of those before it. With `lenient`, a last digit that was cut off
-    or pushed up also passes, and so does an = that means "and then". With `figures`, a rounded answer
-    must show that many significant figures. A line that cannot be read is reported, not raised.
+    Each line may carry the roundings of those before it. A line that cannot be read is reported, not raised.
+
+    Args:
+        text: The working as it was typed, with all its lines in one string.
+        truth: The exact answer: a number, a formula or a derivation.
+        lenient: If true, a last digit that was cut off or pushed up also passes, as does an = that means "and then".
+        figures: The fewest significant figures that a rounded answer must show. By default, one.
 
     >>> review = verify_working('''P(no six) = (5/6)^4 = 0.482
     ... P(six) = 1 - 0.482 = 0.618''', "671/1296")
