@@ -8,7 +8,6 @@ from functools import cached_property, partial
 from typing import Any
 
 import sympy as sp
-from flint import fmpz
 
 from exactodds._distributions.families import Family
 from exactodds._distributions.formulas import explained, less, parameters, so_many
@@ -22,6 +21,7 @@ from exactodds._expressions.reader import tidy
 from exactodds._expressions.written import Choose, Factors, Form, Power
 from exactodds._kernels import convolution, limits
 from exactodds._kernels.field import Number, to_number, to_sympy
+from exactodds._kernels.tallies import choose
 from exactodds._kernels.weights import Weights
 from exactodds._notation.decimals import decimal_form
 from exactodds._notation.phrase import say
@@ -90,7 +90,7 @@ class Binomial(Family):
 
     def weight(self, count: int) -> Number:
         trials, hit, miss = int(self.trials), self._trial.weight(1), self._trial.weight(0)
-        return fmpz.bin_uiui(trials, count) * hit**count * miss ** (trials - count)
+        return choose(trials, count) * hit**count * miss ** (trials - count)
 
     def build_table(self) -> Weights:
         if self._trial.is_whole:

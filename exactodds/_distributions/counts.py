@@ -27,6 +27,7 @@ from exactodds._steps.reckoning import is_readable
 from exactodds.errors import InputError
 
 _LONG_FRACTION = 10**12
+_LONGEST = sys.maxsize // 8  # so that `len` works; a run of this length is far past the limits
 _FEW = 20  # counts
 
 
@@ -47,7 +48,7 @@ def stretches_of(family: Family, event: OutcomeEvent) -> list[Stretch] | None:
 
 
 def _runs(stretches: Sequence[Stretch]) -> list[range] | None:
-    runs = [range(first or 0, min(last, sys.maxsize // 8) + 1) for first, last in stretches if last is not None]
+    runs = [range(first or 0, last + 1)[:_LONGEST] for first, last in stretches if last is not None]
     return runs if len(runs) == len(stretches) else None
 
 
@@ -68,9 +69,8 @@ def sides(family: Family, event: OutcomeEvent) -> tuple[Sequence[int] | None, Se
     if isinstance(event.members, range) and abs(event.members.step) > 1 and family.low is not None:
         rising = event.members if event.members.step > 0 else event.members[::-1]
         start = rising.start if rising.start >= family.low else family.low + (rising.start - family.low) % rising.step
-        return range(
-            start, min(rising.stop, sys.maxsize // 8 if family.high is None else family.high + 1), rising.step
-        ), None
+        stop = rising.stop if family.high is None else min(rising.stop, family.high + 1)
+        return range(start, stop, rising.step)[:_LONGEST], None
     if event.is_predicate and family.finite:
         family.require_size(family.high - family.low)
         every = family.counts

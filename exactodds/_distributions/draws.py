@@ -17,6 +17,7 @@ from exactodds._distributions.tables import by_formula, formula_for, table_line
 from exactodds._expressions.written import Choose, Form, Ratio, evaluate, product_of
 from exactodds._kernels import convolution, limits
 from exactodds._kernels.field import to_sympy
+from exactodds._kernels.tallies import choose
 from exactodds._kernels.weights import Weights
 from exactodds._notation.exhibits import Label, Notation
 from exactodds._notation.phrase import listed, say
@@ -51,7 +52,7 @@ class Draw(Finite):
         for count in stock.values():
             left -= count
             spans = {hand: range(max(size - sum(hand) - left, 0), min(size - sum(hand), count) + 1) for hand in hands}
-            hands = {(*hand, k): ways * fmpz.bin_uiui(count, k) for hand, ways in hands.items() for k in spans[hand]}
+            hands = {(*hand, k): ways * choose(count, k) for hand, ways in hands.items() for k in spans[hand]}
         self.table = Weights(hands, scale)
 
     def with_replacement(self) -> Law | None:

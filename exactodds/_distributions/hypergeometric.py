@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
@@ -27,6 +26,7 @@ from exactodds._expressions.reader import tidy
 from exactodds._expressions.written import Choose, Factors, Form, Ratio, minus, sum_over
 from exactodds._kernels import convolution, limits
 from exactodds._kernels.field import Number, to_number, total
+from exactodds._kernels.tallies import choose
 from exactodds._kernels.weights import Weights
 from exactodds._notation.exhibits import fraction
 from exactodds._notation.phrase import say
@@ -38,7 +38,7 @@ def _none_negative(*sizes: sp.Expr) -> Assumptions:
 
 
 def _ways(items: sp.Expr, chosen: int) -> fmpz:
-    return fmpz.bin_uiui(int(items), chosen) if items < 2**62 else fmpz(math.comb(int(items), chosen))
+    return choose(int(items), chosen)
 
 
 class Hypergeometric(Family):

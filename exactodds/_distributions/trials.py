@@ -38,6 +38,7 @@ from exactodds._expressions.written import (
 )
 from exactodds._kernels import convolution
 from exactodds._kernels.field import ONE, Number, fold, is_symbolic, to_number, to_sympy, total
+from exactodds._kernels.tallies import choose
 from exactodds._kernels.weights import Weights
 from exactodds._notation.decimals import as_decimal, short_decimal
 from exactodds._notation.exhibits import Notation, QuickSum, Recomputed
@@ -211,7 +212,7 @@ class WithoutReplacement(FirstHit):
         scale = fmpz(operations.combinations(sp.Integer(size), sp.Integer(wanted)).p)
         convolution.require_table(size - wanted + 1, operations.digits_in(to_sympy(scale)))
         places = range(1, size - wanted + 2)
-        self.table = Weights({place: fmpz.bin_uiui(size - place, wanted - 1) for place in places}, scale)
+        self.table = Weights({place: choose(size - place, wanted - 1) for place in places}, scale)
 
     def rate(self, trial: int) -> Form:
         return Ratio(self.wanted, self.size - trial + 1)

@@ -12,6 +12,7 @@ from flint import fmpz
 from exactodds._kernels import limits
 from exactodds._kernels.digits import LongRoot, brief, enclose
 from exactodds._kernels.field import add_values, fold, multiply_values, to_number, to_rational, to_sympy
+from exactodds._kernels.tallies import choose
 from exactodds.errors import InputError
 
 
@@ -123,7 +124,7 @@ def combinations(items: sp.Expr, chosen: sp.Expr) -> sp.Expr:
         return sp.S.Zero
     k = min(k, n - k)
     _require_falling(n, k, "A binomial coefficient", ordered=False)
-    return to_sympy(fmpz.bin_uiui(n, k) if n < 2**63 else _falling(n, k) // fmpz.fac_ui(k))
+    return to_sympy(choose(n, k))
 
 
 def permutations(items: sp.Expr, chosen: sp.Expr) -> sp.Expr:

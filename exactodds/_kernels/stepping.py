@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 
 from flint import fmpq_mat, fmpz, fmpz_mat
@@ -91,9 +92,9 @@ class Stepper:
 
 
 def _power(matrix: fmpz_mat, exponent: int) -> fmpz_mat:
-    if exponent < 2**62:
+    if exponent <= sys.maxsize:  # FLINT takes a machine word
         return matrix**exponent
-    return _power(matrix, exponent >> 32) ** (1 << 32) * matrix ** (exponent % (1 << 32))
+    return _power(matrix, exponent >> 30) ** (1 << 30) * matrix ** (exponent % (1 << 30))
 
 
 def after_again(rows: Sequence[Row], start: Row, moves: int) -> Weights:

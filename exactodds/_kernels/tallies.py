@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Sequence
 
 from flint import fmpz, fmpz_poly
@@ -21,9 +22,17 @@ def _digits_of_choice(items: int, chosen: int) -> float:
     return chosen * (math.log10(items) - math.log10(chosen) + 0.44) if chosen > 0 else 0
 
 
+def choose(items: int, chosen: int) -> fmpz:
+    """FLINT's own takes machine words, which in a browser have 32 bits."""
+    if max(items, chosen) <= sys.maxsize:
+        return fmpz.bin_uiui(items, chosen)
+    fewer = min(chosen, items - chosen)
+    return fmpz(items - fewer + 1).rising(fewer) // fmpz.fac_ui(fewer) if fewer >= 0 else fmpz(0)
+
+
 def _choices(items: int, low: int, high: int) -> list[fmpz]:
     """C(items, low), ..., C(items, high)."""
-    row = [fmpz.bin_uiui(items, low) if max(items, low) < 2**63 else fmpz(math.comb(items, low))]
+    row = [choose(items, low)]
     for chosen in range(low, high):
         row.append(row[-1] * (items - chosen) // (chosen + 1))
     return row

@@ -125,3 +125,13 @@ def test_a_few_good_ones_among_many():
     holds(hypergeometric(good=3, bad=n, drawn=13).at_most(3), 1)
     holds(hypergeometric(good=1, bad=0, drawn=n).variance(), n * (1 - n))
     holds(hypergeometric(good=n, bad=5 - n, drawn=3).probability(1).subs({n: 1}), F(3, 5))
+
+
+def test_a_count_past_a_machine_word_is_not_lost():
+    n = 10**20
+    assert eo.Distribution.binomial(n, 1).probability(n).value == 1
+    one_bad = eo.Distribution.hypergeometric(good=n, bad=2, drawn=n).probability(n - 1)
+    assert one_bad.value == F(4 * n, (n + 2) * (n + 1)) and one_bad.check()
+    assert eo.draw({"a": n, "b": n}, 2).probability((1, 1)).value == F(n, 2 * n - 1)
+    with pytest.raises(LimitError):
+        eo.Distribution.poisson(1).probability(n)
