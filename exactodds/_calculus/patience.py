@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import ctypes
+import signal
+import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -19,11 +22,8 @@ class _Late(BaseException):
 
 
 @contextmanager
-def bounded() -> Iterator[None]:
-    """sympy's routines cannot be asked to stop, so they are interrupted. A signal would reach only the main thread."""
-    if getattr(_watched, "is_on", False):
-        yield
-        return
+def _watched_by_a_thread() -> Iterator[None]:
+    """A signal would reach only the main thread."""
     thread, done, turn = ctypes.c_ulong(threading.get_ident()), threading.Event(), threading.Lock()
 
     def watch() -> None:
@@ -36,17 +36,46 @@ def bounded() -> Iterator[None]:
 
     try:
         try:
-            _watched.is_on = True
             threading.Thread(target=watch, daemon=True).start()
             yield
         finally:
             with turn:
                 done.set()
+    finally:
+        done.set()
+
+
+@contextmanager
+def _watched_at_each_tick() -> Iterator[None]:
+    """A browser has neither threads nor timers, so it is for the page to send SIGALRM now and then."""
+    due = time.monotonic() + limits.INTEGRATION_SECONDS
+
+    def tick(*_: object) -> None:
+        if time.monotonic() > due:
+            raise _Late
+
+    before = signal.signal(signal.SIGALRM, tick)
+    try:
+        yield
+    finally:
+        due = float("inf")
+        signal.signal(signal.SIGALRM, before)
+
+
+@contextmanager
+def bounded() -> Iterator[None]:
+    """sympy's routines cannot be asked to stop, so they are interrupted."""
+    if getattr(_watched, "is_on", False):
+        yield
+        return
+    try:
+        _watched.is_on = True
+        with _watched_at_each_tick() if sys.platform == "emscripten" else _watched_by_a_thread():
+            yield
     except _Late:
         raise LimitError(
             f"The integration did not finish in {limits.INTEGRATION_SECONDS} seconds, which is the limit. "
             "Use fewer variables or simpler formulas, or put numbers in for the symbols."
         ) from None
     finally:
-        done.set()
         _watched.is_on = False
