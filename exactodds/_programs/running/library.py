@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import os
+import random
 import re
 import string
 import sys
@@ -40,7 +41,8 @@ _ALLOWED = {
 }
 _NAMES = {module: frozenset(names.split()) for module, names in _ALLOWED.items()}
 _HOMES = tuple(sysconfig.get_path(kind) for kind in ("stdlib", "platstdlib", "purelib", "platlib"))
-_HOMES += (f"{Path(__file__).parents[2]}{os.sep}",)
+# In a browser the standard library is an archive, which sysconfig does not know of.
+_HOMES += tuple(f"{home}{os.sep}" for home in (Path(__file__).parents[2], Path(random.__file__).parent))
 _IMMUTABLE_TYPE, _HEAP_TYPE = 1 << 8, 1 << 9
 _CAUSES = {
     ("time", "datetime"): "reads the clock, which no model can. Leave that out of the game",
