@@ -48,7 +48,7 @@ RETURN_RATES: Table = tabulate(
     words=_spoken,
     assumptions=(),
 )
-"""Rough overall return rates in Japan, as of December 2026."""
+"""A `Table` of rough overall return rates in Japan, as of December 2026, with keys such as `"pachinko"`."""
 
 Formula = Callable[[Exact], Quantity]
 """A closed form in the amount held."""
@@ -217,9 +217,12 @@ def _unused(letters: str, *values: sp.Expr) -> str:
 
 
 def goal_probability(p: Exact, start: Exact, goal: Exact) -> Derivation:
-    """The chance of turning `start` into `goal` before going broke, by bets of 1 that each win with chance `p`.
+    """The chance of reaching a goal before going broke, by bets of 1 at even money.
 
-    Any of the three may be a symbol.
+    Args:
+        p: The chance of winning each bet: a number or a symbol.
+        start: The bankroll at first: a whole number or a symbol.
+        goal: The whole bankroll aimed at, which is at least `start`: a whole number or a symbol.
 
     >>> goal_probability("2/3", 1, 3).value
     4/7
@@ -228,7 +231,12 @@ def goal_probability(p: Exact, start: Exact, goal: Exact) -> Derivation:
 
 
 def duration(p: Exact, start: Exact, goal: Exact) -> Derivation:
-    """The mean number of bets of 1 until the bankroll, from `start`, is 0 or `goal`. Symbols are allowed.
+    """The mean number of bets of 1, at even money, until the bankroll is 0 or reaches a goal.
+
+    Args:
+        p: The chance of winning each bet: a number or a symbol.
+        start: The bankroll at first: a whole number or a symbol.
+        goal: The whole bankroll aimed at, which is at least `start`: a whole number or a symbol.
 
     >>> duration("1/2", 10, 30).value
     200
@@ -237,7 +245,11 @@ def duration(p: Exact, start: Exact, goal: Exact) -> Derivation:
 
 
 def remaining(return_rate: Exact, rounds: Exact) -> Derivation:
-    """The expected share of a bankroll that is left after staking all of it, `rounds` times over.
+    """The expected share of a bankroll that is left after staking all of it, round after round.
+
+    Args:
+        return_rate: The mean share of a stake that comes back: `"75%"`, a symbol, or an entry of `RETURN_RATES`.
+        rounds: How many times it is staked: a whole number or a symbol.
 
     >>> remaining("75%", 3).value
     27/64

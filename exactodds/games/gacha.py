@@ -63,11 +63,14 @@ def pulls(
     featured: Exact = 1,
     copies: Exact = 1,
 ) -> Distribution:
-    """The number of pulls needed for `copies` of the wanted item, when a pull hits with chance `rate`.
+    """The number of pulls needed to get the wanted item.
 
-    With `pity=90`, the 90th pull since the last hit always hits. With `soft_pity=(74, "6%")`, the rate
-    rises 6 points a pull from pull 74 on. With `featured="1/2"`, a hit is the wanted item half the
-    time, and always after one that was not.
+    Args:
+        rate: The chance that one pull hits, such as `"0.6%"`.
+        pity: With 90, the 90th pull since the last hit always hits. By default there is no such promise.
+        soft_pity: With `(74, "6%")`, the rate rises 6 points a pull from pull 74 on. By default it never rises.
+        featured: The chance that a hit is the wanted item. After a hit that was not, the next always is.
+        copies: How many of the wanted item are needed.
 
     >>> pulls("1%").quantile("90%").value
     230
@@ -84,7 +87,11 @@ def pulls(
 
 
 def box(items: Exact, *, prizes: Exact = 1) -> Distribution:
-    """The number of pulls, without replacement, up to the first of the `prizes` among a box's `items`.
+    """The number of pulls from a box, without replacement, up to the first prize.
+
+    Args:
+        items: How many things the box holds, the prizes included.
+        prizes: How many of them are prizes, 1 or more.
 
     >>> box(100, prizes=5).mean().value
     101/6
@@ -101,7 +108,10 @@ def box(items: Exact, *, prizes: Exact = 1) -> Distribution:
 
 
 def collect(rates: Iterable[Exact] | Mapping[str, Exact]) -> Distribution:
-    """The number of pulls needed to get every item once, given each one's rate. The rates may sum to less than 1.
+    """The number of pulls needed to get every item once.
+
+    Args:
+        rates: Each item's chance on one pull, as a list or a mapping from its name. They may sum to less than 1.
 
     >>> collect(["1/6"] * 6).mean().value
     147/10
@@ -115,7 +125,12 @@ def collect(rates: Iterable[Exact] | Mapping[str, Exact]) -> Distribution:
 
 
 def budget(pulls: Distribution, cost: Exact, confidence: Exact) -> Derivation:
-    """The least money that is enough with chance `confidence`, at `cost` a pull.
+    """The least money that is enough with a given chance.
+
+    Args:
+        pulls: The Distribution of the pulls needed, as `pulls`, `box` or `collect` gives it.
+        cost: The price of one pull, such as 300 or `"$2.50"`.
+        confidence: The chance that the money is to be enough, such as `"90%"`.
 
     >>> budget(pulls("1%"), 300, "90%").value
     69000

@@ -24,11 +24,12 @@ def _pays(name: str) -> int:
 
 
 def bet(name: str, *, wheel: str = "european") -> Wager:
-    """A bet of 1 on a `european`, `american` or `french` wheel.
+    """A bet of 1 on one spin.
 
-    `name` is `straight`, `split`, `street`, `corner`, `six_line`, `dozen`, `column`, `red`, `black`,
-    `odd`, `even`, `low`, `high` or, on the American wheel, `top_line`. The French wheel gives back
-    half of an even-money bet on zero.
+    Args:
+        name: `straight`, `split`, `street`, `corner`, `six_line`, `dozen`, `column`, `red`, `black`, `odd`, `even`,
+            `low`, `high` or, on the American wheel, `top_line`.
+        wheel: `"european"`, `"american"` (with 00) or `"french"`, which returns half of an even-money bet on zero.
 
     >>> bet("red").house_edge().value, bet("red", wheel="french").house_edge().value
     (1/37, 1/74)
@@ -57,6 +58,9 @@ def bet(name: str, *, wheel: str = "european") -> Wager:
 
 def table(*, wheel: str = "european") -> Table:
     """The house edge of every bet that the wheel has.
+
+    Args:
+        wheel: `"european"`, `"american"` (with 00) or `"french"`, which returns half of an even-money bet on zero.
 
     >>> table(wheel="american")["top_line"].value
     3/38

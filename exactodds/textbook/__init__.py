@@ -27,7 +27,7 @@ _NUMBERS = {f"mosteller-{number}": number for number in sorted(SOLVED, key=lambd
 
 
 def problems() -> Mapping[str, Problem]:
-    """Each problem by its id, as a record with `.title`, `.question`, `.hint` and `.source`.
+    """A read-only mapping from each problem's id to a record with `.title`, `.question`, `.hint` and `.source`.
 
     >>> problems()["mosteller-31"].title
     'A shared birthday'
@@ -37,6 +37,9 @@ def problems() -> Mapping[str, Problem]:
 
 def solve(id: str) -> Derivation:
     """The worked answer to a problem.
+
+    Args:
+        id: A key of `problems()`, such as `"mosteller-31"` or `"mosteller-19a"`.
 
     >>> solve("mosteller-31").value
     23

@@ -194,9 +194,12 @@ def _read_bet(name: str, number: Exact | None) -> tuple[str, list[int]]:
 def bet(name: str, number: Exact | None = None, *, pays: Exact | Mapping[int, Exact] | None = None) -> Wager:
     """A bet of 1, run to its end. The stake of `buy` and `lay` includes their fee.
 
-    `name` is `pass`, `come`, `dont_pass`, `dont_come`, `field`, `any_seven` or `any_craps`, or with
-    a `number`, `odds`, `lay_odds`, `place`, `buy`, `lay`, `hard`, `big` or `single`. `pays` replaces
-    the usual profit per unit staked: `"9:5"` or 9/5, or a mapping that replaces it for some totals.
+    Args:
+        name: `pass`, `come`, `dont_pass`, `dont_come`, `field`, `any_seven` or `any_craps`, or with a `number`, `odds`,
+            `lay_odds`, `place`, `buy`, `lay`, `hard`, `big` or `single`.
+        number: The total that the bet is made on. It may instead end the name, as in `"place 6"`.
+        pays: The profit per unit staked, such as `"9:5"` or 9/5, or a mapping that sets it for some totals. By default,
+            the usual payout, which `table()` lists.
 
     >>> bet("place", 6).house_edge().value
     1/66

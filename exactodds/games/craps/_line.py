@@ -56,15 +56,21 @@ def _game(throw: Distribution, rule: Callable[[State, int], State], endings: lis
 
 
 def chain(*, die: Distribution | None = None) -> MarkovChain:
-    """One pass-line game. Its states are `"come-out"`, each point, `"win"` and `"lose"`."""
+    """One pass-line game. Its states are `"come-out"`, each point, `"win"` and `"lose"`.
+
+    Args:
+        die: The Distribution of each of the two dice. By default they are fair and have six sides.
+    """
     return _game(two_dice(die), next_state, [WIN, LOSE], RULES)
 
 
 def win_probability(*, die: Distribution | None = None, method: str = "chain") -> Derivation:
-    """The chance that the pass line wins, with two fair dice or two of `die`.
+    """The chance that the pass line wins.
 
-    `method` picks the working: `"chain"` (an absorbing Markov chain), `"conditioning"` (on the
-    point) or `"series"` (a geometric series for each point).
+    Args:
+        die: The Distribution of each of the two dice. By default they are fair and have six sides.
+        method: The working: `"chain"` (an absorbing Markov chain), `"conditioning"` (on the point) or `"series"` (a
+            geometric series for each point).
 
     >>> win_probability().value
     244/495
@@ -117,6 +123,9 @@ def after_each_point(
 def point_probability(point: Exact) -> Derivation:
     """The chance of throwing the point again before a 7.
 
+    Args:
+        point: The total to be made: 4, 5, 6, 8, 9 or 10.
+
     >>> point_probability(4).value
     1/3
     """
@@ -152,6 +161,10 @@ def hand_length() -> Distribution:
 
 def simulate(*, trials: Exact = 100_000, seed: int | None = None) -> Estimate:
     """Estimate the chance that the pass line wins by playing it.
+
+    Args:
+        trials: How many games to play.
+        seed: A whole number, 0 or more, to repeat a run within one version. By default each run differs.
 
     >>> simulate(trials=100_000, seed=1).agrees_with(win_probability())
     True

@@ -1,4 +1,7 @@
-"""Lotteries: one general game, seven real ones as data, and keno. Prices and prizes are as of December 2026."""
+"""Lotteries: one general game, seven real ones as data, and keno. Prices and prizes are as of December 2026.
+
+Each constant is a `Lottery`. Print its `table()` for its tiers and prizes.
+"""
 
 from __future__ import annotations
 
@@ -87,6 +90,9 @@ UK_LOTTO = Lottery("UK Lotto", balls=59, drawn=6, bonus=1, tiers=["6", "5+B", "5
 
 def keno(spots: Exact) -> Distribution:
     """The number of spots hit when 20 of 80 numbers are drawn. Map it to a pay table for a `Wager`.
+
+    Args:
+        spots: How many numbers the ticket marks, from 1 to 80.
 
     >>> keno(2).probability(2).value
     19/316

@@ -18,12 +18,19 @@ Prizes = Mapping[int, Any]
 
 
 class Lottery:
-    """A draw of `drawn` from `balls` numbers, of which a ticket picks `picked` (by default as many).
+    """A draw of numbers, in which a ticket wins the best tier that it matches.
 
-    `tiers` lists the prizes, top first, and a ticket wins its best only. `"5"` is exactly five
-    winning numbers. `"5+B"` adds at least one of the `bonus` balls, which come from the same drum.
-    `"4+1"` adds exactly one match in the `second_drum`, given as `(balls, drawn)`. `prizes` maps tier
-    numbers, from 1, to amounts or Distributions of them.
+    Args:
+        name: What its tables and working call it.
+        balls: How many numbers the main drum holds.
+        drawn: How many winning numbers are drawn, not counting bonus balls.
+        tiers: A list of the matches that win, top first. `"5"` is exactly five winning numbers. `"5+B"` adds at least
+            one bonus ball, and `"4+1"` exactly one match in the second drum.
+        picked: How many numbers a ticket picks. By default, as many as are drawn.
+        bonus: How many bonus balls follow, from the same drum.
+        second_drum: A separate drum, as `(balls, drawn)`. By default there is none.
+        price: What one ticket costs. If it is left out, `wager` needs it.
+        prizes: A mapping from tier number, from 1, to an amount or a Distribution. `wager` needs any that are left out.
 
     >>> game = Lottery("Six from 49", balls=49, drawn=6, bonus=1, tiers=["6", "5+B", "5", "4", "3"])
     >>> game.probability(2).value
@@ -87,7 +94,11 @@ class Lottery:
         }
 
     def probability(self, tier: Exact) -> Derivation:
-        """The chance that one ticket wins this tier, where 1 is the top prize."""
+        """The chance that one ticket wins a tier.
+
+        Args:
+            tier: Its number, where 1 is the top prize, or a match with a plus, such as `"5+B"`. A bare `"5"` is tier 5.
+        """
         own = self._tiers[self._number(tier)]
 
         def write(w: Work) -> None:
@@ -119,7 +130,12 @@ class Lottery:
         return tabulate(title, "Tier", list(self._tiers), self.probability, columns, remark=remark, assumptions=())
 
     def wager(self, *, prizes: Prizes | None = None, price: Exact | None = None) -> Wager:
-        """One ticket as a bet. `prizes` adds to the game's own, or replaces some; so does `price`.
+        """One ticket as a bet.
+
+        Args:
+            prizes: A mapping from tier number to an amount or a Distribution. It adds to the game's own, or replaces
+                some.
+            price: What the ticket costs. By default, the game's own price.
 
         >>> from exactodds.games.lottery import POWERBALL
         >>> f"{POWERBALL.wager(prizes={1: 100_000_000}).return_rate():.1%}"

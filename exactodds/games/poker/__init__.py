@@ -32,10 +32,17 @@ class _MissingNumPy(ExactOddsError, ImportError):
 def count(
     category: str, *, cards: Exact = 5, ranks: Exact = 13, suits: Exact = 4, jokers: Exact = 0, decks: Exact = 1
 ) -> Derivation:
-    """The number of deals of 5, 6 or 7 cards that make this hand. For 5 cards, the deck's sizes may be symbols.
+    """The number of deals that make a hand.
 
-    A joker may stand for any card, even one in the hand. `decks` are shuffled together, and their cards are told
-    apart. With neither, and more than four suits, five of a rank counts as four of a kind.
+    With one deck, no jokers and more than four suits, five of a rank counts as four of a kind.
+
+    Args:
+        category: The hand's name, such as `"full_house"`.
+        cards: How many are dealt: 5, 6 or 7.
+        ranks: How many ranks the deck has. It may be a symbol for 5 cards, one deck and no jokers.
+        suits: How many suits the deck has. It may be a symbol for 5 cards, one deck and no jokers.
+        jokers: How many are added in all. Each may stand for any card, even one in the hand.
+        decks: How many are shuffled together. Their cards are told apart.
 
     >>> count("full_house").value, count("straight", cards=7).value
     (3744, 6180020)
@@ -49,7 +56,15 @@ def count(
 def probability(
     category: str, *, cards: Exact = 5, ranks: Exact = 13, suits: Exact = 4, jokers: Exact = 0, decks: Exact = 1
 ) -> Derivation:
-    """The chance of being dealt this hand.
+    """The chance of being dealt a hand.
+
+    Args:
+        category: The hand's name, such as `"full_house"`.
+        cards: How many are dealt: 5, 6 or 7.
+        ranks: How many ranks the deck has. It may be a symbol for 5 cards, one deck and no jokers.
+        suits: How many suits the deck has. It may be a symbol for 5 cards, one deck and no jokers.
+        jokers: How many are added in all. Each may stand for any card, even one in the hand.
+        decks: How many are shuffled together.
 
     >>> probability("flush").value
     1277/649740
@@ -77,6 +92,13 @@ def _chance(hand: str, deal: Deal) -> Derivation:
 def table(*, cards: Exact = 5, ranks: Exact = 13, suits: Exact = 4, jokers: Exact = 0, decks: Exact = 1) -> Table:
     """The chance of each hand, best first.
 
+    Args:
+        cards: How many are dealt: 5, 6 or 7.
+        ranks: How many ranks the deck has. It may be a symbol for 5 cards, one deck and no jokers.
+        suits: How many suits the deck has. It may be a symbol for 5 cards, one deck and no jokers.
+        jokers: How many are added in all. Each may stand for any card, even one in the hand.
+        decks: How many are shuffled together.
+
     >>> table(cards=7)["royal_flush"].value
     1/30940
     """
@@ -90,7 +112,10 @@ def table(*, cards: Exact = 5, ranks: Exact = 13, suits: Exact = 4, jokers: Exac
 
 
 def classify(cards: str | Iterable[str]) -> str:
-    """The hand that 5 to 7 cards make. Cards are written as in `Th`, `10h` or `A♠`, in either case.
+    """The name of the best hand that some cards make.
+
+    Args:
+        cards: 5 to 7 cards, as one text or a list. Each is written as in `Th`, `10h` or `A♠`, in either case.
 
     >>> classify("Ah 2h 3h 4h 5h")
     'straight_flush'
@@ -118,9 +143,13 @@ def census() -> dict[str, int]:
 def draw_probability(
     category: str, *, hold: str | Iterable[str], discard: str | Iterable[str] = "", or_better: bool = False
 ) -> Derivation:
-    """The chance of making this hand by keeping `hold` and drawing up to five cards.
+    """The chance of making a hand by keeping some cards and drawing up to five.
 
-    `discard` lists the cards that cannot come: those thrown away, and any others seen.
+    Args:
+        category: The hand's name, such as `"flush"`.
+        hold: The cards that are kept, five at most, as text such as `"Ah 10d K♠"`, or a list of cards.
+        discard: The cards that cannot come: those thrown away, and any others seen. By default, none.
+        or_better: If true, every better hand counts too.
 
     >>> draw_probability("flush", hold="2h 5h 9h Jh", discard="Kc").value
     9/47
@@ -143,9 +172,14 @@ def equity(
     dead: str | Iterable[str] = "",
     game: str = "holdem",
 ) -> Table:
-    """Each of two to nine known hands' mean share of the pot, over every way to complete the `board`.
+    """Each known hand's mean share of the pot, over every way to complete the board.
 
-    `dead` cards cannot come. In `"holdem"` a hand has two cards. In `"omaha"` it has four, and uses exactly two.
+    Args:
+        hands: A list of two to nine hands, such as `["Ah Kh", "Qs Qd"]`. They are the table's keys.
+        board: The shared cards so far, five at most, as text such as `"Ah 10d K♠"`, or a list of cards. By default,
+            none.
+        dead: The cards that cannot come, such as folded hands. By default, none.
+        game: `"holdem"`, where a hand has two cards, or `"omaha"`, where it has four and uses exactly two.
 
     >>> equity(["Ah Kh", "Qs Qd"], board="Qh 7h 2c")["Ah Kh"].value
     23/90

@@ -1,4 +1,7 @@
-"""Horse racing: the nine bets of the Japan Racing Association. Return rates are as of December 2026."""
+"""Horse racing: the nine bets of the Japan Racing Association. Return rates are as of December 2026.
+
+The bets are `win`, `place`, `bracket_quinella`, `quinella`, `wide`, `exacta`, `trio`, `trifecta` and `win5`.
+"""
 
 from __future__ import annotations
 
@@ -24,14 +27,14 @@ def probability(
 ) -> Derivation:
     """The chance that one ticket wins.
 
-    `bet` is `win`, `place`, `bracket_quinella`, `quinella`, `wide`, `exacta`, `trio`, `trifecta` or
-    `win5`, or its Japanese name. `runners` is a number of equal horses, a symbol, or a list of
-    strengths. With strengths each place goes to a remaining horse in proportion to its strength
-    (Harville's model, which overrates favourites for the minor places).
-
-    `picks` are horse or bracket numbers, from 1; strengths and bracket bets need them. `brackets`
-    gives the size of each bracket, in place of the usual ones. After scratches a bracket quinella is
-    still sold with fewer than nine runners, if two share a bracket.
+    Args:
+        bet: The bet's name, such as `"trifecta"`, or its Japanese name, such as `"sanrentan"`.
+        runners: A number of equal horses, a symbol, or a list of strengths. With strengths each place goes to a
+            remaining horse in proportion to its strength (Harville's model, which overrates favourites for the minor
+            places).
+        picks: The ticket's horse or bracket numbers, from 1. Only strengths and bracket bets need them.
+        brackets: For a bracket quinella, the size of each bracket, in place of the usual ones. After scratches it is
+            still sold with fewer than nine runners, if two share a bracket.
 
     >>> probability("trifecta", 18).value
     1/4896
@@ -63,6 +66,9 @@ def probability(
 def brackets(runners: Exact) -> tuple[int, ...]:
     """The number of horses in each bracket. Horses beyond the eighth fill them from bracket 8 downward.
 
+    Args:
+        runners: How many horses run, from 1 to 18.
+
     >>> brackets(18)
     (2, 2, 2, 2, 2, 2, 3, 3)
     """
@@ -70,7 +76,10 @@ def brackets(runners: Exact) -> tuple[int, ...]:
 
 
 def win5(fields: Iterable[Exact]) -> Derivation:
-    """The chance of naming the winner of five races, given the number of equal horses in each.
+    """The chance of naming the winner of five races.
+
+    Args:
+        fields: A list of five: the number of equal horses in each race, or a symbol for it.
 
     >>> win5([18] * 5).value
     1/1889568
@@ -99,6 +108,9 @@ def win5(fields: Iterable[Exact]) -> Derivation:
 def return_rate(bet: str) -> Derivation:
     """The share of a bet's pool that is paid back.
 
+    Args:
+        bet: The bet's name, such as `"trifecta"`, or its Japanese name, such as `"sanrentan"`.
+
     >>> return_rate("trifecta").value
     29/40
     """
@@ -111,7 +123,10 @@ def return_rate(bet: str) -> Derivation:
 def table(runners: Exact) -> Table:
     """The chance of each bet that a field of equal horses allows, likeliest first.
 
-    The bracket ticket is picked blindly, and `win5` is five such races. A symbolic field is ranked as one of 18.
+    The bracket ticket is picked blindly, and `win5` is five such races.
+
+    Args:
+        runners: How many horses run. With a symbol, the bets are ranked as for 18.
 
     >>> list(table(18))[:3]
     ['place', 'win', 'bracket_quinella']

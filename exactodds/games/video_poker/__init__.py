@@ -18,7 +18,10 @@ from exactodds.games.video_poker._pays import NINE_SIX, Paytable
 __all__ = ["JACKS_OR_BETTER", "holds", "return_rate"]
 
 JACKS_OR_BETTER = MappingProxyType(NINE_SIX)
-"""The 9/6 pay table, which is read-only. For another, write `JACKS_OR_BETTER | {"flush": 5}`."""
+"""The 9/6 pay table, a read-only mapping. For another, write `JACKS_OR_BETTER | {"flush": 5}`.
+
+From `royal_flush` down to `jacks_or_better`, the hands return 800, 50, 25, 9, 6, 4, 3, 2 and 1.
+"""
 
 
 def holds(cards: str | Iterable[str], paytable: Mapping[str, Exact] = JACKS_OR_BETTER) -> Table:
@@ -26,6 +29,10 @@ def holds(cards: str | Iterable[str], paytable: Mapping[str, Exact] = JACKS_OR_B
 
     A key is the cards held, as they were typed and in the order dealt. For holding nothing it is `""`. Of holds that
     tie, the one with more cards comes first, and then the one with earlier cards.
+
+    Args:
+        cards: The five that were dealt, as text such as `"Ah 10d K♠"`, or a list of cards.
+        paytable: A mapping from hand to what a stake of 1 returns. By default, the 9/6 table.
 
     >>> table = holds("Ah Kh Qh Jh 9h")
     >>> next(iter(table)), table["Ah Kh Qh Jh"].value
@@ -36,6 +43,9 @@ def holds(cards: str | Iterable[str], paytable: Mapping[str, Exact] = JACKS_OR_B
 
 def return_rate(paytable: Mapping[str, Exact] = JACKS_OR_BETTER) -> Derivation:
     """The mean payout on a stake of 1, when every deal is played by its best hold.
+
+    Args:
+        paytable: A mapping from hand to what a stake of 1 returns. By default, the 9/6 table.
 
     >>> return_rate().value
     1653526326983/1661102543100
