@@ -42,6 +42,10 @@ class Quantity:
     `Work.let` gives one for each name. `+`, `-`, `*`, `/` and `**` with numbers, text and derivations build
     larger ones, as do `sum` and `math.prod`. Comparisons are of values; to display one, use `relation`.
 
+    Args:
+        value: A number, text such as `"2/36"`, a sympy expression, a derivation or another quantity.
+
+    >>> from exactodds.authoring import Quantity
     >>> share = Quantity(6) / 36 + "2/36"
     >>> share, share.value
     (<Quantity 6/36 + 2/36>, 2/9)
@@ -66,28 +70,57 @@ class Quantity:
         return Quantity(Backed(in_numbers(self._form), self._form))
 
     def when(self, condition: sp.Basic, otherwise: Exact) -> Quantity:
-        """This where a sympy relation holds, and `otherwise` elsewhere."""
+        """A formula in two cases.
+
+        Args:
+            condition: The sympy relation under which it is this quantity.
+            otherwise: What it is elsewhere: a number or a quantity.
+        """
         return Quantity(sp.Piecewise((self._form, condition), (form_of(otherwise), True)))
 
     def limit(self, variable: sp.Symbol) -> Quantity:
-        """Its limit as the variable grows without bound."""
+        """Its limit as the variable grows without bound.
+
+        Args:
+            variable: The sympy symbol that grows.
+        """
         return Quantity(sp.Limit(self._form, variable, sp.oo))
 
     def summed(self, variable: sp.Symbol, first: int = 0) -> Quantity:
-        """Its sum over every whole number from `first` up, displayed with a Σ."""
+        """Its endless sum over whole numbers, displayed with a Σ.
+
+        Args:
+            variable: The sympy symbol that is summed over.
+            first: The whole number at which the sum starts.
+        """
         return Quantity(sp.Sum(self._form, (variable, first, sp.oo)))
 
     def integral(self, variable: sp.Symbol, low: Exact, high: Exact) -> Quantity:
-        """Its integral between two limits. A line that holds one shows its antiderivative too."""
+        """Its integral between two limits. A line that holds one shows its antiderivative too.
+
+        Args:
+            variable: The sympy symbol that is integrated over.
+            low: The lower limit: a number or a formula.
+            high: The upper limit: a number or a formula.
+        """
         return Quantity(Integral(self._form, variable, form_of(low), form_of(high)))
 
     def series(self, ratio: Exact) -> Quantity:
-        """The geometric series that starts with this term, displayed term by term."""
+        """The geometric series that starts with this term, displayed term by term.
+
+        Args:
+            ratio: What each term is multiplied by to give the next.
+        """
         return Quantity(GeometricSeries(self._form, form_of(ratio)))
 
     @staticmethod
     def function(letter: str, variable: sp.Symbol) -> Callable[[Exact], Quantity]:
-        """An unknown function `h`, to use in relations. `let(h(variable), formula)` defines it."""
+        """An unknown function `h`, to use in relations. `let(h(variable), formula)` defines it.
+
+        Args:
+            letter: The name that it is displayed by, such as `"h"`.
+            variable: The sympy symbol that stands for its argument in its definition.
+        """
         function = Function(letter, variable)
         return lambda argument: Quantity(function(form_of(argument)))
 
@@ -240,14 +273,22 @@ def _joined(kind: type[Terms] | type[Factors], first: Quantity, last: Form) -> Q
 
 
 def choose(items: Exact, chosen: Exact) -> Quantity:
-    """The binomial coefficient C(items, chosen)."""
+    """The binomial coefficient C(items, chosen).
+
+    Args:
+        items: How many there are to choose from: a number, a symbol or a quantity.
+        chosen: How many are taken, in any of the same forms.
+    """
     return Quantity(Choose(form_of(items), form_of(chosen)))
 
 
 def long_sum(items: Iterable[Any], term: Callable[[Any], Exact], *, lead: int | None = None) -> Quantity:
-    """The sum of `term(item)`. All of it is checked, and if it is long only its ends are displayed.
+    """A sum with a term for each item. All of it is checked, and if it is long only its ends are displayed.
 
-    With `lead`, just so many terms and the last are displayed.
+    Args:
+        items: What to sum over, such as a `range`.
+        term: A function from an item to its term: a number or a quantity.
+        lead: How many terms to display before the last. By default that depends on their length.
     """
     return Quantity(sum_over(items, lambda item: form_of(term(item)), lead=lead))
 
@@ -256,6 +297,10 @@ def relation(first: Exact, *rest: Any) -> Comparison:
     """A run of equalities and inequalities, such as `relation(a, "<", b, "<=", c)`, which `check()` proves.
 
     Display it with `Work.show`, or put it in a sentence.
+
+    Args:
+        first: The left side: a number, a formula or a quantity.
+        *rest: A sign and then a side, once or more. The signs are `"<"`, `"<="`, `">"`, `">="`, `"=="` and `"!="`.
     """
     signs, sides = rest[::2], rest[1::2]
     if not sides or len(signs) != len(sides) or not all(isinstance(sign, str) and sign in SIGNS for sign in signs):

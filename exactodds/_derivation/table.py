@@ -43,30 +43,48 @@ def count_cell(value: Any) -> Any:
 
 @dataclass(frozen=True)
 class Column:
-    """A column of a table. `cell(key, derivation)` gives text, a number or a quantity: by default the row's value.
+    """A column of a table, for `tabulate`.
 
-    `Column.PERCENT` and `Column.ONE_IN` show that value as a percentage and as one chance in so many.
+    Args:
+        head: The text at the top of the column.
+        cell: A function `cell(key, derivation)` that gives text, a number or a quantity. By default, the row's value.
     """
 
     head: str
+    """The text at the top of the column."""
     cell: Callable[[Any, Derivation], Any] = lambda _, derivation: derivation.value
+    """The function that fills each row."""
 
     PERCENT: ClassVar[Column]
+    """A column that shows each row's value as a percentage."""
     ONE_IN: ClassVar[Column]
+    """A column that shows each row's value as one chance in so many."""
 
     @staticmethod
     def count(number: Exact) -> Any:
-        """A whole number with its thousands marked, for a cell or a sentence. Any other number stays as it is."""
+        """A whole number with its thousands marked, for a cell or a sentence.
+
+        Args:
+            number: Any value. One that is not whole stays as it is.
+        """
         return count_cell(read(number, infinite=True))
 
     @staticmethod
     def percent(share: Exact) -> Any:
-        """A share as a rounded percentage, for a cell or a sentence. It is empty if the share has symbols."""
+        """A share as a rounded percentage, for a cell or a sentence.
+
+        Args:
+            share: A number, where 1 is 100%. With symbols, the result is empty.
+        """
         return decimal_cell(read(share, infinite=True))
 
     @staticmethod
     def one_in(chance: Exact) -> Any:
-        """The rounded n of "1 in n", for a cell or a sentence. It is empty unless the chance is a fraction."""
+        """The rounded n of "1 in n", for a cell or a sentence.
+
+        Args:
+            chance: A fraction above 0. For 0, or for what is no fraction, the result is empty.
+        """
         chance = read(chance, infinite=True)
         if not chance.is_Rational or chance == 0:
             return ""
@@ -87,6 +105,12 @@ def as_csv_text(text: str) -> str:
 
 class Table(Rendered, Mapping[Any, Derivation]):
     """An ordered mapping to derivations: print it for the figures, or index it for one entry's working.
+
+    `table[key]` is a row's derivation. `in`, `len`, `for` and `.items()` work as on a dict.
+
+    Args:
+        title: What the table shows, as a heading.
+        entries: A mapping from each row's key to its derivation, in order.
 
     >>> from exactodds import die
     >>> table = die(4).table()
@@ -257,11 +281,18 @@ def tabulate(
     words: Callable[[Any], str] | None = None,
     assumptions: Assumptions | None = None,
 ) -> Table:
-    """A table with a row for each key, whose derivation `entry(key)` is made only when it is read.
+    """A table with a row for each key, whose derivation is made only when it is read.
 
-    `head` stands over the keys, and `remark` under the title. Unless `assumptions` are given, those of the rows
-    are gathered. `words(key)` is shown in place of a key such as `"full_house"`, and finds its row too. CSV and JSON
-    keep the key.
+    Args:
+        title: What the table shows, as a heading.
+        head: The text over the keys.
+        keys: A hashable value for each row, in order.
+        entry: A function from a key to its derivation.
+        columns: A list with each `Column` that follows the keys.
+        remark: A sentence to stand under the title.
+        words: A function from a key such as `"full_house"` to the words shown for it, which find its row too. CSV and
+            JSON keep the key. By default the key is shown.
+        assumptions: The sympy relations that the table needs. By default, those of the rows are gathered.
     """
     table = object.__new__(Table)
     table._begin(title, keys, entry, head, columns)

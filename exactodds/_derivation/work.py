@@ -346,11 +346,17 @@ def derive(
     assumptions: Iterable[sp.Basic] = (),
     percent: bool = False,
 ) -> Derivation:
-    """A value that is known now, with working that `write(work)` writes only when it is read.
+    """A value that is known now, with working that is written only when it is read.
 
-    Take the value from a model, and argue to it in the working: `check()` proves that the two agree. A value
-    that is a derivation brings its assumptions. With `percent` the answer is also displayed as a percentage.
-    The names of the steps never stand for a symbol, so the caller's symbols may be called anything.
+    Take the value from a model, and argue to it in the working: `check()` proves that the two agree. The names of the
+    steps never stand for a symbol, so the caller's symbols may be called anything.
+
+    Args:
+        title: What is being derived, as a heading.
+        value: A number, a formula, or a derivation, which brings its assumptions.
+        write: A function that is given a `Work`, and writes the steps in it.
+        assumptions: The sympy relations that the steps may rely on, such as `Arguments` gathers.
+        percent: If true, the answer is also displayed as a percentage.
     """
     require_writer(write)
     number = value.value if isinstance(value, Derivation) else read(value, infinite=True)

@@ -30,7 +30,7 @@ class HasValue(Protocol):
 
 
 Exact: TypeAlias = int | float | str | Fraction | Decimal | numbers.Real | sp.Basic | HasValue
-"""Whatever `read` takes: a number of any common type, a sympy expression, a derivation or text."""
+"""The annotation for any exact value: a number of any common type, a sympy expression, a derivation or text."""
 
 _SIGNIFICANT = 12
 _SIMPLE = re.compile(r"([0-9]{1,30})(?:/([0-9]{1,30}))?|([0-9]{1,30}(?:\.[0-9]{1,30})?)(%?)")

@@ -38,8 +38,14 @@ def _as_piece(filling: Any) -> Any:
 
 
 def say(template: str, *fillings: Any) -> str:
-    """A sentence with a filling for each {}: text, a count, an outcome, or mathematics to be typeset.
+    """A sentence that holds mathematics, which each format then typesets.
 
+    Args:
+        template: The sentence, with `{}` for each filling.
+        *fillings: One for each `{}`: text, a count, an outcome, a quantity or a sympy expression.
+
+    >>> import sympy as sp
+    >>> from exactodds.authoring import say
     >>> say("The bet covers {} pockets and pays {}.", 1_000, sp.Rational(7, 2))
     'The bet covers 1,000 pockets and pays 7/2.'
     """
@@ -55,7 +61,13 @@ def capitalised(text: str) -> str:
 
 
 def listed(items: Sequence[Any], conjunction: str = "and", *, most: int = 8) -> str:
-    """The items as in "a, b and c". The middle of a list longer than `most` is left out."""
+    """The items as in "a, b and c".
+
+    Args:
+        items: A list of anything that `say` takes as a filling.
+        conjunction: The word before the last item, such as `"or"`.
+        most: The longest list to give in full. The middle of a longer one is left out.
+    """
     if len(items) > most:
         return say("{}, {}, {}, … " + conjunction + " {}", items[0], items[1], items[2], items[-1])
     return say(", ".join(["{}"] * (len(items) - 1)) + f" {conjunction} " * (len(items) > 1) + "{}", *items)
@@ -77,7 +89,13 @@ def labels(keys: Sequence[Hashable], conjunction: str = "and") -> str:
 
 
 def counted(number: int, singular: str, plural: str | None = None) -> str:
-    """A number with its noun, as in "1 pocket" and "18 pockets"."""
+    """A number with its noun, as in "1 pocket" and "18 pockets".
+
+    Args:
+        number: How many there are, as an `int`.
+        singular: The noun for one.
+        plural: The noun for any other number. By default, the singular with an s.
+    """
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
 
 

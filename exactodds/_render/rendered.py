@@ -23,7 +23,11 @@ class Rendered(ABC):
         return as_text.render(self._page())
 
     def latex(self, *, standalone: bool = False) -> str:
-        """A LaTeX fragment that needs amsmath, or with `standalone` a whole document."""
+        """LaTeX text, which needs amsmath.
+
+        Args:
+            standalone: If true, a whole document. By default, a fragment to put in your own.
+        """
         return as_latex.render(self._page(), standalone=standalone)
 
     def markdown(self) -> str:
@@ -31,7 +35,11 @@ class Rendered(ABC):
         return as_markdown.render(self._page())
 
     def html(self, *, standalone: bool = False) -> str:
-        """An HTML fragment with MathML, or with `standalone` a whole page that needs no network."""
+        """HTML text, with its mathematics in MathML.
+
+        Args:
+            standalone: If true, a whole page that needs no network. By default, a fragment to put in your own.
+        """
         return as_html.render(self._page(), standalone=standalone)
 
     def _repr_html_(self) -> str:

@@ -34,9 +34,13 @@ def worded(
 ) -> Model:
     """The same distribution or chain, with its working in a game's own words.
 
-    `subject` starts its titles, and `rules` opens its working. A chain with `rules` is worked with its matrices.
-    A distribution's working goes on "Let X be" the
-    `meaning`, with `letter` for X. `move` is a chain's word for one move, such as "throw".
+    Args:
+        model: A `Distribution` or a `MarkovChain`.
+        subject: The words that start its titles, such as `"Craps"`.
+        rules: Sentences that open its working. A chain that has them is worked with its matrices.
+        meaning: For a distribution, the words that follow "Let X be".
+        letter: For a distribution, the letter to use in place of X.
+        move: For a chain, the word for one move, such as `"throw"`.
     """
     if not isinstance(model, Distribution | MarkovChain):
         raise InputError(f"worded() takes a Distribution or a MarkovChain, not {brief(model)}. Put that first.")
@@ -49,9 +53,14 @@ def worded(
 
 
 def chances(work: Work, distribution: Distribution, *, example: Outcome = None) -> Callable[[Any], Quantity]:
-    """Write the table of a distribution, with the chance of `example` worked out, and give a way to read it.
+    """Write the table of a distribution, and give a function that reads it.
 
     For an outcome that gives a quantity such as P(X = 7). For any other event, it gives one number such as 8/36.
+
+    Args:
+        work: The `Work` to write the table in.
+        distribution: One with finitely many outcomes.
+        example: An outcome whose chance is worked out beside the table.
     """
     if not isinstance(work, Work) or not isinstance(distribution, Distribution):
         raise InputError("chances() takes the working and then a Distribution. Write chances(w, dice('2d6')).")
@@ -80,9 +89,13 @@ def wager(
 ) -> Wager:
     """A bet whose chances have working of their own.
 
-    `endings` pairs each amount with its chance, taken from a model. `write(work)` argues to the same chances,
-    and gives them in the same order. The amounts are profits, or with `is_profit=False` all that is paid
-    back, and `meaning` says so in words. An amount may be a Distribution.
+    Args:
+        title: The bet's name, which starts its titles.
+        endings: A list of `(amount, chance)` pairs, with chances taken from a model. An amount may be a Distribution.
+        write: A function that is given a `Work`, argues to the same chances, and returns them in the same order.
+        stake: The money at risk, 0 or more: a number, a symbol or text such as `"$5"`.
+        is_profit: If true, the amounts are what is won or lost. If false, they are all that is paid back.
+        meaning: What the amounts are in words, for the working.
     """
 
     def amount_of(amount: Exact | Distribution) -> Form | Finite:

@@ -21,8 +21,12 @@ from exactodds.errors import InputError
 
 
 class Waits:
-    """Makes the distribution of a number of trials. `trial` is the game's word for one, such as "pull".
+    """Makes the distribution of a number of trials.
 
+    Args:
+        trial: The game's word for one, such as `"pull"`.
+
+    >>> from exactodds.authoring import Waits
     >>> Waits("throw").first_hit(["1/6", "1/2", 1]).mean().value
     9/4
     """
@@ -31,7 +35,12 @@ class Waits:
         self._trial = trial
 
     def first_hit(self, rates: Iterable[Exact], *, assumptions: Iterable[sp.Basic] = ()) -> Distribution:
-        """The trials up to the first hit, when each has its own chance of one and the last is certain."""
+        """The trials up to the first hit, when each has its own chance of one.
+
+        Args:
+            rates: The chance of a hit at each trial in turn, if none has come. The last must be 1.
+            assumptions: The sympy relations that the rates' symbols meet, such as `Arguments` gathers.
+        """
         reader = ChanceReader()
         given = read_items(rates, limits.OUTCOMES, "rates", "Make a hit certain sooner.")
         numbers = [reader.rate(rate, "A rate") for rate in given]
@@ -40,12 +49,21 @@ class Waits:
         return of(ByRates(self._trial, numbers, tightest(joined(assumptions, reader.assumptions))))
 
     def first_drawn(self, items: Exact, hits: Exact) -> Distribution:
-        """The draws, without replacement, up to the first of so many `hits` among the `items`."""
+        """The draws, without replacement, up to the first hit.
+
+        Args:
+            items: How many there are to draw from, the hits included.
+            hits: How many of them are hits, 1 or more.
+        """
         wanted = read_count(hits, "The number of hits", least=1)
         return of(WithoutReplacement(self._trial, read_count(items, "The number of items", least=wanted), wanted))
 
     def collection(self, rates: Iterable[Exact]) -> Distribution:
-        """The trials until every item has come, given each one's rate. A trial brings one at most."""
+        """The trials until every item has come. A trial brings one at most.
+
+        Args:
+            rates: Each item's chance on one trial. They are above 0, and sum to 1 or less.
+        """
         given, reader = read_items(rates, limits.COLLECTED, "items", "Collect fewer."), ChanceReader()
         if not given:
             raise InputError("There is nothing to collect. Give a rate for each item, as in ['1%', '2%', '5%'].")
