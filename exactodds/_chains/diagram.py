@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import re
 from collections import Counter
 
@@ -13,7 +14,9 @@ from exactodds._notation.printer import label_text
 from exactodds._render.extras import for_pictures
 
 _CROWDED = 4  # arrows into one ending
-_FONT = {"fontname": "Helvetica"}
+_STYLE = """graph [rankdir=LR, bgcolor=transparent, nodesep=0.12, ranksep=0.6]
+node [shape=ellipse, fontname=Helvetica, fontsize=13, width=0.55, height=0.35, margin=0.04]
+edge [fontname=Helvetica, fontsize=11, arrowsize=0.7]"""
 
 
 class Svg(str):
@@ -24,37 +27,38 @@ class Svg(str):
 
 
 def _literal(text: str) -> str:
-    """Graphviz reads backslashes, entities and a label in angle brackets as markup."""
-    text = re.sub(r"[\ufffe\uffff]", "\ufffd", text)
-    return text.replace("\\", "\\\\").replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    """Graphviz reads backslashes and entities as markup."""
+    return '"' + html.escape(re.sub(r"[\ufffe\uffff]", "\ufffd", text).replace("\\", "\\\\")) + '"'
+
+
+def _in_dot(moves: Moves, start: Row) -> str:
+    # Many arrows into several endings have to cross, so then each arrow gets a copy of its ending.
+    arrivals = Counter(following for row in moves.rows for following in row if not moves.rows[following])
+    copied = {ending for ending, count in arrivals.items() if count > _CROWDED}
+    copied = copied if len(copied) > 1 else set()
+
+    def node(name: str, state: int) -> str:
+        label, rings = _literal(label_text(moves.label(state))), 1 if moves.rows[state] else 2
+        return f'"{name}" [label={label}, peripheries={rings}, penwidth={2.5 if state in start else 1}]'
+
+    lines = [node(str(state), state) for state in range(len(moves.states)) if state not in copied]
+    for state, row in enumerate(moves.rows):
+        for following, chance in row.items():
+            target = f"{following} from {state}" if following in copied else str(following)
+            label = _literal(f" {TextPrinter()(moves.written(chance))} ")
+            lines += [node(target, following), f'"{state}" -> "{target}" [label={label}]']
+    return "\n".join(["digraph chain {", _STYLE, *lines, "}"])
+
+
+def laid_out(dot: str) -> str:
+    return for_pictures("pygraphviz").AGraph(string=dot).draw(format="svg", prog="dot").decode()
 
 
 def diagram(moves: Moves, start: Row) -> Svg:
     cure = "Draw a smaller version of the game."
     limits.require(len(moves.states), limits.DRAWN_STATES, "The diagram would have {} states", cure)
     limits.require(sum(map(len, moves.rows)), limits.DRAWN_MOVES, "The diagram would have {} arrows", cure)
-    graph = for_pictures("pygraphviz").AGraph(directed=True, strict=False, name="chain")
-    graph.graph_attr.update(rankdir="LR", bgcolor="transparent", nodesep=0.12, ranksep=0.6)
-    graph.node_attr.update(shape="ellipse", fontsize=13, width=0.55, height=0.35, margin=0.04, **_FONT)
-    graph.edge_attr.update(fontsize=11, arrowsize=0.7, **_FONT)
-    # Many arrows into several endings have to cross, so then each arrow gets a copy of its ending.
-    arrivals = Counter(following for row in moves.rows for following in row if not moves.rows[following])
-    copied = {ending for ending, count in arrivals.items() if count > _CROWDED}
-    copied = copied if len(copied) > 1 else set()
-
-    def add_node(name: str, state: int) -> None:
-        label, rings = _literal(label_text(moves.label(state))), 1 if moves.rows[state] else 2
-        graph.add_node(name, label=label, peripheries=rings, penwidth=2.5 if state in start else 1)
-
-    for state in range(len(moves.states)):
-        if state not in copied:
-            add_node(str(state), state)
-    for state, row in enumerate(moves.rows):
-        for following, chance in row.items():
-            target = f"{following} from {state}" if following in copied else str(following)
-            add_node(target, following)
-            graph.add_edge(str(state), target, label=_literal(f" {TextPrinter()(moves.written(chance))} "))
-    svg = graph.draw(format="svg", prog="dot").decode()
+    svg = laid_out(_in_dot(moves, start))
     svg = re.sub(r"<!--.*?-->\s*|<title>.*?</title>\s*", "", svg[svg.index("<svg") :], flags=re.DOTALL)
     # The ink follows the colour of the text around it, so the picture suits a dark page too.
     svg = re.sub(r"<[^<>]*>", lambda tag: tag[0].replace('="black"', '="currentColor"'), svg)
