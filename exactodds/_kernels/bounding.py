@@ -26,6 +26,8 @@ def _rounded(row: Row) -> dict[int, float]:
 
 def _matrix(rows: Sequence[dict[int, float]]) -> Doubles:
     try:
+        import scipy  # noqa: F401  # before NumPy, which a browser would fetch for nothing
+
         from exactodds._kernels.scipy_doubles import ScipyDoubles  # scipy is slow to load
     except ImportError:
         return PlainDoubles(rows)

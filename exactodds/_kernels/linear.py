@@ -38,6 +38,8 @@ def transposed(rows: Sequence[Row]) -> list[Row]:
 
 def _lifted(rows: Sequence[Row], constants: Row, wanted: Sequence[int], transpose: bool) -> Weights | None:
     try:
+        import scipy  # noqa: F401  # before NumPy, which a browser would fetch for nothing
+
         from exactodds._kernels.lifting import lift  # scipy is slow to load
     except ImportError:
         return None

@@ -32,6 +32,8 @@ def _in_floats(contest: Contest) -> FloatGame | None:
     if sum(sizes) < _WORTH_GUESSING:
         return None
     try:
+        import scipy  # noqa: F401  # before NumPy, which a browser would fetch for nothing
+
         from exactodds._decisions.solving.floats import FloatGame  # scipy is slow to load
     except ImportError:
         return None
