@@ -92,7 +92,7 @@ class Batch(Abstract):
         if (
             self.lot is None
             or len(self.totals) > 1
-            or (kind := np.array(self.lot.values).dtype) not in (np.int64, bool)
+            or (kind := np.array(self.lot.values).dtype) not in (np.int64, np.int_, bool)
         ):
             self.fail()
         table = Weights(dict(zip(map(int, self.lot.values), self.weights, strict=True)), self.lot.total)
