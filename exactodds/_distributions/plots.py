@@ -77,8 +77,25 @@ def _span(points: list[tuple[Any, float]]) -> Any:
     return (points[-1][0] - points[0][0]) / min(b - a for (a, _), (b, _) in itertools.pairwise(points))
 
 
-def _labelled(ax: Axes, points: list[tuple[Any, float]]) -> None:
+def is_on_a_scale(points: list[tuple[Any, float]]) -> bool:
+    """Otherwise each bar has a label. A few amounts that lie far apart, as prizes do, would be hairlines on a scale."""
+    numbered = all(type(outcome) in (int, Fraction) for outcome, _ in points)
+    if numbered and not (1 < len(points) <= 30 and _span(points) > _MOST_BARS):
+        return True
     limits.require(len(points), limits.LABELLED_BARS, "That is {} labelled bars", "Group them with .map().")
+    return False
+
+
+def in_view(points: list[tuple[Any, float]]) -> tuple[float, float]:
+    """The least and the greatest outcome to draw, which leave out long tails that nobody could see."""
+    totals = list(itertools.accumulate(chance for _, chance in points))
+    pairs = zip(points, totals, strict=True)
+    seen = [point for point, so_far in pairs if _UNSEEN / 10 < so_far < totals[-1] - _UNSEEN / 10]
+    shown = seen if len(points) > _UNTRIMMED and len(seen) > 10 else points
+    return float(shown[0][0]), float(shown[-1][0])
+
+
+def _labelled(ax: Axes, points: list[tuple[Any, float]]) -> None:
     names = [label_text(Label(outcome)) for outcome, _ in points]
     bars = ax.bar(range(len(points)), [chance for _, chance in points], color=_BARS)
     if len(points) <= 10:
@@ -92,12 +109,7 @@ def _numbered(ax: Axes, points: list[tuple[Any, float]]) -> None:
     places, chances = [float(outcome) for outcome, _ in points], [chance for _, chance in points]
     totals = list(itertools.accumulate(chances))
     gap = min((b - a for a, b in itertools.pairwise(places) if b > a), default=1)
-    first, last = places[0], places[-1]
-    if len(points) > _UNTRIMMED:
-        seen = [
-            x for x, so_far in zip(places, totals, strict=True) if _UNSEEN / 10 < so_far < totals[-1] - _UNSEEN / 10
-        ]
-        first, last = (seen[0], seen[-1]) if len(seen) > 10 else (first, last)
+    first, last = in_view(points)
     if (last - first) / gap <= _MOST_BARS:
         shown = [(x, chance) for x, chance in zip(places, chances, strict=True) if first <= x <= last]
         ax.bar([x for x, _ in shown], [chance for _, chance in shown], width=0.85 * gap, color=_BARS)
@@ -119,10 +131,7 @@ def _numbered(ax: Axes, points: list[tuple[Any, float]]) -> None:
 def distribution(law: Law, title: str, ax: Axes | None) -> Axes:
     points = points_of(law)
     ax = _axes(ax, title)
-    numbered = all(type(outcome) in (int, Fraction) for outcome, _ in points)
-    # A few amounts that lie far apart, as prizes do, would be hairlines on a true scale.
-    scattered = numbered and 1 < len(points) <= 30 and _span(points) > _MOST_BARS
-    (_numbered if numbered and not scattered else _labelled)(ax, points)
+    (_numbered if is_on_a_scale(points) else _labelled)(ax, points)
     rest = 1 - sum(chance for _, chance in points)
     ax.set_xlabel("Outcome" if law.finite else f"Outcome (others, not drawn, have {100 * rest:.2g}%)")
     ax.set_ylabel("Chance", color=_BARS)
@@ -157,6 +166,12 @@ def side_by_side(title: str, outcomes: Sequence[Any], chances: Mapping[str, Sequ
     return figure
 
 
+def margins(path: Sequence[tuple[int, float]], deviation: float) -> list[tuple[int, float, float]]:
+    """The trials, the mean so far, and how far from the truth 95% of such means lie."""
+    shown = [point for point in path if point[0] >= 10] or path
+    return [(trials, mean, 1.96 * deviation / math.sqrt(trials)) for trials, mean in shown]
+
+
 def convergence(
     title: str,
     path: Sequence[tuple[int, float]],
@@ -166,11 +181,10 @@ def convergence(
     ax: Axes | None,
 ) -> Axes:
     ax = _axes(ax, title)
-    trials, means = zip(*([point for point in path if point[0] >= 10] or path), strict=True)
+    trials, means, widths = zip(*margins(path, deviation), strict=True)
     centre = final if exact is None else exact[0]
     if math.isfinite(deviation):
-        margins = [1.96 * deviation / math.sqrt(count) for count in trials]
-        low, high = ([centre + side * margin for margin in margins] for side in (-1, 1))
+        low, high = ([centre + side * width for width in widths] for side in (-1, 1))
         ax.fill_between(trials, low, high, color=_BARS, alpha=0.18, linewidth=0, label="Where 95% of runs lie")
     ax.plot(trials, means, color=_BARS, label="Estimate so far")
     if exact is not None:

@@ -59,9 +59,7 @@ def _tones(graph: Diagram) -> list[tuple[Strip, Pen]]:
     ]
 
 
-def _axis(
-    frame: Frame, name: Form, ticks: Sequence[tuple[float, Form]], lettering: Lettering, *, is_up: bool
-) -> Sketch:
+def axis(frame: Frame, name: Form, ticks: Sequence[tuple[float, Form]], lettering: Lettering, *, is_up: bool) -> Sketch:
     """Of labels that would touch, the first is kept."""
     end = (0, -frame.height - _BEYOND) if is_up else (frame.width + _BEYOND, 0)
     title = lettering.label(name)
@@ -101,7 +99,7 @@ def sketch_curve(curve: Curve, lettering: Lettering) -> Sketch:
     near = (trace.right - trace.left) * 1e-7
     for x in dict.fromkeys(x for x, _ in _ticks(curve, ends)):
         marks.append(Stroke(frame.spots([(x, 0), (x, max(trace.height(x - near), trace.height(x + near)))])))
-    return Sketch(*marks, _axis(frame, curve.variables[0], ticks, lettering, is_up=False))
+    return Sketch(*marks, axis(frame, curve.variables[0], ticks, lettering, is_up=False))
 
 
 def _reach(values: Sequence[float]) -> tuple[float, float]:
@@ -159,8 +157,8 @@ def sketch_plane(plane: Plane, lettering: Lettering) -> Sketch:
         marks += _sides(frame, plane, group, edges)
     return Sketch(
         *marks,
-        _axis(frame, plane.variables[0], _ticks(plane, across), lettering, is_up=False),
-        _axis(frame, plane.variables[1], _ticks(plane, up), lettering, is_up=True),
+        axis(frame, plane.variables[0], _ticks(plane, across), lettering, is_up=False),
+        axis(frame, plane.variables[1], _ticks(plane, up), lettering, is_up=True),
     )
 
 

@@ -11,6 +11,7 @@ from exactodds._notation.exhibits import Label
 from exactodds._notation.graphs import Curve, Diagram, Plane
 from exactodds._notation.pictures import DiceGrid, Picture, Tree, TwoWay, Venn, drawn, paths
 from exactodds._notation.plain import TextPrinter
+from exactodds._render.drawing import charts
 from exactodds._render.drawing.axes import sketch_curve, sketch_plane
 from exactodds._render.drawing.grid import sketch_dice, sketch_two_way
 from exactodds._render.drawing.lettering import Lettering, character_width
@@ -85,6 +86,9 @@ _KINDS: dict[type, tuple[Callable[[Any, Lettering], Sketch], Callable[[Any], Ite
     TwoWay: (sketch_two_way, _tell_two_way),
     Curve: (sketch_curve, _tell_graph),
     Plane: (sketch_plane, _tell_graph),
+    charts.Histogram: (charts.sketch_histogram, charts.tell_bars),
+    charts.NamedBars: (charts.sketch_named_bars, charts.tell_bars),
+    charts.Settling: (charts.sketch_settling, charts.tell_settling),
 }
 
 
