@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 import click
 
 import exactodds
+from exactodds._claims.outcomes import outcomes_in
 from exactodds._cli.command import at_most_one, format_option, main, only_with, show
-from exactodds._expressions.reader import read
 from exactodds._render.rendered import Rendered
-from exactodds.errors import InputError
 
 _QUESTIONS = [
     click.option(
@@ -34,25 +31,6 @@ def question_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def _outcomes(text: str, distribution: exactodds.Distribution) -> set[Any]:
-    """One number, or several as in "7 or 11" and "7, 11"."""
-    parts = re.split(r",?\s+or\s+|,\s+|\s*;\s*", text.strip())
-    if len(parts) > 1:
-        return set(map(read, parts))
-    if re.fullmatch(r"\d+ ?[-–] ?\d+", parts[0]):
-        raise click.UsageError(f"{text} could be a range or a difference. List the outcomes, as in '7 or 8 or 9'.")
-    with suppress(InputError):
-        if read(text).is_Integer and "," in text:
-            return {read(text)}
-    listed = re.fullmatch(r"-?\d+(?:([,/])-?\d+)+", parts[0])
-    if listed and (listed[1] == "," or read(text) not in distribution):
-        decimal = f", or {text.replace(',', '.')} for the decimal" * (text.count(",") == 1)
-        raise click.UsageError(
-            f"{text} could be several outcomes or one number. Write '{text.replace(listed[1], ' or ')}'{decimal}."
-        )
-    return {read(text)}
-
-
 def ask(distribution: exactodds.Distribution, questions: dict[str, Any]) -> Rendered:
     """The working for the one question that was asked, or the table if none was."""
     at_most_one(**questions)
@@ -60,7 +38,7 @@ def ask(distribution: exactodds.Distribution, questions: dict[str, Any]) -> Rend
         if value is True:
             return getattr(distribution, name)()
         if name == "exactly" and value:
-            return distribution.probability({outcome for text in value for outcome in _outcomes(text, distribution)})
+            return distribution.probability({outcome for text in value for outcome in outcomes_in(text, distribution)})
         if isinstance(value, str):
             return getattr(distribution, name)(value)
     return distribution.table()
