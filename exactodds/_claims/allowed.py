@@ -154,6 +154,10 @@ def attributes(owner: Any) -> list[str]:
     return next((names for kind, names in _METHODS.items() if isinstance(owner, kind)), "").split()
 
 
+def methods() -> list[str]:
+    return sorted({name for names in (*_CONSTRUCTORS.values(), *_METHODS.values()) for name in names.split()})
+
+
 def attribute(owner: Any, name: str) -> Any:
     allowed = attributes(owner)
     if name in allowed:

@@ -51,8 +51,7 @@ def in_textbook(problem: str) -> Any:
     return problems[pick(problem.replace("–", "-"), problems, "problem")]
 
 
-def derive_problem(problem: str) -> Derivation | Table:
-    """What a problem asks for. A distribution gives its table."""
+def posed(problem: str) -> Derivation | Table | Distribution:
     if in_textbook(problem):
         return allowed.lookup("textbook").solve(problem.replace("–", "-"))
     if re.fullmatch(r"-?[0-9.]+ ?%", problem.strip()):
@@ -63,7 +62,7 @@ def derive_problem(problem: str) -> Derivation | Table:
         kind, ask = ("an event", "P(...)") if isinstance(result, Event) else ("a variable", "E(...) or Var(...)")
         raise InputError(f"{brief(question.text)} names {kind} but asks nothing. Ask {ask} of it.")
     if isinstance(result, Derivation | Table | Distribution):
-        return result.table() if isinstance(result, Distribution) else result
+        return result
     is_number = type(result) is int or isinstance(result, sp.Expr | Decimal)
     if is_number and not (isinstance(question.tree.value, ast.Name) and isinstance(result, sp.Symbol)):
         return _as_derivation(read(result, infinite=True), question.text)
@@ -73,6 +72,12 @@ def derive_problem(problem: str) -> Derivation | Table:
         kind = "game" if isinstance(result, ModuleType) else "model" if questions else "function"
         raise InputError(f"{brief(problem)} names a {kind} but asks nothing. {cure}")
     raise InputError(f"{brief(problem)} has no number for its answer. {ADVICE}")
+
+
+def derive_problem(problem: str) -> Derivation | Table:
+    """What a problem asks for. A distribution gives its table."""
+    result = posed(problem)
+    return result.table() if isinstance(result, Distribution) else result
 
 
 def hint_for(problem: str) -> str:

@@ -30,8 +30,8 @@ _SETTLED: Any = ratio(1, 20_000)
 class SideBySide(Rendered):
     """A row for each outcome, with each law's chance of it and of at least it."""
 
-    def __init__(self, laws: Mapping[str, Law]) -> None:
-        self.laws = laws
+    def __init__(self, laws: Mapping[str, Law], for_exact_chances: str = "JSON has them exactly") -> None:
+        self.laws, self.for_exact_chances = laws, for_exact_chances
         self.title = listed(list(laws), most=len(laws))
 
     @cached_property
@@ -76,7 +76,7 @@ class SideBySide(Rendered):
         return sorted({places[round(row * (len(places) - 1) / (_ROWS - 1))] for row in range(_ROWS)})
 
     def _page(self) -> TablePage:
-        count, note = len(self.outcomes), "The percentages are rounded; JSON has them exactly."
+        count, note = len(self.outcomes), f"The percentages are rounded; {self.for_exact_chances}."
         places = self._shown_places()
         note += f" Of {count:,} outcomes, {len(places)} are shown." * (len(places) < count)
         note += " The outcomes go on without end, and 'at least' counts them all." * (

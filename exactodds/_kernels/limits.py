@@ -146,6 +146,10 @@ WORKING_PARTS = 500
 WORKING_DEPTH = 12
 """The digits of a value in it, and the parts and depth of one that has roots, functions or symbols."""
 
+PLAYGROUND_RESULTS = 100
+PLAYGROUND_TEXT = 50_000
+"""What one run in the playground may show: pieces of working or pictures, and printed characters."""
+
 FILE_BYTES = 20_000_000
 UNPACKED_BYTES = 100_000_000
 FILE_ROWS = 250_000

@@ -1,0 +1,109 @@
+"""The playground's side in Python: it takes the page's requests, and sends back what to show."""
+
+from __future__ import annotations
+
+import ast
+import json
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import exactodds
+from exactodds._claims import allowed
+from exactodds._claims.problems import posed
+from exactodds._claims.verdict import verify
+from exactodds._site import blocks
+from exactodds._site.complaints import complaint
+from exactodds._site.rolls import rolls_in, show_rolls
+from exactodds._site.screen import Screen
+from exactodds._site.setting import working
+from exactodds.errors import InputError
+
+_DIE = re.compile(r"(?i)(?<![a-z_])d[0-9%f(]")
+_CALL = re.compile(r"(?i)\b(?!(?:floor|ceil|round|abs|max|min|d)\()[a-z_]\w*\(|^\s*mosteller")
+_SENTENCE = re.compile(r"""[^"'(]*\b[^\W\d]+ [^\W\d]+ [^\W\d]+""")
+_ONLY_PYTHON = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.Lambda, ast.For, ast.While, ast.If)
+
+
+def _is_python(text: str) -> bool:
+    try:
+        nodes = ast.walk(ast.parse(text))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return any(isinstance(node, _ONLY_PYTHON) or getattr(node, "id", "") == "print" for node in nodes)
+
+
+class Playground:
+    """`post` takes each message as JSON, and `graphviz` turns DOT into SVG."""
+
+    def __init__(self, post: Callable[[str], None], graphviz: Callable[[str], str]) -> None:
+        self.post, self.graphviz, self.screen = post, graphviz, Screen(self._send)
+
+    def _send(self, kind: str, /, **fields: Any) -> None:
+        self.post(json.dumps({"type": kind, **fields}))
+
+    def serve(self, message: str) -> None:
+        request = json.loads(message)
+        try:
+            if "answer" in request:
+                verdict = verify(request["answer"], self.screen.answers[request["number"]])
+                self._send("verdict", html=working(verdict), accepted=bool(verdict))
+            else:
+                self._run(**request)
+        except BaseException as error:  # the reader's code may raise anything
+            text, line = complaint(error, request.get("text", ""))
+            self._send("error", text=text, line=line)
+
+    def _run(self, kind: str, text: str, dialect: str = "", ask: str = "", total: str = "") -> None:
+        self.screen = Screen(self._send)
+        if not text.strip():
+            raise InputError("There is nothing to work out yet. Type something, or choose an example.")
+        with self.screen.in_use(self.graphviz):
+            if kind == "python":
+                self._python(text)
+            elif self._is_dice(kind, text, dialect):
+                self._send("kind", kind="dice")
+                show_rolls(self.screen, rolls_in(text, dialect), ask, total)
+            else:
+                self._problem(text)
+
+    def _is_dice(self, kind: str, text: str, dialect: str) -> bool:
+        """Dice and problems are told apart, whichever was chosen. Neither is executed, so nothing is risked."""
+        if kind != "dice":
+            return bool(_DIE.search(text)) and not (_CALL.search(text) or _SENTENCE.match(text) or _is_python(text))
+        with suppress(InputError):
+            return bool(rolls_in(text, dialect))
+        return not (_CALL.search(text) or _is_python(text))
+
+    def _problem(self, text: str) -> None:
+        self._send("kind", kind="problem")
+        try:
+            result = posed(text)
+        except InputError:
+            if _is_python(text):
+                return self._send("python", text="This is Python. A problem is only read, and Python has to be run.")
+            if _SENTENCE.match(text):
+                raise InputError(
+                    "A problem is written as calls, and not in words. For two dice that total 7, write "
+                    'X, Y = variables("X Y", die(6)); P(X + Y == 7). The examples have more.'
+                ) from None
+            raise
+        return self.screen.show(result)
+
+    def _python(self, code: str) -> None:
+        with suppress(SystemExit):
+            self.screen.show(blocks.run(code, {"__name__": "__main__", "eo": exactodds}))
+        if not self.screen.pieces + self.screen.characters:
+            self._send("note", text="The code ran, and printed nothing. End it with a question, or use print(...).")
+
+
+def completions() -> str:
+    """The names that the editor offers, as JSON."""
+    return json.dumps(
+        {
+            "problem": [*allowed.NAMES, *allowed.WHEN_CALLED, *allowed.MODULES],
+            "python": exactodds.__all__,
+            "methods": allowed.methods(),
+        }
+    )
