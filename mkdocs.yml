@@ -6,7 +6,7 @@ theme:
   font: false
   icon:
     logo: material/dice-multiple
-  features: [content.code.copy, navigation.sections, navigation.footer]
+  features: [navigation.sections, navigation.footer]
   palette:
     - media: "(prefers-color-scheme: light)"
       scheme: default
@@ -19,7 +19,8 @@ theme:
 
 extra:
   generator: false
-extra_css: [assets/working.css, assets/site.css]
+extra_css: [assets/working.css, assets/site.css, assets/examples.css]
+extra_javascript: [assets/anchors.js]
 exclude_docs: _build/
 hooks: [docs/_build/hooks.py, docs/_build/playground/hook.py]
 watch: [exactodds]
@@ -49,7 +50,8 @@ plugins:
 markdown_extensions:
   - admonition
   - pymdownx.details
-  - pymdownx.highlight
+  - pymdownx.highlight:
+      pygments_lang_class: true
   - pymdownx.superfences
   - toc:
       permalink: true
