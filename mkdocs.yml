@@ -37,6 +37,9 @@ plugins:
       handlers:
         python:
           options:
+            docstring_options: { warn_missing_types: false }
+            docstring_section_style: list
+            extensions: [dataclasses, docs/_build/reference/extension.py]
             heading_level: 3
             inherited_members: true
             members_order: source
@@ -45,6 +48,7 @@ plugins:
             show_bases: false
             show_root_heading: true
             show_root_full_path: false
+            show_signature_annotations: true
             show_source: false
 
 markdown_extensions:
