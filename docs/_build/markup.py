@@ -44,7 +44,9 @@ def classes(element):
 
 
 def is_unseen(element):
-    """Whether it is no part of the text: a picture, a control, a step's number or a doctest's prompt."""
+    """Whether it is no part of the text: a picture, a control, a step's number, a prompt or a second copy."""
+    if "data-search-exclude" in element.attrib:
+        return element.find(".//table") is None  # a table's rows are what people look for
     marked = "hidden" in element.attrib or element.get("aria-hidden") == "true"
     return marked or element.tag in _UNSEEN or bool(classes(element) & {"headerlink", "number", "gp"})
 

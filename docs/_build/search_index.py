@@ -13,9 +13,7 @@ _REFERENCE = {"command.md", "limits.md", "benchmark.md", "architecture.md"}
 def _is_left_out(element):
     if element.tag == "details" and classes(element) & _SPOILERS:
         return True
-    # A displayed formula makes a poor excerpt, but a table's rows are what people look for.
-    is_excluded = "data-search-exclude" in element.attrib and element.find(".//table") is None
-    return is_excluded or is_unseen(element) or element.get("display") == "block"
+    return is_unseen(element) or element.get("display") == "block"  # a displayed formula makes a poor excerpt
 
 
 def _roundings(answer):

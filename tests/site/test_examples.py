@@ -26,6 +26,14 @@ BLOCK = re.compile(
     r'''(?:</div><p class="example-links".*?(?:"playground-link" href="([^"]*)"|</p>))?''',
     re.DOTALL,
 )
+PRESS_EACH = """async () => {
+    const pasted = [];
+    for (const button of document.querySelectorAll("article [data-md-type=copy]")) {
+        button.click();
+        pasted.push(await navigator.clipboard.readText());
+    }
+    return pasted;
+}"""
 
 
 def url(name):
@@ -116,12 +124,9 @@ def test_code_is_offered_and_output_is_not(offered):
 
 @pytest.mark.parametrize(("name", "language"), [("authoring", "pycon"), ("verifying", "text")])
 def test_the_buttons_put_that_very_text_on_the_clipboard(offered, browser, address, name, language):
-    page = browser.new_page(permissions=["clipboard-read", "clipboard-write"])
+    page = browser.new_page(permissions=["clipboard-read", "clipboard-write"], reduced_motion="reduce")
     page.goto(address + url(name))
-    pasted = []
-    for button in page.locator("article [data-md-type=copy]").all():
-        button.evaluate("button => button.click()")
-        pasted.append(page.evaluate("navigator.clipboard.readText()"))
+    pasted = page.evaluate(PRESS_EACH)
     page.close()
     assert pasted == [block.copied for block in offered[name] if block.copied]
     assert language in {block.language for block in offered[name]}

@@ -26,7 +26,7 @@ IN_VIEW = """() => {
 
 @pytest.fixture(scope="module")
 def laptop(browser, address):
-    page = browser.new_page(viewport={"width": 1280, "height": 800})
+    page = browser.new_page(viewport={"width": 1280, "height": 800}, reduced_motion="reduce")
     page.goto(address)
     yield page
     page.close()
