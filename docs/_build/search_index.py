@@ -6,7 +6,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from markup import classes, is_unseen, tree, words
 
 _SPOILERS = {"tip", "success"}  # the folds that hold hints and solutions
-_INLINE = {"a", "abbr", "autoref", "b", "code", "em", "i", "kbd", "math", "span", "strong", "sub", "sup"}
+_INLINE = {"a", "abbr", "autoref", "b", "code", "em", "i", "kbd", "math", "span", "strong", "sub", "sup", "wbr"}
 _REFERENCE = {"command.md", "limits.md", "benchmark.md", "architecture.md"}
 
 
