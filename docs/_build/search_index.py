@@ -73,6 +73,8 @@ class _Page:
         elif element.tag == "p" and "title" in classes(element) and self.entry is not self.section:
             self.entry.setdefault("subtitle", words(element))
         elif element.tag == "pre":
+            for printed in element.iterfind(".//span[@class='go']"):
+                printed.text = ""  # a doctest's output may be a textbook's answer
             for line in "".join(element.itertext()).splitlines():
                 if re.search(r"\w", line):
                     self._line(line.removeprefix(">>> "), "text" if "output" in classes(element) else "code")

@@ -154,6 +154,8 @@ def test_no_hint_or_solution_is_in_the_index(index):
     problems = textbook.problems().values()
     hints = [max((part for part in parts_of(problem.hint) if isinstance(part, str)), key=len) for problem in problems]
     assert [hint for hint in [*hints, "only ever in one of a few situations"] if hint.strip() in everything] == []
+    answer = str(textbook.solve("mosteller-31").value)
+    assert not [entry for entry in index if "mosteller-31" in str(entry) and answer in str(entry)]
     _, *entries = (entry for entry in index if entry["location"].startswith("textbook/"))
     for entry, problem in zip(entries, problems, strict=True):
         assert entry["title"].endswith(problem.title) and len(entry["text"]) == 1
