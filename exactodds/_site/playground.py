@@ -15,8 +15,8 @@ from exactodds._claims.problems import posed
 from exactodds._claims.verdict import verify
 from exactodds._site import blocks
 from exactodds._site.complaints import complaint
+from exactodds._site.pane import Pane
 from exactodds._site.rolls import rolls_in, show_rolls
-from exactodds._site.screen import Screen
 from exactodds._site.setting import working
 from exactodds.errors import InputError
 
@@ -38,7 +38,7 @@ class Playground:
     """`post` takes each message as JSON, and `graphviz` turns DOT into SVG."""
 
     def __init__(self, post: Callable[[str], None], graphviz: Callable[[str], str]) -> None:
-        self.post, self.graphviz, self.screen = post, graphviz, Screen(self._send)
+        self.post, self.graphviz, self.pane = post, graphviz, Pane(self._send)
 
     def _send(self, kind: str, /, **fields: Any) -> None:
         self.post(json.dumps({"type": kind, **fields}))
@@ -47,7 +47,7 @@ class Playground:
         request = json.loads(message)
         try:
             if "answer" in request:
-                verdict = verify(request["answer"], self.screen.answers[request["number"]])
+                verdict = verify(request["answer"], self.pane.answers[request["number"]])
                 self._send("verdict", html=working(verdict), accepted=bool(verdict))
             else:
                 self._run(**request)
@@ -56,15 +56,15 @@ class Playground:
             self._send("error", text=text, line=line)
 
     def _run(self, kind: str, text: str, dialect: str = "", ask: str = "", total: str = "") -> None:
-        self.screen = Screen(self._send)
+        self.pane = Pane(self._send)
         if not text.strip():
             raise InputError("There is nothing to work out yet. Type something, or choose an example.")
-        with self.screen.in_use(self.graphviz):
+        with self.pane.in_use(self.graphviz):
             if kind == "python":
                 self._python(text)
             elif self._is_dice(kind, text, dialect):
                 self._send("kind", kind="dice")
-                show_rolls(self.screen, rolls_in(text, dialect), ask, total)
+                show_rolls(self.pane, rolls_in(text, dialect), ask, total)
             else:
                 self._problem(text)
 
@@ -89,12 +89,12 @@ class Playground:
                     'X, Y = variables("X Y", die(6)); P(X + Y == 7). The examples have more.'
                 ) from None
             raise
-        return self.screen.show(result)
+        return self.pane.show(result)
 
     def _python(self, code: str) -> None:
         with suppress(SystemExit):
-            self.screen.show(blocks.run(code, {"__name__": "__main__", "eo": exactodds}))
-        if not self.screen.pieces + self.screen.characters:
+            self.pane.show(blocks.run(code, {"__name__": "__main__", "eo": exactodds}))
+        if not self.pane.pieces + self.pane.characters:
             self._send("note", text="The code ran, and printed nothing. End it with a question, or use print(...).")
 
 

@@ -16,7 +16,7 @@ from exactodds._expressions.reader import read
 from exactodds._kernels import limits
 from exactodds._pools.notation.calls import dice
 from exactodds._render.drawing.charts import Histogram
-from exactodds._site.screen import Screen
+from exactodds._site.pane import Pane
 from exactodds.errors import InputError, LimitError
 
 _QUESTIONS = ("mean", "std", "at_least", "at_most", "exactly")
@@ -44,26 +44,26 @@ def _asked(roll: Distribution, question: str, total: str) -> tuple[Derivation, C
     return getattr(roll, question)(total), lambda outcome: (sign * (outcome - bound)).is_extended_nonnegative
 
 
-def _plot(screen: Screen, rolls: dict[str, Distribution], counts: Callable[[Any], Any] | None) -> None:
+def _plot(pane: Pane, rolls: dict[str, Distribution], counts: Callable[[Any], Any] | None) -> None:
     """All on one scale, so that they can be compared."""
     points = {text: plots.points_of(roll._law) for text, roll in rolls.items()}
     ends = [end for each in points.values() for end in plots.in_view(each)]
     top = max(chance for each in points.values() for _, chance in each)
     for text, each in points.items():
         shaded = None if counts is None else {outcome for outcome, _ in each if counts(outcome)}
-        screen.drawing(text, Histogram(each, (min(ends), max(ends)), top, shaded))
+        pane.drawing(text, Histogram(each, (min(ends), max(ends)), top, shaded))
 
 
-def show_rolls(screen: Screen, rolls: dict[str, Distribution], question: str, total: str) -> None:
+def show_rolls(pane: Pane, rolls: dict[str, Distribution], question: str, total: str) -> None:
     comparison = SideBySide({text: roll._law for text, roll in rolls.items()}, "ask about a total for its exact chance")
     question, answers, counts = pick(question or "mean", _QUESTIONS, "question"), {}, None
     for text, roll in rolls.items():
         try:
             answers[text], counts = _asked(roll, question, total)
         except LimitError as error:  # some endless pools have chances, but no mean in closed form
-            screen.send("note", text=f"{text}: {error}")
+            pane.send("note", text=f"{text}: {error}")
     if len(answers) > 1:
-        screen.result(comparison.of_one_question(answers))
-    _plot(screen, rolls, counts)
+        pane.result(comparison.of_one_question(answers))
+    _plot(pane, rolls, counts)
     for result in (*answers.values(), comparison):
-        screen.result(result)
+        pane.result(result)

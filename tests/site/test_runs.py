@@ -29,7 +29,7 @@ class Page:
     @property
     def values(self):
         assert self.all("error", "text") == []
-        return [str(answer.value) for answer in self.playground.screen.answers]
+        return [str(answer.value) for answer in self.playground.pane.answers]
 
     def judge(self, answer, number=0):
         self.playground.serve(json.dumps({"answer": answer, "number": number}))

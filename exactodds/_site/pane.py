@@ -30,7 +30,7 @@ Send = Callable[..., None]
 _print = print
 
 
-class Screen(io.TextIOBase):
+class Pane(io.TextIOBase):
     """`answers` are the derivations shown so far that have one value, against which an answer can be judged."""
 
     def __init__(self, send: Send) -> None:
