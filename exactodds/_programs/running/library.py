@@ -41,7 +41,8 @@ _ALLOWED = {
 }
 _NAMES = {module: frozenset(names.split()) for module, names in _ALLOWED.items()}
 _HOMES = tuple(sysconfig.get_path(kind) for kind in ("stdlib", "platstdlib", "purelib", "platlib"))
-# In a browser the standard library is an archive, which sysconfig does not know of.
+# In a browser those begin with two slashes, and the standard library is an archive that sysconfig does not know of.
+_HOMES += tuple(map(os.path.realpath, _HOMES))
 _HOMES += tuple(f"{home}{os.sep}" for home in (Path(__file__).parents[2], Path(random.__file__).parent))
 _IMMUTABLE_TYPE, _HEAP_TYPE = 1 << 8, 1 << 9
 _CAUSES = {
