@@ -22,8 +22,8 @@ EXTRAS = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["p
 SLOW = {"best-play", "video-poker"}  # here a link's code is run in place of the block that it ends with
 Block = namedtuple("Block", "language copied link")
 BLOCK = re.compile(
-    r'''<(?:div|pre) class="(?:language-(\w+) [^"]*|output)"(?: data-copy="([^"]*)")?>.*?</pre>'''
-    r'''(?:</div><p class="example-links".*?(?:"playground-link" href="([^"]*)"|</p>))?''',
+    r"""<(?:div|pre) class="(?:language-(\w+) [^"]*|output)"(?: data-copy="([^"]*)")?>.*?</pre>"""
+    r"""(?:</div><p class="example-links".*?(?:"playground-link" href="([^"]*)"|</p>))?""",
     re.DOTALL,
 )
 PRESS_EACH = """async () => {
@@ -61,7 +61,10 @@ def run(code, names):
     printed = []
 
     def record(*parts, **_):
-        printed.extend(repr(getattr(part, "value", getattr(part, "title", part)) if hasattr(part, "html") else part) for part in parts)
+        printed.extend(
+            repr(getattr(part, "value", getattr(part, "title", part)) if hasattr(part, "html") else part)
+            for part in parts
+        )
 
     names["print"] = record
     blocks.run(code, names)

@@ -15,7 +15,8 @@ HITS = ".md-search-result__list > li > .md-search-result__link"
 IN_VIEW = """() => {
     const heading = document.querySelector(":target");
     const isBelow = part => heading.compareDocumentPosition(part) & Node.DOCUMENT_POSITION_FOLLOWING;
-    const shown = heading && (heading.closest(".exactodds") ?? [...document.querySelectorAll(".exactodds, .output")].find(isBelow));
+    const results = [...document.querySelectorAll(".exactodds, .output")];
+    const shown = heading && (heading.closest(".exactodds") ?? results.find(isBelow));
     const isClear = part => {
         const {left, top} = part.getBoundingClientRect();
         return part.checkVisibility() && part.contains(document.elementFromPoint(left + 20, top + 10));

@@ -27,7 +27,11 @@ slicing, transcripts, links = map(hook, ("slicing", "transcripts", "playground_l
         ("x = 1", "[x for x in 'ab']", ""),
         ("x = 1\ny = [x for x in 'ab']", "x", "x = 1"),
         ("x = 1", "def f(x): return x", ""),
-        ("b = 0\n# why\na = [\n    1,  # one\n]\n\n\n@a\ndef f(): ...", "f", "# why\na = [\n    1,  # one\n]\n\n\n@a\ndef f(): ..."),
+        (
+            "b = 0\n# why\na = [\n    1,  # one\n]\n\n\n@a\ndef f(): ...",
+            "f",
+            "# why\na = [\n    1,  # one\n]\n\n\n@a\ndef f(): ...",
+        ),
         ("a = 1; b = 2", "b", "a = 1; b = 2"),
     ],
 )
@@ -39,7 +43,13 @@ def test_an_example_takes_only_what_it_needs(above, example, kept):
 
 @pytest.mark.parametrize(
     "code",
-    ["import scipy.stats", "from matplotlib import pyplot", "open('f')", "quiz.mark('a.csv')", "d.plot().set_title('T')"],
+    [
+        "import scipy.stats",
+        "from matplotlib import pyplot",
+        "open('f')",
+        "quiz.mark('a.csv')",
+        "d.plot().set_title('T')",
+    ],
 )
 def test_what_the_playground_lacks_gets_no_link(code):
     assert links.for_python(code) is None
@@ -47,8 +57,11 @@ def test_what_the_playground_lacks_gets_no_link(code):
 
 
 def test_a_transcript_loses_its_prompts_and_its_output():
-    session = ">>> for n in (1,):\n...     n\n1\n>>> 1, 2  # a pair\n(1, 2)\n>>> 1 / 0\nTraceback (most recent call last):\nZeroDivisionError"
-    script = "for n in (1,):\n    n\nprint(1, 2)  # a pair\ntry:\n    1 / 0\nexcept Exception as error:\n    print(error)"
+    session = ">>> for n in (1,):\n...     n\n1\n>>> 1, 2  # a pair\n(1, 2)\n"
+    session += ">>> 1 / 0\nTraceback (most recent call last):\nZeroDivisionError"
+    script = (
+        "for n in (1,):\n    n\nprint(1, 2)  # a pair\ntry:\n    1 / 0\nexcept Exception as error:\n    print(error)"
+    )
     assert transcripts.script(session) == script
     assert transcripts.script(">>> read('f')  # doctest: +SKIP") is None
 
