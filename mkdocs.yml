@@ -77,8 +77,8 @@ nav:
           - course/joint.md
           - course/chains.md
       - Games:
-          - craps.md
           - expected-value.md
+          - craps.md
           - poker.md
           - video-poker.md
           - racing.md
@@ -103,6 +103,7 @@ nav:
   - For programmers:
       - api.md
       - command.md
+      - files.md
       - checking.md
       - limits.md
       - benchmark.md

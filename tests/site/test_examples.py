@@ -125,7 +125,7 @@ def test_code_is_offered_and_output_is_not(offered):
     assert [block.link for block in offered["tutorial"] if "savefig" in block.copied] == [""]
 
 
-@pytest.mark.parametrize(("name", "language"), [("authoring", "pycon"), ("verifying", "text")])
+@pytest.mark.parametrize(("name", "language"), [("authoring", "pycon"), ("teaching", "text")])
 def test_the_buttons_put_that_very_text_on_the_clipboard(offered, browser, address, name, language):
     page = browser.new_page(permissions=["clipboard-read", "clipboard-write"], reduced_motion="reduce")
     page.goto(address + url(name))
