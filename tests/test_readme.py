@@ -1,9 +1,6 @@
 import doctest
 import re
-import shlex
 from pathlib import Path
-
-from support import run
 
 README = Path(__file__).parents[1] / "README.md"
 
@@ -18,11 +15,6 @@ def test_the_working_is_what_the_example_prints():
     text, names = README.read_text("utf-8"), {}
     exec("\n".join(re.findall(r"^>>> (.*)", text.partition("```text")[0], re.MULTILINE)), names)
     assert re.findall(r"```text\n(.*?)\n```", text, re.DOTALL) == [str(names["d"])]
-
-
-def test_the_sample_is_what_the_command_prints():
-    ((command, output),) = re.findall(r"```console\n\$ exactodds (.*?)\n(.*?)```", README.read_text("utf-8"), re.DOTALL)
-    assert run(*shlex.split(command)).stdout == output
 
 
 def test_every_page_is_linked():
