@@ -4,17 +4,13 @@ from __future__ import annotations
 
 import html
 from collections.abc import Iterator
-from typing import Any
 
-import sympy as sp
-
-from exactodds._notation.plain import TextPrinter
 from exactodds._notation.printer import visible
-from exactodds._notation.tex import TexPrinter
+from exactodds._render import fitting
 from exactodds._render.drawing.svg import as_svg
-from exactodds._render.mathml import UnknownTex, mathml, verbatim
+from exactodds._render.fitting import FittingSetter
 from exactodds._render.page import Page, Shown, TablePage
-from exactodds._render.typeset import Typesetter
+from exactodds._render.web_setter import WebSetter
 from exactodds._steps.step import pictures_of
 
 STYLE = """\
@@ -31,58 +27,43 @@ STYLE = """\
 .exactodds th, .exactodds td { padding: 0.3em 0.8em; text-align: right; white-space: nowrap; }
 .exactodds .words { text-align: left; }
 """
-# The other two classes keep a notebook's MathJax away from dollar signs in the text.
-OPENING = '<section class="exactodds tex2jax_ignore mathjax_ignore">'
+STYLE += fitting.STYLE
 _BODY_STYLE = "body { font: 1.1rem/1.5 Georgia, serif; max-width: 48rem; margin: 2rem auto; padding: 0 1rem; }"
+SETTER, FITTING = WebSetter(), FittingSetter()
 
 
-class _Printer(TexPrinter):
-    def words(self, text: str) -> str:
-        return verbatim(text)
-
-    def other(self, form: sp.Basic) -> str:
-        """sympy may write any LaTeX at all, so what cannot be set is shown as text."""
-        formula = super().other(form)
-        try:
-            mathml(formula)
-        except UnknownTex:
-            return self.words(TextPrinter()(form))
-        return formula
-
-
-SETTER = Typesetter(html.escape, lambda text: f"<em>{text}</em>", mathml, printer=_Printer, row_break=r"\\")
-
-
-def listed_steps(steps: list[Shown], percent: bool, *, close: bool = False) -> Iterator[str]:
-    setter = SETTER.close_set() if close else SETTER
+def listed_steps(steps: list[Shown], percent: bool, setter: WebSetter) -> Iterator[str]:
     # Steps carry their own numbers, and a fragment may be pasted where there is no stylesheet.
     yield '<ol style="list-style: none">'
     for shown in steps:
         number = ".".join(map(str, shown.number))
-        yield f'<li><span class="number">{number}.&nbsp;</span>{SETTER.prose(shown.reason)}'
+        yield f'<li><span class="number">{number}.&nbsp;</span>{setter.prose(shown.reason)}'
         if shown.inner:
-            yield from listed_steps(shown.inner, percent, close=close)
-        for display in setter.displays(shown, percent, tables=False):
-            yield f'<div class="display">{mathml(display, display=True)}</div>'
+            yield from listed_steps(shown.inner, percent, setter)
+        yield from setter.mathematics(shown, percent)
         yield from (f'<div class="display">{as_svg(picture)}</div>' for picture in pictures_of(shown.step))
         yield "</li>"
     yield "</ol>"
 
 
-def _sheet(sheet: TablePage) -> Iterator[str]:
-    words = sheet.text_columns
-
-    def row(tag: str, cells: Any) -> str:
-        openings = [f'{tag} class="words"' if column in words else tag for column in range(len(sheet.heads))]
-        pairs = zip(openings, cells, strict=True)
-        return "<tr>" + "".join(f"<{opening}>{SETTER.cell(cell)}</{tag}>" for opening, cell in pairs) + "</tr>"
-
+def _sheet(sheet: TablePage, setter: WebSetter) -> Iterator[str]:
     if sheet.rows:
-        yield f'<div class="display"><table><thead>{row("th", sheet.heads)}</thead><tbody>'
-        yield from (row("td", cells or ["⋮"] * len(sheet.heads)) for cells in sheet.rows)
-        yield "</tbody></table></div>"
-    yield from (f"<p>{SETTER.prose(paragraph)}</p>" for paragraph in sheet.after)
-    yield from (render(sequel, standalone=False) for sequel in sheet.sequels)
+        yield from setter.table(sheet)
+    yield from (f"<p>{setter.prose(paragraph)}</p>" for paragraph in sheet.after)
+    yield from (section(sequel, setter) for sequel in sheet.sequels)
+
+
+def opening(setter: WebSetter) -> str:
+    # The last two classes keep a notebook's MathJax away from dollar signs in the text.
+    return f'<section class="exactodds{" fitted" * isinstance(setter, FittingSetter)} tex2jax_ignore mathjax_ignore">'
+
+
+def section(page: Page, setter: WebSetter) -> str:
+    lines = [opening(setter), f"<h3>{setter.prose(page.title)}</h3>"]
+    if page.note:
+        lines.append(f"<p>{setter.prose(page.note)}</p>")
+    lines += _sheet(page, setter) if isinstance(page, TablePage) else listed_steps(page.shown, page.percent, setter)
+    return "\n".join([*lines, "</section>"])
 
 
 def whole_page(title: str, body: str, style: str = "") -> str:
@@ -95,9 +76,5 @@ def whole_page(title: str, body: str, style: str = "") -> str:
 
 
 def render(page: Page, *, standalone: bool) -> str:
-    lines = [OPENING, f"<h3>{SETTER.prose(page.title)}</h3>"]
-    if page.note:
-        lines.append(f"<p>{SETTER.prose(page.note)}</p>")
-    lines += _sheet(page) if isinstance(page, TablePage) else listed_steps(page.shown, page.percent)
-    body = "\n".join([*lines, "</section>"])
-    return whole_page(page.title, body) if standalone else body
+    """A fragment has each formula once, since it may be parsed, or pasted away from our style sheet."""
+    return whole_page(page.title, section(page, FITTING)) if standalone else section(page, SETTER)

@@ -31,6 +31,16 @@ class Lines:
     """Equations aligned at their signs. Each row is a left side, a sign and the rest; any may be empty."""
 
     rows: list[tuple[str, str, str]] = field(default_factory=list)
+    left: int = 0
+    right: int = 0
+    """The widths before the signs, and from them on."""
+
+    @property
+    def width(self) -> int:
+        return self.left + self.right
+
+    def __add__(self, other: Lines) -> Lines:
+        return Lines(self.rows + other.rows, max(self.left, other.left), max(self.right, other.right))
 
 
 @dataclass
@@ -40,6 +50,7 @@ class Array:
     rows: list[list[str]]
     headed: bool
     sided: bool
+    width: int
     name: str = ""
     total_row: bool = False
     total_column: bool = False
@@ -54,6 +65,23 @@ class Piece:
 
     def __add__(self, other: Piece) -> Piece:
         return Piece(self.text + other.text, self.width + other.width)
+
+
+NOTHING = Piece("", 0)
+Sides = list[tuple[str, Form]]
+"""The sides of an equation, each after its sign."""
+Pair = tuple[Printer, Printer]
+"""A printer, and the ruler that measures what it prints."""
+
+
+def column_runs(widths: Sequence[int], room: int) -> list[range]:
+    """Columns cut into as few runs as will fit, of about as many columns each."""
+    columns = range(len(widths))
+    for size in (math.ceil(len(columns) / count) for count in range(1, len(columns) + 1)):
+        runs = [columns[start : start + size] for start in range(0, len(columns), size)]
+        if size == 1 or all(sum(widths[c] for c in run) <= room for run in runs):
+            return runs
+    return [columns]
 
 
 def name_form(name: str) -> Form:
@@ -94,6 +122,9 @@ def table_cell(form: Form) -> Form:
 class Layout:
     """Breaks the mathematics of a step into lines and tables."""
 
+    most_lines = 12
+    """Of a listing whose values are too wide for a table."""
+
     def __init__(
         self, printer: Callable[[int], Printer], ruler: Callable[[int], Printer], mark: Callable[[str], str]
     ) -> None:
@@ -101,20 +132,32 @@ class Layout:
         self.working, self.answer = (printer(30), ruler(30)), (printer(ANSWER_DIGITS), ruler(ANSWER_DIGITS))
         self.printer, self.mark = self.working[0], mark
 
-    def _piece(self, write: Callable[[Printer], str], pair: tuple[Printer, Printer] | None = None) -> Piece:
+    def _piece(self, write: Callable[[Printer], str], pair: Pair | None = None) -> Piece:
         printer, ruler = pair or self.working
         return Piece(write(printer), cells(write(ruler)))
 
     def _whole(self, form: Form | Label) -> Piece:
         return self._piece(lambda printer: printer(form))
 
-    def _pieces(self, form: Form, least: int, room: int, pair: tuple[Printer, Printer]) -> list[Piece]:
+    def width(self, form: Form | Label) -> int:
+        return cells(self.working[1](form))
+
+    def _pieces(self, form: Form, least: int, room: int, pair: Pair) -> list[Piece]:
         """A form split where a line may break, as little as `room` allows."""
-        printer, ruler = pair
         whole = self._piece(lambda p: p.within(form, least), pair)
-        form = unwrap(form)
-        if whole.width <= room:
-            return [whole]
+        pieces = self._split(unwrap(form), room, pair) if whole.width > room else []
+        if pieces and pair[1].rank(form) < least:
+            return self._bracketed(pieces)
+        return pieces or [whole]
+
+    def _bracketed(self, pieces: list[Piece]) -> list[Piece]:
+        first, *rest = pieces
+        *before, last = Piece("(", 1) + first, *rest
+        return [*before, last + Piece(")", 1)]
+
+    def _split(self, form: Form, room: int, pair: Pair) -> list[Piece]:
+        """A form cut at its own signs, or nothing if it has none."""
+        printer = pair[0]
         operands: list[tuple[str, Form, int]]
         if isinstance(form, Terms | LongSum):
             terms = printer.signed_terms(form)
@@ -127,38 +170,41 @@ class Layout:
         elif isinstance(form, Negative):
             operands = [("-", form.args[0], PRODUCT)]
         else:
-            return [whole]
+            return []
         pieces = []
         for sign, operand, rank in operands:
             first, *rest = self._pieces(operand, rank, room - 3, pair)
             pieces += [Piece(sign, min(len(sign), 3)) + first, *rest]
-        if ruler.rank(form) < least:
-            pieces[0] = Piece("(", 1) + pieces[0]
-            pieces[-1] += Piece(")", 1)
         return pieces
 
-    def _equation(
-        self, sides: list[tuple[str, Form]], room: int, *, answer: int | None = None, whole_room: int = 0
-    ) -> Lines:
+    def _marked(self, form: Form, room: int, pair: Pair) -> list[Piece]:
+        """The answer, which is set off if it stays in one piece."""
+        pieces = self._side(form, room, pair)
+        return [Piece(self.mark(pieces[0].text), pieces[0].width + 1)] if len(pieces) == 1 else pieces
+
+    def _side(self, form: Form, room: int, pair: Pair) -> list[Piece]:
+        if isinstance(form, sp.Piecewise) and isinstance(self.printer, TextPrinter):
+            column = max(len(pair[0](piece)) for piece, _ in form.args)
+            return [Piece(f"{pair[0](piece):{column}}   {pair[0].case(when)}", room) for piece, when in form.args]
+        return self._pieces(form, 0, room, pair)
+
+    def _widest_left(self, sides: Sides, room: int, whole_room: int) -> int:
+        """A first side that is wider than this has a line to itself."""
+        return whole_room // 2 or room // 3
+
+    def _equation(self, sides: Sides, room: int, *, answer: int | None = None, whole_room: int = 0) -> Lines:
         """A first side, then each further one after its sign. The side at `answer` is marked."""
         left = self._whole(sides[0][1])
-        lines = Lines()
-        alone = len(sides) == 1 or left.width > (whole_room // 2 or room // 3)
+        alone = len(sides) == 1 or left.width > self._widest_left(sides, room, whole_room)
         if alone:
-            left = Piece("", 0)
+            left = NOTHING
+        lines = Lines(left=left.width)
         room -= left.width + 3
         used = 0
         for place, (sign, form) in list(enumerate(sides))[0 if alone else 1 :]:
             # The exact answer keeps its digits, whether it or the decimal after it is marked.
             pair = self.answer if answer is not None and place >= len(sides) - 2 else self.working
-            if isinstance(form, sp.Piecewise) and isinstance(self.printer, TextPrinter):
-                column = max(len(pair[0](piece)) for piece, _ in form.args)
-                cases = [f"{pair[0](piece):{column}}   {pair[0].case(condition)}" for piece, condition in form.args]
-                pieces = [Piece(case, room) for case in cases]
-            else:
-                pieces = self._pieces(form, 0, room, pair)
-            if place == answer and len(pieces) == 1:
-                pieces = [Piece(self.mark(pieces[0].text), pieces[0].width + 1)]
+            pieces = (self._marked if place == answer else self._side)(form, room, pair)
             width = sum(piece.width for piece in pieces)
             # A result may end the line of its sum, but a new sum starts a new line.
             follows = len(lines.rows) == 1 or width < room // 3
@@ -175,9 +221,10 @@ class Layout:
                 before, relation, text = lines.rows[-1]
                 lines.rows[-1] = (before, relation, text + (piece.text if used else piece.text.lstrip()))
                 used += piece.width
+                lines.right = max(lines.right, used + 3)
         return lines
 
-    def _aligned(self, equations: list[list[tuple[str, Form]]], room: int) -> Lines:
+    def _aligned(self, equations: list[Sides], room: int) -> Lines:
         """Several equations, each with the room that the widest left side leaves."""
         widths = [self._whole(sides[0][1]).width for sides in equations]
         widest = max(width if width <= room // 2 else 0 for width in widths)
@@ -185,26 +232,24 @@ class Layout:
             self._equation(sides, room - max(widest - width, 0), whole_room=room)
             for sides, width in zip(equations, widths, strict=True)
         )
-        return Lines([row for line in lines for row in line.rows])
+        return sum(lines, Lines())
 
-    def _columns(self, rows: list[list[Any]], room: int, *, headed: bool, sided: bool, name: str = "") -> list[Array]:
+    def _cells(self, rows: list[list[Any]], room: int, *, sided: bool) -> list[list[Piece]]:
+        return [[self._whole(cell) for cell in row] for row in rows]
+
+    def _columns(
+        self, rows: list[list[Any]], room: int, *, headed: bool, sided: bool, name: Piece = NOTHING
+    ) -> list[Array]:
         """A table, cut into runs of columns if it is too wide."""
-        pieces = [[self._whole(cell) for cell in row] for row in rows]
+        pieces = self._cells(rows, room, sided=sided)
         widths = [max(cell.width for cell in column) + 2 for column in zip(*pieces, strict=True)]
-        columns = range(sided, len(widths))
-        for size in (math.ceil(len(columns) / count) for count in range(1, len(columns) + 1)):
-            runs = [columns[start : start + size] for start in range(0, len(columns), size)]
-            if all(sum(widths[c] for c in [*range(sided), *run]) <= room + 1 for run in runs):
-                break
-        return [
-            Array(
-                [[row[c].text for c in [*range(sided), *run]] for row in pieces],
-                headed,
-                sided,
-                name * (not i),
-            )
-            for i, run in enumerate(runs)
-        ]
+        arrays = []
+        for run in column_runs(widths[sided:], room + 1 - widths[0] * sided):
+            columns = [*range(sided), *(c + sided for c in run)]
+            width = sum(widths[c] for c in columns) + 2 * (not headed) + (name.width + 3) * bool(name.text)
+            arrays.append(Array([[row[c].text for c in columns] for row in pieces], headed, sided, width, name.text))
+            name = NOTHING
+        return arrays
 
     def _listing(self, listing: Listing, room: int) -> Iterator[Lines | Array]:
         pairs = [
@@ -215,27 +260,33 @@ class Layout:
             rows = [list(row) for row in zip(listing.heads, *pairs, strict=True)]
             yield from self._columns(rows, room, headed=True, sided=True)
             return
-        lines = Lines()
-        for key, value in pairs if len(pairs) <= 12 else [*pairs[:3], [ELISION, ELISION], pairs[-1]]:
+        equations: list[Sides | None] = []
+        for key, value in pairs if len(pairs) <= self.most_lines else [*pairs[:3], [ELISION, ELISION], pairs[-1]]:
             parts = [key if part is listing.heads[0] else part for part in listing.heads[1].parts]
             side = Notation("{}" * len(parts), *parts)
             sides = [
                 ("", side),
                 ("≈", value.parts[1]) if isinstance(value, Notation) and key is not ELISION else ("=", value),
             ]
-            lines.rows += (
-                [("", self.printer.sign("⋮"), "")]
-                if key is ELISION
-                else self._equation(sides, room, whole_room=room + room // 3).rows
-            )
-        yield lines
+            equations.append(None if key is ELISION else sides)
+        yield self._listed(equations, room)
 
-    def _exhibit(self, form: Form, name: str, room: int) -> Iterator[Lines | Array]:
+    def _listed(self, equations: list[Sides | None], room: int) -> Lines:
+        """The lines of a listing. None stands for those that are left out."""
+        whole_room = room + room // 3
+        return sum(
+            (self._equation(e, room, whole_room=whole_room) if e else self._and_so_on() for e in equations), Lines()
+        )
+
+    def _and_so_on(self) -> Lines:
+        return Lines([("", self.printer.sign("⋮"), "")])
+
+    def _exhibit(self, form: Form, name: Piece, room: int) -> Iterator[Lines | Array]:
         if isinstance(form, Listing):
             yield from self._listing(form, room)
         elif isinstance(form, Equations):
-            rows = self._aligned([[("", left), ("=", right)] for left, right in form.lines], room).rows
-            yield Lines(rows + [("", self.printer.sign("⋮"), "")] * (form.count > len(form.shown)))
+            lines = self._aligned([[("", left), ("=", right)] for left, right in form.lines], room)
+            yield lines + self._and_so_on() if form.count > len(form.shown) else lines
         elif isinstance(form, LabelledMatrix):
             table = [[Label(side), *row] for side, row in zip(form.sides, form.entries, strict=True)]
             heads = [form.corner, *map(Label, form.tops)]
@@ -262,11 +313,11 @@ class Layout:
         inline = [form for form in forms if not isinstance(form, Exhibit | sp.MatrixBase) and not is_relation(form)]
         name = [] if step.name is None else [name_form(step.name)]
         blocks: list[Lines | Array] = []
-        lead = self.printer(name[0]) if name else ""
+        lead = self._whole(name[0]) if name else NOTHING
         if name and len(inline) == 1 and exhibits and not isinstance(exhibits[0], Listing | Equations):
             # N = (I - Q)⁻¹ = [matrix] is one display, if that fits.
             joined = self._whole(Notation("{} = {}", name[0], inline[0]))
-            together = list(self._exhibit(exhibits[0], joined.text, room - joined.width + 1))
+            together = list(self._exhibit(exhibits[0], joined, room - joined.width + 1))
             if len(together) == 1:
                 blocks, inline, exhibits = together, [], exhibits[1:]
         if inline and exhibits:
@@ -280,7 +331,7 @@ class Layout:
         return blocks + ([self._aligned([_sides(relation) for relation in relations], room)] if relations else [])
 
 
-def _sides(relation: Form) -> list[tuple[str, Form]]:
+def _sides(relation: Form) -> Sides:
     links = relation.args if isinstance(relation, Comparison) else [relation]
     if not all(link.is_Relational for link in links):
         return [("", relation)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 from exactodds._notation.exhibits import Label
 from exactodds._notation.phrase import parts_of
@@ -16,6 +16,10 @@ from exactodds._render.layout import Array, Layout, Lines
 from exactodds._render.page import Shown
 
 _RUN_ON = r"\quad {}"
+
+
+def boxed(answer: str) -> str:
+    return rf"\boxed{{{answer}}}"
 
 
 class Typesetter:
@@ -34,9 +38,9 @@ class Typesetter:
         """`width` is the number of digits across a page."""
         self.width = width
         self.escape, self.emphasis, self.inline, self.row_break = escape, emphasis, inline, row_break
-        self.layout = Layout(printer, Ruler, lambda answer: rf"\boxed{{{answer}}}")
+        self.layout = Layout(printer, Ruler, boxed)
 
-    def close_set(self) -> Typesetter:
+    def close_set(self) -> Self:
         """For smaller type on the same page."""
         setter = copy.copy(self)
         setter.width, setter.row_break = self.width * 7 // 5, r"\\"
@@ -86,8 +90,13 @@ class Typesetter:
         columns = f"c|{columns[2:]}|c" if block.total_column else f"c|{columns[1:]}"
         return f"{name}\\begin{{array}}{{{columns}}}\n{rows[0]}{body}\n\\end{{array}}"
 
+    def blocks(self, shown: Shown, percent: bool) -> list[Lines | Array]:
+        return self.layout.blocks(shown.step, self._room(shown), last=shown.last, percent=percent)
+
+    def _room(self, shown: Shown) -> int:
+        return self.width - 6 * len(shown.number)
+
     def displays(self, shown: Shown, percent: bool, *, tables: bool = True) -> list[str]:
         """A step's mathematics. A page that draws the pictures has no need of their `tables`."""
-        room = self.width - 6 * len(shown.number)
-        blocks = self.layout.blocks(shown.step, room, last=shown.last, percent=percent)
-        return [self.block(block) for block in (*blocks, *(self.layout.tables(shown.step, room) if tables else ()))]
+        arrays = self.layout.tables(shown.step, self._room(shown)) if tables else []
+        return [self.block(block) for block in (*self.blocks(shown, percent), *arrays)]

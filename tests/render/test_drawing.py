@@ -9,14 +9,13 @@ import subprocess
 from xml.etree import ElementTree
 
 import pytest
+from screens import BROWSER
 from sketches import AWKWARD, GRIDS, LONG, PICTURES, PLAIN, A, B, C, working
 from support import NASTY, ODD
 
 from exactodds._notation.exhibits import Label
 from exactodds._notation.pictures import Venn
 from exactodds._notation.printer import label_text
-
-BROWSER = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 
 
 def svg_of(picture):

@@ -7,10 +7,12 @@ import json
 import re
 import shutil
 import subprocess
+from functools import cache
 from html.parser import HTMLParser
 
 import pytest
 from gallery import EVERYTHING, QUESTIONS, TABLES
+from screens import BROWSER, COPIES, OUT_OF_VIEW, assert_copies_agree
 from support import NASTY, d6
 
 import exactodds as eo
@@ -20,6 +22,11 @@ from exactodds.games import craps
 @pytest.fixture(scope="module")
 def results():
     return {name: ask() for name, ask in EVERYTHING.items()}
+
+
+@pytest.fixture(scope="module")
+def whole_page(results):
+    return cache(lambda name: results[name].html(standalone=True))
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
@@ -37,6 +44,20 @@ def test_all_latex_compiles_and_fits_the_page(results, tmp_path):
     assert [points for points in re.findall(r"Overfull \\hbox \((\d+)", log) if int(points) > 25] == []
 
 
+@pytest.mark.skipif(not BROWSER, reason="needs Chromium")
+def test_whole_pages_need_no_scrolling_on_a_phone(whole_page):
+    from playwright.sync_api import sync_playwright
+
+    heads, bodies = zip(
+        *(page.removesuffix("</body>\n</html>").split("<body>") for page in map(whole_page, EVERYTHING)), strict=True
+    )
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=BROWSER).new_page(viewport={"width": 390, "height": 800})
+        page.set_content(heads[0] + "".join(bodies))
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        assert page.evaluate(OUT_OF_VIEW) == [] and page.evaluate(COPIES) == ["narrow"]
+
+
 class Tags(HTMLParser):
     def __init__(self, text):
         super().__init__()
@@ -51,9 +72,14 @@ class Tags(HTMLParser):
 
 
 @pytest.mark.parametrize("name", EVERYTHING)
-def test_labels_stay_text(results, name):
+def test_a_narrow_copy_says_what_the_wide_one_does(whole_page, name):
+    assert_copies_agree(whole_page(name))
+
+
+@pytest.mark.parametrize("name", EVERYTHING)
+def test_labels_stay_text(results, whole_page, name):
     result = results[name]
-    web, markdown, latex = result.html(standalone=True), result.markdown(), result.latex()
+    web, markdown, latex = whole_page(name), result.markdown(), result.latex()
     page = Tags(web)
     assert not page.names & {"b", "script", "link", "merror"}
     assert r"\frac" not in page.text

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from exactodds._render.as_html import OPENING, SETTER, listed_steps, whole_page
+from exactodds._render.as_html import FITTING, SETTER, listed_steps, opening, whole_page
 from exactodds._render.papers.paper import Exercise, Paper
+from exactodds._render.web_setter import WebSetter
 
 STYLE = """\
 .paper h1 { font-size: 1.5em; line-height: 1.2; margin: 0 0 0.4em; }
@@ -29,6 +30,11 @@ STYLE = """\
 .paper.key .display math, .paper.key .display svg { margin: 0 !important; }
 .paper.key .display svg { font-size: 0.85em; }
 .paper.key mtd { padding-top: 0.1em; padding-bottom: 0.1em; }
+@container working (width < 30em) {
+  .paper .question { gap: 0.4em; }
+  .paper.key .exercise > p { margin-left: 0; }
+  .paper.key .exercise > ol, .paper.key .display { padding-left: 0; }
+}
 @media print {
   .paper { font-size: 11pt; line-height: 1.3; }
   .paper.key { font-size: 9.5pt; line-height: 1.25; }
@@ -39,32 +45,32 @@ STYLE = """\
 _PAGE_STYLE = "@page { margin: 17mm 20mm; }\n@media print { body { max-width: none; margin: 0; padding: 0; } }\n"
 
 
-def _exercise(exercise: Exercise) -> Iterator[str]:
-    text = "".join(f"<p>{SETTER.prose(paragraph)}</p>" for paragraph in exercise.paragraphs)
+def _exercise(exercise: Exercise, setter: WebSetter) -> Iterator[str]:
+    text = "".join(f"<p>{setter.prose(paragraph)}</p>" for paragraph in exercise.paragraphs)
     yield '<div class="exercise">'
     yield f'<div class="question"><b>Q{exercise.number}</b> <div>{text}</div>'
     yield f'<span class="marks">[{exercise.marks}]</span></div>'
     if (working := exercise.working) is None:
         yield f'<p class="answer" style="padding-top: {exercise.room:g}cm">Answer: <span class="blank"></span></p>'
     else:
-        yield from [f"<p>{SETTER.prose(working.note)}</p>"] * bool(working.note)
-        yield from listed_steps(working.shown, working.percent, close=True)
+        yield from [f"<p>{setter.prose(working.note)}</p>"] * bool(working.note)
+        yield from listed_steps(working.shown, working.percent, setter.close_set())
     yield "</div>"
 
 
-def fragment(paper: Paper) -> str:
+def fragment(paper: Paper, setter: WebSetter = SETTER) -> str:
     name = "" if paper.is_key else '<span>Name: <span class="blank"></span></span> '
     return "\n".join(
         [
-            OPENING,
+            opening(setter),
             f'<div class="paper{" key" * paper.is_key}">',
             f"<h1>{SETTER.prose(paper.title)}</h1>",
             f'<p class="head">{name}<span class="marks">Total: {paper.marks}</span></p>',
-            *(line for exercise in paper.exercises for line in _exercise(exercise)),
+            *(line for exercise in paper.exercises for line in _exercise(exercise, setter)),
             "</div></section>",
         ]
     )
 
 
 def render(paper: Paper) -> str:
-    return whole_page(paper.title, fragment(paper), STYLE + _PAGE_STYLE)
+    return whole_page(paper.title, fragment(paper, FITTING), STYLE + _PAGE_STYLE)
