@@ -22,6 +22,8 @@ STYLE = """\
 .exactodds .display math { width: max-content; margin: 0 auto; }
 .exactodds mtd { padding-top: 0.25em; padding-bottom: 0.25em; }
 .exactodds menclose { border: 0.06em solid; padding: 0.25em; }
+/* Firefox and Safari draw the box themselves, and a second would run through the answer. */
+@supports (-moz-appearance: none) or (font: -apple-system-body) { .exactodds menclose { border: 0; padding: 0; } }
 .exactodds table { border-collapse: collapse; margin: 0 auto; }
 .exactodds th { border-bottom: 1px solid; }
 .exactodds th, .exactodds td { padding: 0.3em 0.8em; text-align: right; white-space: nowrap; }
