@@ -42,7 +42,7 @@ def _element(mark: Mark) -> str:
     if isinstance(mark, Caption):
         (x, y), anchor = mark.anchor, ("start", "middle", "end")[round(2 * mark.align)]
         text = html.escape(_Slanting()(mark.side)).translate(str.maketrans(_TAGS))
-        faint = ' opacity="0.5"' * is_faint
+        faint = ' opacity="0.75"' * is_faint
         return f'<text x="{_units(x)}" y="{_units(y)}" text-anchor="{anchor}"{faint}>{text}</text>'
     if isinstance(mark, Shading):
         opacity = 0.09 if is_faint else 0.25
