@@ -14,7 +14,6 @@ def working(result: Rendered) -> str:
         result.check()
     page = re.sub(r"<h3>(.*?)</h3>", r'<p class="title">\1</p>', section(result._page(), FITTING))
     page = re.sub(r"(</?)section", r"\1div", page).replace('class="display"', 'class="display" data-search-exclude')
-    page = re.sub(r'<span class="narrow [^"]*"', r"\g<0> data-search-exclude", page)
     return page.replace("<table>", '<table class="figures">')  # Material restyles a table that has no class
 
 
