@@ -27,7 +27,10 @@ def copies(page):
     blocks = re.findall(
         r'<div class="wide [^>]*>(.*?)</div><div class="narrow [^>]*>(.*?</div>)</div>', page, re.DOTALL
     )
-    spans = re.findall(r'<span class="wide [^>]*>(.*?)</span><span class="narrow [^>]*>(.*?)</math></span>', page)
+    piece = r'(?:<span class="long"><math>.*?</math></span>|<math>.*?</math>)'
+    spans = re.findall(
+        rf'<span class="wide [^>]*>(.*?)</span><span class="narrow [^>]*>({piece}(?:<wbr>{piece})*)', page
+    )
     return blocks + spans
 
 
