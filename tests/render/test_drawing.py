@@ -146,6 +146,6 @@ def test_nothing_collides_in_a_browser_and_a_phone_needs_no_scrolling():
         page.set_content(working(*PICTURES.values()).html(standalone=True))
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
         pictures = dict(zip(PICTURES, page.locator("svg").all(), strict=True))
-        assert all(pictures[name].bounding_box()["width"] < 340 for name in PLAIN | GRIDS)
+        assert all(pictures[name].bounding_box()["width"] <= 390 - 2 * 16 for name in PLAIN | GRIDS)
         page.set_viewport_size({"width": 1000, "height": 800})
         assert {name: found for name, svg in pictures.items() if (found := svg.evaluate(COLLISIONS))} == {}

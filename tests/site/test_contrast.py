@@ -51,7 +51,8 @@ FAINT = """root => {
             const lights = [seen(over(ink, under), part), seen(under, isDrawn ? part.parentElement : part)].map(light);
             const ratio = Math.max(...lights) / Math.min(...lights);
             const kind = each => [each.localName, ...each.classList].join(".");
-            if (ratio < 4.5) faint[`${kind(part.parentElement)} ${kind(part)}`] = `${ratio.toFixed(2)}: ${words.slice(0, 30)}`;
+            const name = `${kind(part.parentElement)} ${kind(part)}`;
+            if (ratio < 4.5) faint[name] = `${ratio.toFixed(2)}: ${words.slice(0, 30)}`;
         }
     }
     return faint;
