@@ -102,14 +102,14 @@ def main():
     home, packages = SITE_PACKAGES.format(python), wheels(info["abi_version"], python)
     print("Compiling. The first time, this takes a minute or two.", flush=True)
     pure = compiled(packages["sympy"] | packages["mpmath"] | packages["lark"], f"{home}/packages.zip")
-    own = own_files()  # with their source, which `exact` and the working read
+    own = own_files()  # with their source, in which the working finds the names of a game's states
     standard = compiled(unzipped(PYODIDE / "python_stdlib.zip"), f"/lib/python{python.replace('.', '')}.zip")
-    first = {name: (PYODIDE / name).read_bytes() for name in ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")}
+    first = {"pyodide-lock.json": json.dumps({"info": info, "packages": {}}).encode()}  # in the order of need
+    first |= {name: (PYODIDE / name).read_bytes() for name in ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")}
     first |= {
-        "pyodide-lock.json": json.dumps({"info": info, "packages": {}}).encode(),
         "python_stdlib.zip": zipped(standard),
-        "packages.zip": zipped(pure | own | compiled(own, f"{home}/packages.zip")),
         "flint.zip": zipped(compiled(packages["python_flint"], home)),
+        "packages.zip": zipped(pure | own | compiled(own, f"{home}/packages.zip")),
     }
     later = {path.name: path.read_bytes() for path in Path(WORK, "bundled").iterdir()}
     write(first, later | {"numpy.zip": zipped(compiled(packages["numpy"], home), zipfile.ZIP_DEFLATED)})

@@ -113,7 +113,7 @@ function stop() {
 function abandon(notice) {
   $("judging").hidden = true;
   $("output").append(notice);
-  finish(python.isStarted ? "Starting Python…" : "");
+  finish(python.worker ? "Starting Python…" : "");
 }
 
 function complain(...parts) {

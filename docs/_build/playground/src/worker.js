@@ -1,4 +1,4 @@
-// Runs Python, away from the page so that it can be stopped. It gets its files from the page, and then requests.
+// Runs Python, away from the page so that it can be stopped. It gets its parts from the page, and then requests.
 import boot from "./boot.py";
 
 const SIGALRM = 14;
@@ -14,6 +14,7 @@ const REHEARSALS = [
   ["problem", "mosteller-4"],
 ];
 
+const arrivals = {};
 let playground, rehearsal, graphviz, address, resting;
 
 const send = (type, fields) => postMessage({ type, ...fields });
@@ -43,23 +44,34 @@ function ticker() {
   };
 }
 
-async function start(files) {
-  const bytes = async (name) => new Uint8Array(await files[name].arrayBuffer());
-  const [{ loadPyodide }, runtime] = await Promise.all([files["pyodide.mjs"], files["pyodide.asm.mjs"]].map(script));
-  // Pyodide fetches its own files by name, and the page has them already.
-  self.fetch = async (url) => {
-    const name = String(url).split("/").pop();
-    return new Response(files[name], { headers: { "Content-Type": "application/wasm" } });
-  };
+function arrival(name) {
+  arrivals[name] ??= {};
+  arrivals[name].promise ??= new Promise((resolve) => (arrivals[name].resolve = resolve));
+  return arrivals[name];
+}
+
+async function part(name) {
+  const data = await arrival(name).promise;
+  delete arrivals[name];
+  return new Uint8Array(data);
+}
+
+async function start() {
+  // Pyodide fetches its own files by name, and the page sends them.
+  const { fetch } = self;
+  const headers = { "Content-Type": "application/wasm" };
+  self.fetch = async (url) => new Response(await part(String(url).split("/").pop()), { headers });
+  const { loadPyodide } = await script(await part("pyodide.mjs"));
   const pyodide = await loadPyodide({
     indexURL: new URL(".", address).href,
-    lockFileContents: await files["pyodide-lock.json"].text(),
-    createPyodideModule: runtime.default,
+    lockFileContents: new TextDecoder().decode(await part("pyodide-lock.json")),
+    createPyodideModule: (await script(await part("pyodide.asm.mjs"))).default,
   });
-  send("progress", { share: 0.2 });
+  self.fetch = fetch;
+  send("progress", { share: 0.25 });
   const home = pyodide.runPython("import site; site.getsitepackages()[0]");
-  pyodide.FS.writeFile(`${home}/packages.zip`, await bytes("packages.zip"));
-  pyodide.runPython(`${boot}\nstart`)(await bytes("flint.zip"), fetchNow, home);
+  pyodide.runPython(`${boot}\nstart`)(await part("flint.zip"), fetchNow, home);
+  pyodide.FS.writeFile(`${home}/packages.zip`, await part("packages.zip"), { canOwn: true });
   send("progress", { share: 0.6 });
   const { Playground, completions } = pyodide.pyimport("exactodds._site.playground");
   const draw = (dot) => graphviz.renderString(dot, { format: "svg" });
@@ -85,10 +97,11 @@ function rehearse() {
 }
 
 onmessage = async ({ data }) => {
+  if (data.part) return arrival(data.name).resolve(data.part);
   clearTimeout(resting);
   try {
     address ??= data.address;
-    await (data.files ? start(data.files) : serve(data));
+    await (data.address ? start() : serve(data));
     resting = setTimeout(rehearse, REST);
   } catch (error) {
     send("crash", { text: String(error).trim().split("\n").pop() });
