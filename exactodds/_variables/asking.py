@@ -25,6 +25,11 @@ def _ask(kind: str, subjects: tuple[Any, ...], given: Any) -> Derivation:
             "it, or name a throw of it with variable('X', ...)."
         )
     nodes = tuple(map(as_statement if kind == "P" else as_number, subjects))
+    if kind != "P" and all(type(subject) is int for subject in subjects):
+        raise InputError(
+            f"{kind}() was given the plain number {subjects[0]}, and no variable. Python makes one of "
+            "sum(X in {5, 6} for ...). Write how_many(X.isin({5, 6}) for ...)."
+        )
     return answer(Query(kind, nodes, as_condition(given)), slips_of)
 
 
@@ -49,31 +54,31 @@ def P(event: Event, *others: Never, given: Event | None = None) -> Derivation:
     return _ask("P", (event,), given)
 
 
-def E(variable: Variable | Exact, *, given: Event | None = None) -> Derivation:
+def E(variable: Variable, *, given: Event | None = None) -> Derivation:
     """The mean.
 
     Args:
-        variable: A variable, a formula in variables such as `2 * X + Y`, or a number.
+        variable: A variable, or a formula in variables such as `2 * X + Y`.
         given: An event that is known to have happened. By default there is no condition.
     """
     return _ask("E", (variable,), given)
 
 
-def Var(variable: Variable | Exact, *, given: Event | None = None) -> Derivation:
+def Var(variable: Variable, *, given: Event | None = None) -> Derivation:
     """The variance.
 
     Args:
-        variable: A variable, a formula in variables such as `2 * X + Y`, or a number.
+        variable: A variable, or a formula in variables such as `2 * X + Y`.
         given: An event that is known to have happened. By default there is no condition.
     """
     return _ask("Var", (variable,), given)
 
 
-def SD(variable: Variable | Exact, *, given: Event | None = None) -> Derivation:
+def SD(variable: Variable, *, given: Event | None = None) -> Derivation:
     """The standard deviation.
 
     Args:
-        variable: A variable, a formula in variables such as `2 * X + Y`, or a number.
+        variable: A variable, or a formula in variables such as `2 * X + Y`.
         given: An event that is known to have happened. By default there is no condition.
     """
     return _ask("SD", (variable,), given)

@@ -27,6 +27,7 @@ SLIPS = [
     (lambda: max(X, Y), "maximum"),
     (lambda: (X > 1) and (Y > 1), "A & B"),
     (lambda: P(X in {5, 6}), "isin"),
+    (lambda: eo.E(sum(throw in {5, 6} for throw in (X, Y))), "isin"),
     (lambda: {5, 6} == X, "isin"),
     (lambda: X == (5, 6), "isin"),
     (lambda: X + d6, "cannot be mixed"),
