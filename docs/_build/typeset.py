@@ -80,9 +80,11 @@ class Output:
         result = eval(code, self.names)
         self.write(folded(_heading(html.escape(summary), result), shown + working(result), kind))
 
-    def entries(self, keys, code, summary="{}"):
-        for key in keys:
-            self.entry(summary.format(key).replace("_", " ").capitalize(), code.replace("KEY", str(key)))
+    def entries(self, keys, code, summary="{}", only=None):
+        """An entry for each key, or for each row of a table in the words that the table has for it."""
+        for key in map(getattr(keys, "_words", None) or str, only or keys):
+            title = summary.format(key).replace("_", " ")
+            self.entry(title[0].upper() + title[1:], code.replace("KEY", key))
 
     def finish(self):
         self._flush()
