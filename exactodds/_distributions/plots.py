@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _BARS, _CURVE = "#4c8fd1", "#e07b2a"
+_BARS_LABEL, _CURVE_LABEL = "#2a6cb0", "#b0560f"  # darker, to be read on white
 _UNTRIMMED, _MOST_BARS, _MOST_ENDLESS = 40, 120, 5_000
 _UNSEEN = 1e-3  # the chance that may be left off the end of a long tail
 
@@ -123,7 +124,7 @@ def _numbered(ax: Axes, points: list[tuple[Any, float]]) -> None:
     curve: Any = ax.twinx()
     curve.step([places[0] - margin, *places, places[-1] + margin], [0, *totals, totals[-1]], where="post", color=_CURVE)
     curve.set_ylim(0, 1.03)
-    curve.set_ylabel("Chance of this or less", color=_CURVE)
+    curve.set_ylabel("Chance of this or less", color=_CURVE_LABEL)
     curve.spines["top"].set_visible(False)
     _percent(curve)
 
@@ -134,7 +135,7 @@ def distribution(law: Law, title: str, ax: Axes | None) -> Axes:
     (_numbered if is_on_a_scale(points) else _labelled)(ax, points)
     rest = 1 - sum(chance for _, chance in points)
     ax.set_xlabel("Outcome" if law.finite else f"Outcome (others, not drawn, have {100 * rest:.2g}%)")
-    ax.set_ylabel("Chance", color=_BARS)
+    ax.set_ylabel("Chance", color=_BARS_LABEL)
     _percent(ax)
     return ax
 

@@ -21,5 +21,5 @@ def picture(svg: str) -> str:
     svg = re.sub(r"<metadata>.*?</metadata>|<style.*?</style>|\n", " ", svg[svg.index("<svg") :], flags=re.DOTALL)
     # No one colour can be read on both light and dark, so a plot's coloured label leans towards the page's ink.
     label = r'(<g id="text_\d+">\s*(?:<!--[^>]*-->\s*)?<g style="fill: )(#[0-9a-f]{6})'
-    svg = re.sub(label, r"\1color-mix(in srgb, \2 65%, currentColor)", svg)
+    svg = re.sub(label, r"\1color-mix(in srgb, \2 50%, currentColor)", svg)
     return f'<div class="picture" data-search-exclude>{svg}</div>'
