@@ -16,8 +16,9 @@ from places import BUILT, HERE, ROOT, fingerprint
 WORK = BUILT.with_name("playground-parts")
 PYODIDE = WORK / "node_modules" / "pyodide"
 SITE_PACKAGES = "/lib/python{}/site-packages"
+# Folders that no reader should have to download.
 UNUSED = {"tests", "test", "benchmarks", "bench", "__pycache__", "f2py", "_pyinstaller", "include"}
-UNUSED |= {"autolev", "biomechanics", "continuum_mechanics", "mechanics", "optics"}
+UNUSED |= {"autolev", "biomechanics", "continuum_mechanics", "control", "mechanics", "optics", "quantum"}  # of sympy
 
 
 def node(*arguments):
@@ -65,16 +66,19 @@ def zipped(files, method=zipfile.ZIP_STORED):
     return data.getvalue()
 
 
-def compiled(files, home):
+def compiled(name, files, home, *options):
     """With bytecode in place of source, which a browser would take 15 seconds to compile. It is kept for next time."""
-    source = zipped(files)
-    key = hashlib.sha256(
-        source + home.encode() + (HERE / "compile.js").read_bytes() + (HERE / "package.json").read_bytes()
+    source, tools = (
+        zipped(files),
+        [(HERE / tool).read_text(encoding="utf-8") for tool in ("compile.js", "package.json")],
     )
-    kept = WORK / f"{key.hexdigest()[:16]}.zip"
+    key = hashlib.sha256(source + repr([home, options, tools]).encode()).hexdigest()[:16]
+    kept = WORK / f"{name}-{key}.zip"
     if not kept.exists():
+        for older in WORK.glob(f"{name}-*.zip"):
+            older.unlink()
         (WORK / "source.zip").write_bytes(source)
-        node("compile.js", "source.zip", home, kept.name)
+        node("compile.js", "source.zip", home, kept.name, *options)
     return unzipped(kept)
 
 
@@ -101,18 +105,19 @@ def main():
     python = info["python"].rpartition(".")[0]
     home, packages = SITE_PACKAGES.format(python), wheels(info["abi_version"], python)
     print("Compiling. The first time, this takes a minute or two.", flush=True)
-    pure = compiled(packages["sympy"] | packages["mpmath"] | packages["lark"], f"{home}/packages.zip")
-    own = own_files()  # with their source, in which the working finds the names of a game's states
-    standard = compiled(unzipped(PYODIDE / "python_stdlib.zip"), f"/lib/python{python.replace('.', '')}.zip")
+    archive, own = f"{home}/packages.zip", own_files()
+    pure = compiled("sympy", packages["sympy"] | packages["mpmath"] | packages["lark"], archive, "lean")
+    pure |= compiled("exactodds", own, archive) | own  # `exact` reads some of our source, and so does the working
+    standard = unzipped(PYODIDE / "python_stdlib.zip")
     first = {"pyodide-lock.json": json.dumps({"info": info, "packages": {}}).encode()}  # in the order of need
     first |= {name: (PYODIDE / name).read_bytes() for name in ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")}
     first |= {
-        "python_stdlib.zip": zipped(standard),
-        "flint.zip": zipped(compiled(packages["python_flint"], home)),
-        "packages.zip": zipped(pure | own | compiled(own, f"{home}/packages.zip")),
+        "python_stdlib.zip": zipped(compiled("python", standard, f"/lib/python{python.replace('.', '')}.zip", "lean")),
+        "flint.zip": zipped(compiled("flint", packages["python_flint"], home)),
+        "packages.zip": zipped(pure),
     }
     later = {path.name: path.read_bytes() for path in Path(WORK, "bundled").iterdir()}
-    write(first, later | {"numpy.zip": zipped(compiled(packages["numpy"], home), zipfile.ZIP_DEFLATED)})
+    write(first, later | {"numpy.zip": zipped(compiled("numpy", packages["numpy"], home), zipfile.ZIP_DEFLATED)})
 
 
 if __name__ == "__main__":

@@ -1,11 +1,13 @@
-// Compiles the Python in a zip file with the browser's own version: compile.js SOURCE.zip HOME TARGET.zip
+// Compiles the Python in a zip file with the browser's own version: compile.js SOURCE.zip HOME TARGET.zip [lean]
 import { readFileSync, writeFileSync } from "node:fs";
 import { loadPyodide } from "pyodide";
 
-const [source, home, target] = process.argv.slice(2);
-const pyodide = await loadPyodide();
+const [source, home, target, lean = ""] = process.argv.slice(2);
+// Lean code has no docstrings and no columns for tracebacks, which are a third of its size. -OO would drop assertions.
+const pyodide = await loadPyodide({ env: lean ? { PYTHONNODEBUGRANGES: "1" } : {} });
 pyodide.FS.writeFile("source.zip", readFileSync(source));
 pyodide.globals.set("home", home);
+pyodide.globals.set("lean", lean);
 pyodide.runPython(`
 import ast, importlib.util, marshal, warnings, zipfile
 
@@ -16,8 +18,7 @@ with zipfile.ZipFile("source.zip") as source, zipfile.ZipFile("target.zip", "w")
         data = source.read(name)
         if name.endswith(".py"):
             tree = ast.parse(data)
-            # Docstrings are a third of the download. With -OO, assertions would go too.
-            for node in ast.walk(tree) if not name.startswith("exactodds/") else ():
+            for node in ast.walk(tree) if lean else ():
                 if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node, False):
                     node.body[0].value.value = ""
             name, data = name + "c", header + marshal.dumps(compile(tree, f"{home}/{name}", "exec"))
