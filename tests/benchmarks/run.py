@@ -219,6 +219,12 @@ def marking(_):
     return passed
 
 
+def playground(_):
+    import browsing  # only this needs Playwright
+
+    return browsing.meets_targets()
+
+
 def start_up(_):
     runs = [(cpu_of("-m", "exactodds", "craps"), cpu_of("-c", "import sympy")) for _ in range(15)]
     ours, theirs = map(min, zip(*runs, strict=True))
@@ -234,6 +240,7 @@ if __name__ == "__main__":
     parser.add_argument("--continuous", dest="job", action="store_const", const=continuous)
     parser.add_argument("--cookbook", dest="job", action="store_const", const=cookbook)
     parser.add_argument("--marking", dest="job", action="store_const", const=marking)
+    parser.add_argument("--playground", dest="job", action="store_const", const=playground)
     parser.add_argument("--start-up", dest="job", action="store_const", const=start_up)
     options = parser.parse_args()
     sys.exit(0 if options.job(options.names) else 1)
