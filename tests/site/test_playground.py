@@ -9,6 +9,7 @@ import threading
 from urllib.parse import quote
 
 import pytest
+from screens import OUT_OF_VIEW
 from sites import ROOT, build
 
 import exactodds as eo
@@ -39,7 +40,6 @@ def built():
 class App:
     def __init__(self, page, address, faults):
         self.page, self.faults, sizes = page, faults, []
-        page.set_default_timeout(PATIENCE)
         page.context.grant_permissions(["clipboard-read", "clipboard-write"])
         page.on("response", lambda response: sizes.append(int(response.headers.get("content-length", 0))))
         page.goto(address + "playground/")
@@ -52,7 +52,7 @@ class App:
         return self
 
     def wait(self):
-        self.page.wait_for_selector("#stop[aria-disabled=true]")
+        self.page.wait_for_selector("#stop[aria-disabled=true]", timeout=PATIENCE)
         return self.page.inner_text("#output")
 
     def run(self):
@@ -61,7 +61,7 @@ class App:
 
     def answer(self):
         box = self.page.locator("#output menclose:visible").last
-        assert box.bounding_box()["x"] + box.bounding_box()["width"] <= 390
+        assert box.count() and self.page.evaluate(OUT_OF_VIEW) == []
         return box.evaluate("box => [...box.querySelectorAll('mn, mi')].map(part => part.textContent).join(' ')")
 
     def copied(self, label):
