@@ -125,6 +125,7 @@ _CONSTRUCTORS: dict[type, str] = {
     MarkovChain: "from_matrix",
     Wager: "from_profit",
 }
+_IN_BOOKS = {"C": "comb", "nCr": "comb", "choose": "comb", "nPr": "perm", "Bin": "binomial", "N": "normal"}
 _METHODS: dict[type, str] = {
     Derivation: "subs value",
     Distribution: (
@@ -152,6 +153,13 @@ def attributes(owner: Any) -> list[str]:
     if isinstance(owner, type):
         return _CONSTRUCTORS.get(owner, "").split()
     return next((names for kind, names in _METHODS.items() if isinstance(owner, kind)), "").split()
+
+
+def written_in_full(name: str) -> str | None:
+    """The call that a name from a book stands for, such as Distribution.binomial for Bin."""
+    name = _IN_BOOKS.get(name, name.lower())
+    calls = [f"{kind.__name__}.{name}" for kind, names in _CONSTRUCTORS.items() if name in names.split()]
+    return "(...) or ".join(calls) or (name if name in ("comb", "perm") else None)
 
 
 def methods() -> list[str]:

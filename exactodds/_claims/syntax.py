@@ -25,6 +25,12 @@ _SIGNS_ALLOWED = (
     *(ast.UAdd, ast.USub, ast.Invert, ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE),
 )
 _FOR_EVENTS = "Write (X > 1) & (Y > 1) for and, any_of(A, B) for or, ~A for not and X.isin({5, 6}) for in."
+_AS_IN_BOOKS = {
+    r"^P\([^()]*\) ?= ?[\d.]": 'State the chances first, as in A, B = events("A B", {"A": 0.3, "B | A": 0.5}).',
+    r"^\w+ ?~": 'Name a variable as in X = variable("X", Distribution.binomial(10, 0.3)).',
+    r"\b\d+d\d": 'Dice notation goes in quotes, as in dice("2d6").at_least(8).',
+    r"\d ?(choose|C|P) ?\d|[\w)]!(?!=)": "Write comb(52, 5), perm(10, 3) or factorial(10).",
+}
 
 
 @dataclass(frozen=True)
@@ -63,12 +69,14 @@ def _require_allowed(sentence: Sentence) -> None:
 
 
 def _split(pieces: list[str]) -> list[str]:
-    """Cut at each ; and at each new line that ends an assignment. A question may run over several lines."""
+    """Cut at each ;, and at each new line that ends an assignment or that a question cannot run on over."""
     texts, depth, outline = [""], 0, ""
     for place, piece in enumerate(pieces):
-        for token in [piece] if place % 2 else re.findall(r"\s+[.&*/]?|.", piece):
+        tokens = [piece] if place % 2 else re.findall(r"\s+[.&*/]?|.", piece)
+        for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
             is_new_line = token.isspace() and len(f"a{token}b".splitlines()) > 1
-            if not depth and (token == ";" or (is_new_line and _is_whole_assignment(outline))):
+            is_another = outline.endswith(")") and following.isalpha()
+            if not depth and (token == ";" or (is_new_line and (is_another or _is_whole_assignment(outline)))):
                 texts, outline = [*texts, ""], ""
                 continue
             depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
@@ -92,7 +100,9 @@ def _tree(text: str, problem: str) -> ast.stmt:
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         fault = str(getattr(error, "msg", "it is nested too deep")).split(";")[0]
         cure = "For equality write ==, as in P(X + Y == 7)." if "==" in fault else ADVICE
-        raise InputError(f"Cannot read the problem {brief(problem)}: {fault.split(', perhaps')[0]}. {cure}") from None
+        cure = next((own for notation, own in _AS_IN_BOOKS.items() if re.search(notation, _QUOTED.sub("", text))), cure)
+        fault = re.split(r", perhaps|\. [A-Z]", fault)[0]
+        raise InputError(f"Cannot read the problem {brief(' '.join(problem.split()))}: {fault}. {cure}") from None
 
 
 def read_sentences(problem: str) -> list[Sentence]:

@@ -140,6 +140,8 @@ class Walker:
     def _known(self, node: ast.expr) -> Any:
         """What is called or asked for an attribute, which a symbol cannot be."""
         if isinstance(node, ast.Name) and node.id not in (*self.names, *allowed.NAMES, *allowed.MODULES):
+            if meant := allowed.written_in_full(node.id):
+                raise InputError(f"There is no function {node.id!r}. Write {meant}(...).")
             raise unknown("function or game", node.id, [*allowed.MODULES, *allowed.NAMES, *allowed.WHEN_CALLED])
         return self.value(node)
 

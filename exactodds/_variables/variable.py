@@ -161,7 +161,7 @@ class Variable(_Face):
         return wrap(both(as_statement(other, _BRACKETS), as_statement(self, _BRACKETS)))
 
     __or__ = __ror__ = _refusing(
-        "| reads two ways, as or and as given. Write any_of(X > 1, Y > 1) for or, and E(X, given=Y == 2) for given."
+        "| reads two ways, as or and as given. Write any_of(X > 1, Y > 1) for or, P(X > 1, given=Y == 2) for given."
     )
     __xor__ = __rxor__ = _refusing("In Python, ^ is not a power. Write ** in its place.")
     __matmul__ = __rmatmul__ = _refusing(

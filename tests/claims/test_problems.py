@@ -125,3 +125,24 @@ def test_refusals(problem, message):
 def test_a_percentage_is_a_problem_and_a_decimal_is_quoted_as_typed():
     assert run("verify", "5%", "1/20").exit_code == 0
     assert "mean=0.5 or" in run("derive", "Continuous.exponential(0.5).mean()").output
+
+
+@pytest.mark.parametrize(
+    ("problem", "cure"),
+    [
+        ('X, Y = variables("X Y", die(6))\nP(X > Y)\nP(X == Y)', "asks one question"),
+        ("P(A) = 0.3\nP(A|B)", 'events("A B"'),
+        ("X ~ Bin(10, 0.3)\nP(X <= 2)", 'variable("X", Distribution.binomial'),
+        ("P(2d6 > 7)", "goes in quotes"),
+        ("52 choose 5", "comb(52, 5)"),
+        ("10!/(3!*7!)", "factorial(10)"),
+        ("C(52, 5)", "Write comb(...)"),
+        ("binomial(10, 0.5).probability(6)", "Write Distribution.binomial(...)"),
+        ("Uniform(0, 1).mean()", "Distribution.uniform(...) or Continuous.uniform(...)"),
+        ("P(two heads)", "invalid syntax. Write"),
+    ],
+)
+def test_a_books_notation_is_answered_with_the_call_to_write(problem, cure):
+    with pytest.raises(InputError) as error:
+        derive_problem(problem)
+    assert cure in str(error.value) and "\\n" not in str(error.value)
