@@ -38,7 +38,8 @@ def _cause(error: BaseException) -> str:
     if isinstance(error, ExactOddsError):
         return str(error)
     if isinstance(error, SyntaxError):
-        return f"Python cannot read this: {error.msg}."
+        is_curly = any(quote in error.msg for quote in "“”‘’")
+        return f"Python cannot read this: {error.msg.rstrip('?.')}." + ' Type straight quotes, as in "2d6".' * is_curly
     if type(error) is NameError and error.name:
         return f"{error.name} is not defined. {_undefined(error.name)}"
     # Python's own words end with any "Did you mean".

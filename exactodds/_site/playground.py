@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import json
 import re
+import textwrap
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -26,12 +27,25 @@ _SENTENCE = re.compile(r"""[^"'(]*\b[^\W\d]+ [^\W\d]+ [^\W\d]+""")
 _ONLY_PYTHON = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.Lambda, ast.For, ast.While, ast.If)
 
 
-def _is_python(text: str) -> bool:
+def _as_script(code: str) -> str:
+    """Pasted code may be indented, or be a transcript. Its lines keep their numbers."""
+    code = textwrap.dedent(code)
+    is_transcript = code.lstrip().startswith(">>>")
+    return "\n".join(line[4:] * line.startswith((">>>", "...")) for line in code.split("\n")) if is_transcript else code
+
+
+def _nodes(code: str) -> list[ast.AST]:
     try:
-        nodes = ast.walk(ast.parse(text))
+        return list(ast.walk(ast.parse(code)))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
-    return any(isinstance(node, _ONLY_PYTHON) or getattr(node, "id", "") == "print" for node in nodes)
+        return []
+
+
+def _is_python(text: str) -> bool:
+    nodes = _nodes(_as_script(text))
+    return text.lstrip().startswith(">>>") or any(
+        isinstance(node, _ONLY_PYTHON) or getattr(node, "id", "") == "print" for node in nodes
+    )
 
 
 class Playground:
@@ -52,7 +66,7 @@ class Playground:
             else:
                 self._run(**request)
         except BaseException as error:  # the reader's code may raise anything
-            text, line = complaint(error, request.get("text", ""))
+            text, line = complaint(error, _as_script(request.get("text", "")))
             self._send("error", text=text, line=line)
 
     def _run(self, kind: str, text: str, dialect: str = "", ask: str = "", total: str = "") -> None:
@@ -60,8 +74,8 @@ class Playground:
         if not text.strip():
             raise InputError("There is nothing to work out yet. Type something, or choose an example.")
         with self.pane.in_use(self.graphviz):
-            if kind == "python":
-                self._python(text)
+            if kind == "python" and (_nodes(_as_script(text)) or not self._is_dice(kind, text, dialect)):
+                self._python(_as_script(text))
             elif self._is_dice(kind, text, dialect):
                 self._send("kind", kind="dice")
                 show_rolls(self.pane, rolls_in(text, dialect), ask, total)

@@ -19,14 +19,19 @@ from exactodds._render.drawing.charts import Histogram
 from exactodds._site.pane import Pane
 from exactodds.errors import InputError, LimitError
 
+_BETWEEN = r"(?im)[\r\n]|\svs\.?\s|,\s*(?=\d*d\d[^(){}\[\]\n]*$)"
 _QUESTIONS = ("mean", "std", "at_least", "at_most", "exactly")
 
 
 def rolls_in(text: str, dialect: str) -> dict[str, Distribution]:
-    """One to a line, or with "vs" between them."""
-    texts = list(dict.fromkeys(filter(None, map(str.strip, re.split(r"(?i)[\r\n]|\svs\.?\s", text)))))
+    """One to a line, or with "vs" or a comma between them."""
+    texts = list(dict.fromkeys(filter(None, map(str.strip, re.split(_BETWEEN, text)))))
     limits.require(len(texts), limits.COMPARED, "That compares {} rolls", "Give fewer.")
-    return {each: dice(each, dialect=dialect or None) for each in texts}
+    try:
+        return {each: dice(each, dialect=dialect or None) for each in texts}
+    except InputError as error:
+        cure = str(error).replace("with dialect= (--dialect in the command)", "in the menu of notations")
+        raise InputError(re.sub(r"give dialect='(\w+)'", lambda name: f"choose {name[1].title()}", cure)) from None
 
 
 def _asked(roll: Distribution, question: str, total: str) -> tuple[Derivation, Callable[[Any], Any] | None]:
@@ -56,6 +61,8 @@ def _plot(pane: Pane, rolls: dict[str, Distribution], counts: Callable[[Any], An
 
 def show_rolls(pane: Pane, rolls: dict[str, Distribution], question: str, total: str) -> None:
     comparison = SideBySide({text: roll._law for text, roll in rolls.items()}, "ask about a total for its exact chance")
+    if not question and all(roll._law.finite and set(roll) == {0, 1} for roll in rolls.values()):
+        question, total = "exactly", "1"  # a roll against a target, such as 1d20+5>=15
     question, answers, counts = pick(question or "mean", _QUESTIONS, "question"), {}, None
     for text, roll in rolls.items():
         try:

@@ -87,7 +87,28 @@ def test_rolls_are_compared_and_the_event_is_shaded(ask, total, values, dark):
 
 def test_notation_that_reads_two_ways_needs_its_dialect():
     (error,) = Page("dice", "6d10>8").all("error", "text")
-    assert "roll20" in error.lower() and Page("dice", "6d10>8", dialect="roll20").values == ["9/5"]
+    assert "in the menu" in error and "dialect=" not in error
+    assert "choose Roll20" in Page("dice", "4d6!kh3").all("error", "text")[0]
+    assert Page("dice", "6d10>8", dialect="roll20").values == ["9/5"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "values"),
+    [
+        ("python", "  >>> def two():\n  ...     return 2\n  >>> print(eo.die(two()).mean())\n  3/2", ["3/2"]),
+        ("python", "    d = eo.die(2)\n    d.mean()", ["3/2"]),
+        ("python", "2d6", ["7"]),
+        ("dice", "2d6, 1d12,3d4", ["7", "13/2", "15/2"]),
+        ("dice", "{d2, d2}kh1", ["7/4"]),
+    ],
+)
+def test_input_as_it_is_pasted(kind, text, values):
+    assert Page(kind, text).values == values
+
+
+def test_a_roll_against_a_target_gives_its_chance():
+    page = Page("dice", "1d20+5>=15")
+    assert page.values == ["11/20"] and "the chance" in page.all("question", "title")[0]
 
 
 def test_an_answer_is_judged_against_the_question_that_is_chosen():
@@ -137,6 +158,8 @@ def test_a_simulation_that_prints_is_made_exact_and_all_is_put_back():
         ("python", "craps.table()", "from exactodds.games import craps", 1),
         ("python", "def f():\n    return 1 / 0\nf()", "divided by zero", 2),
         ("python", "import no_such_package", "has no package no_such_package", 1),
+        ("python", "eo.dice(“2d6”)", "Type straight quotes", 1),
+        ("python", ">>> 1\n1\n>>> 1 / 0", "divided by zero", 3),
         ("python", "input()", "cannot ask for input", 1),
         ("python", "def f(): f()\nf()", "Calls go too deep", 1),
         ("python", "\neo.die(0)", "Line 2: The number of sides cannot be 0", 2),
