@@ -124,6 +124,31 @@ def test_a_problem_is_typed_run_and_judged_by_keyboard(app):
         page.focus("#run")
 
 
+def test_a_total_is_typed_for_a_question_about_dice(app):
+    page = app.open("dice", "2d6", "&ask=at_least&total=5").page
+    page.focus("#total")
+    for key in ("End", "Backspace", "1", "0", "Enter"):
+        page.keyboard.press(key)
+    assert "10 or more" in app.wait() and app.answer() == "1 6"
+    page.press("#total", "Tab")
+    assert page.evaluate("document.activeElement.id") == "dialect"
+
+
+def test_what_was_typed_outlasts_a_reload(built, browser, address):
+    page = browser.new_page()
+    page.route("**/*.bin?*", lambda route: route.fulfill(status=404))  # the editor needs no Python
+    page.goto(address + "playground/")
+    for kind, text in (("python", "x = 1"), ("dice", "3d8")):
+        page.click(f"label[for=kind-{kind}]")
+        page.locator(".cm-content").press_sequentially(text)
+    page.wait_for_url("**/#dice=3d8")
+    page.goto(address + "playground/#what-to-type")
+    page.reload()
+    assert page.inner_text(".cm-content") == "3d8"
+    page.click("label[for=kind-python]")
+    assert page.inner_text(".cm-content") == "x = 1"
+
+
 def test_tab_indents_in_the_margin_and_otherwise_leaves_the_editor(app):
     page = app.open("python", "x = 1\ny = 2").page
     page.focus(".cm-content")
@@ -200,6 +225,12 @@ def test_stop_ends_an_endless_loop(app):
     assert app.wait().split() == ["going", "Stopped."]
     app.open("problem", "die(6).mean()").run()
     assert app.answer() == "7 2"
+
+
+def test_a_new_input_ends_the_run_of_the_old(app):
+    app.open("python", "print('old')\nwhile True: pass").page.click("#run")
+    app.page.wait_for_selector("#output :text('old')")
+    assert app.open("dice", "3d8").wait() == ""
 
 
 def test_a_failed_download_is_explained(built, browser, address):

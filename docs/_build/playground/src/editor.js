@@ -50,25 +50,26 @@ export class Editor {
     const list = /\beo\.$/.test(before) ? "python" : /[^\d\s]\.$|[a-z]\d+\.$/i.test(before) ? "methods" : kind;
     // A short name is likely the reader's own.
     const isWanted = before.endsWith(".") ? list !== kind || kind === "python" : kind === "problem" && word.text.length > 2;
-    if (isText || !(isWanted || context.explicit)) return null;
+    if (kind === "dice" || isText || !(isWanted || context.explicit)) return null;
     return { from: word.from, options: this.names[list].map((label) => ({ label })), validFor: /^\w*$/ };
   }
 
-  blank(kind, label, hint) {
+  blank(kind, { label, hint, draft }) {
     const code = [
       kind === "python" ? [python(), lineNumbers(), indentOnInput()] : pythonLanguage,
       syntaxHighlighting(COLOURS),
       closeBrackets(),
-      autocompletion({ override: [(context) => this.complete(kind, context)], icons: false, selectOnOpen: false }),
       keymap.of([...closeBracketsKeymap, { key: "Tab", run: acceptCompletion }]),
       kind === "python" ? keymap.of([{ key: "Tab", run: inMargin(indentMore), shift: inMargin(indentLess) }]) : [],
     ];
     const run = () => (this.onRun(), true);
     return EditorState.create({
+      doc: draft,
       extensions: [
         keymap.of(["Mod-Enter", "Ctrl-Enter", "Shift-Enter"].map((key) => ({ key, run }))),
         kind === "dice" ? [] : code,
         keymap.of([...defaultKeymap, ...historyKeymap]),
+        autocompletion({ override: [(context) => this.complete(kind, context)], icons: false, selectOnOpen: false }),
         history(),
         bracketMatching(),
         indentUnit.of("    "),
@@ -81,10 +82,10 @@ export class Editor {
     });
   }
 
-  turnTo(kind, label, hint) {
+  turnTo(kind, details) {
     this.states[this.kind] = this.view.state;
     this.kind = kind;
-    this.view.setState(this.states[kind] ?? this.blank(kind, label, hint));
+    this.view.setState(this.states[kind] ?? this.blank(kind, details));
   }
 
   get text() {

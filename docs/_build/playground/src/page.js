@@ -11,13 +11,15 @@ const editor = new Editor($("editor"), { onRun: run, onChange: edited });
 const python = new Python(JSON.parse($("playground-app").dataset.manifest), (message) => hear[message.type]?.(message));
 let task; // while Python is busy: where its messages go, and whether it has complained
 let saving;
+const drafts = storage((kept) => JSON.parse(kept.getItem("playground"))) ?? {}; // the text of each kind, and the last kind
 
 // The input
 
 function choose(kind) {
   const choice = $(`kind-${kind}`);
   choice.checked = true;
-  editor.turnTo(kind, choice.dataset.label, choice.dataset.hint);
+  if (editor.kind) drafts[editor.kind] = editor.text;
+  editor.turnTo(kind, { ...choice.dataset, draft: drafts[kind] });
   for (const part of document.querySelectorAll("[data-kind]")) part.hidden = part.dataset.kind !== kind;
 }
 
@@ -43,7 +45,21 @@ function link() {
 function edited() {
   $("total").hidden = !$("ask").selectedOptions[0].dataset.total;
   clearTimeout(saving);
-  saving = setTimeout(() => history.replaceState(null, "", link()), 400); // so that a reload loses nothing
+  saving = setTimeout(save, 400);
+}
+
+// So that a reload, or a visit to another page, loses nothing.
+function save() {
+  drafts[(drafts.kind = editor.kind)] = editor.text;
+  history.replaceState(null, "", link());
+  storage((kept) => kept.setItem("playground", JSON.stringify(drafts)));
+}
+
+// A browser may forbid it.
+function storage(use) {
+  try {
+    return use(sessionStorage);
+  } catch {}
 }
 
 function fill(fragment) {
@@ -51,6 +67,7 @@ function fill(fragment) {
   const fields = new URLSearchParams(fragment.replaceAll("+", "%2B"));
   const kind = KINDS.find((each) => fields.has(each));
   if (!kind) return false;
+  stop();
   choose(kind);
   editor.text = fields.get(kind);
   for (const name of kind === "dice" ? DICE_OPTIONS : []) {
@@ -58,13 +75,14 @@ function fill(fragment) {
     if ($(name).selectedIndex < 0) $(name).selectedIndex = 0;
   }
   edited();
-  if (!task) clear();
+  clear();
   return true;
 }
 
 function open() {
+  const own = editor.kind === "python" ? editor.text : drafts.python;
   const isFilled = fill(location.hash.slice(1));
-  if (isFilled) $("from-link").hidden = editor.kind !== "python";
+  if (isFilled) $("from-link").hidden = editor.kind !== "python" || editor.text === own;
   return isFilled;
 }
 
@@ -143,7 +161,7 @@ const hear = {
     $("loading").hidden = true;
     $("status").textContent = task ? "Working…" : "Ready.";
   },
-  kind: ({ kind }) => kind !== "python" && KINDS.includes(kind) && editor.kind !== "python" && moveTo(kind),
+  kind: ({ kind }) => ["problem", "dice"].includes(kind) && moveTo(kind),
   question({ title, number }) {
     $("question").append(new Option(title, number));
     task.lastAnswer = $("output").lastElementChild;
@@ -173,8 +191,8 @@ const hear = {
 
 for (const kind of KINDS) $(`kind-${kind}`).onchange = () => (choose(kind), edited());
 for (const name of DICE_OPTIONS) $(name).oninput = edited;
-$("total").onkeydown = (event) => event.key === "Enter" && run();
-$("examples").onchange = ({ target }) => target.value && fill(target.value);
+$("total").addEventListener("keydown", (event) => event.key === "Enter" && run());
+$("examples").addEventListener("change", ({ target }) => fill(target.value));
 $("editor").addEventListener("input", () => ($("examples").selectedIndex = 0));
 $("run").onclick = run;
 $("stop").onclick = stop;
@@ -182,7 +200,10 @@ $("share").onclick = () => copy(link(), $("share"));
 $("judging").onsubmit = judge;
 addEventListener("hashchange", open);
 
-if (!open()) {
+const isFromLink = open();
+if (!isFromLink && KINDS.includes(drafts.kind)) {
+  choose(drafts.kind);
+} else if (!isFromLink) {
   $("examples").selectedIndex = 1;
   fill($("examples").value);
   clearTimeout(saving);
