@@ -29,7 +29,8 @@ def _is_missing(node):
 
 def for_python(code):
     module = ast.parse(code)
-    if calls(module) & _CALLS or any(map(_is_missing, ast.walk(module))):
+    shows = calls(module) & {"print", "plot"} or any(isinstance(last, ast.Expr) for last in module.body[-1:])
+    if not shows or calls(module) & _CALLS or any(map(_is_missing, ast.walk(module))):
         return None
     return "#python=" + quote(code, safe="")
 
