@@ -105,6 +105,13 @@ def test_a_page_is_clear(browser, address, name):
         assert faint_text(page) == {}
 
 
+def test_the_playground_is_clear(browser, address):
+    with visit(browser, address + "playground/#python=print(1,'a')%20%23%20note") as page:
+        # A button that is out of use may be faint.
+        page.evaluate("document.getElementById('stop')?.remove(); document.getElementById('run')?.focus()")
+        assert faint_text(page) == {}
+
+
 def test_the_search_and_the_drawer_are_clear(browser, address):
     with visit(browser, address) as page:
         page.locator(".md-search__input").click()
