@@ -86,9 +86,11 @@ class Playground:
         """Dice and problems are told apart, whichever was chosen. Neither is executed, so nothing is risked."""
         if kind != "dice":
             return bool(_DIE.search(text)) and not (_CALL.search(text) or _SENTENCE.match(text) or _is_python(text))
-        with suppress(InputError):
+        if not (_CALL.search(text) or _is_python(text)):
+            return True
+        with suppress(InputError):  # a roll's comment may look like a call
             return bool(rolls_in(text, dialect))
-        return not (_CALL.search(text) or _is_python(text))
+        return False
 
     def _problem(self, text: str) -> None:
         self._send("kind", kind="problem")
