@@ -94,16 +94,20 @@ function clear() {
   $("judging").hidden = $("from-link").hidden = true;
 }
 
+function setTask(next) {
+  task = next;
+  $("run").ariaDisabled = $("judge").ariaDisabled = Boolean(task);
+  $("stop").ariaDisabled = !task;
+}
+
 function begin(place, request) {
-  task = { place };
-  $("stop").ariaDisabled = !($("run").ariaDisabled = $("judge").ariaDisabled = true);
+  setTask({ place });
   if (python.isReady) $("status").textContent = "Working…";
   python.ask(request);
 }
 
 function finish(status) {
-  task = null;
-  $("stop").ariaDisabled = !($("run").ariaDisabled = $("judge").ariaDisabled = false);
+  setTask(null);
   $("status").textContent = status;
 }
 
