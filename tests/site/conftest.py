@@ -1,11 +1,11 @@
 """The site is built once and served here, and a browser is kept from every other host."""
 
 import http.server
-import shutil
 import threading
 from functools import partial
 
 import pytest
+from screens import BROWSER
 from sites import ROOT, build
 
 
@@ -32,14 +32,13 @@ def address(site):
 
 @pytest.fixture(scope="module")
 def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if program is None:
+    if BROWSER is None:
         pytest.skip("needs Chromium")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
         blocked = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        yield playwright.chromium.launch(executable_path=program, args=[blocked])
+        yield playwright.chromium.launch(executable_path=BROWSER, args=[blocked])
 
 
 @pytest.fixture(scope="module")
